@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export FASTMCP_CHECK_FOR_UPDATES := off
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+.PHONY: demo test lint integration bench
+
+demo: .venv/.run
+	$(BIN)/envgen generate clinic --tasks 200
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+integration: .venv/.dev
+	$(BIN)/pytest tests/integration
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@ .venv/.run

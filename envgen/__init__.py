@@ -1,0 +1,3 @@
+"""Stateful tool environments and verifiable tasks for training agents."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,108 @@
+"""Reading text as people save it, and writing folders so that a crash leaves the old one whole."""
+
+import codecs
+import ctypes
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from envgen.errors import EnvgenError
+
+
+def read_text(path: Path, limit: int) -> str:
+    """The text of a file of at most `limit` bytes, whatever its BOM and line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise EnvgenError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > limit:
+        raise EnvgenError(f"{path} is larger than the limit of {limit:,} bytes.")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise EnvgenError(f"{path} is not a text file. Save it as UTF-8.")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yields an empty folder that takes the place of `target` once the block has succeeded."""
+    target = target.resolve()
+    draft = target.with_name(f".{target.name}.draft-{os.getpid()}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _sweep(target)
+        draft.mkdir()
+        yield draft
+        for path in draft.rglob("*"):
+            if path.is_file():
+                with path.open("rb+") as file:
+                    os.fsync(file.fileno())
+        _swap(draft, target)
+    except OSError as error:
+        raise EnvgenError(
+            f"Cannot write {target}: {error.strerror or error}. What was there is unchanged."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _sweep(target: Path) -> None:
+    """Removes the drafts that killed processes left."""
+    prefix = f".{target.name}.draft-"
+    for path in target.parent.iterdir():
+        pid = path.name.removeprefix(prefix)
+        if path.name.startswith(prefix) and pid.isdigit() and not _running(int(pid)):
+            shutil.rmtree(path, ignore_errors=True)
+
+
+def _running(pid: int) -> bool:
+    if pid == os.getpid():
+        return False
+    if os.name != "posix":
+        return True
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
+def _swap(draft: Path, target: Path) -> None:
+    if not target.exists():
+        draft.rename(target)
+    elif not _exchange(draft, target):
+        old = target.with_name(f"{target.name}.old-{os.getpid()}")
+        target.rename(old)
+        try:
+            draft.rename(target)
+        except OSError:
+            old.rename(target)
+            raise
+        shutil.rmtree(old, ignore_errors=True)
+
+
+def _exchange(first: Path, second: Path) -> bool:
+    """Swaps two paths in one step, where the system can."""
+    if os.name != "posix":
+        return False
+    libc = ctypes.CDLL(None)
+    swap, here = 2, -100  # RENAME_EXCHANGE (RENAME_SWAP on macOS) and AT_FDCWD
+    if sys.platform == "darwin":
+        return bool(libc.renamex_np(bytes(first), bytes(second), swap) == 0)
+    rename = getattr(libc, "renameat2", None)
+    return rename is not None and rename(here, bytes(first), here, bytes(second), swap) == 0

@@ -1,0 +1,14 @@
+"""Progress bars for long work. They go to standard error, and only when that is a terminal."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def bar(label: str, total: int | None, unit: str = "task") -> Iterator[Callable[[int], object]]:
+    """Yields a function that advances the bar by a count."""
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # its thread would make forking workers unsafe
+    with tqdm(desc=label, total=total, unit=unit, disable=None, leave=False, delay=0.5) as shown:
+        yield shown.update
