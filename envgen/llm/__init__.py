@@ -1,0 +1,1 @@
+"""The model client: retries, cache, budget, batch files."""

@@ -1,0 +1,95 @@
+"""A folder with requests.jsonl and results.jsonl in OpenAI's batch format."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from envgen.errors import EnvgenError
+from envgen.files import read_text
+from envgen.llm.reply import error_text, failure_in
+
+MOST_REQUESTS = 50_000
+MOST_BYTES = 200_000_000
+MOST_RESULT_BYTES = 1_000_000_000
+
+
+class Batch:
+    def __init__(self, folder: Path) -> None:
+        self._requests = folder / "requests.jsonl"
+        self._results = folder / "results.jsonl"
+        self._failures: dict[str, str] = {}
+        self._unreadable: list[int] = []
+        self.pending: dict[str, dict[str, Any]] = {}
+
+    def read_results(self) -> dict[str, dict[str, Any]]:
+        """The completions in results.jsonl. The rest are remembered, to say why they repeat."""
+        bodies: dict[str, dict[str, Any]] = {}
+        if not self._results.exists():
+            return bodies
+        for number, line in enumerate(read_text(self._results, MOST_RESULT_BYTES).split("\n"), 1):
+            if not line.strip():
+                continue
+            try:
+                entry = json.loads(line)
+                request_id = str(entry["custom_id"])
+                body = (entry.get("response") or {}).get("body")
+            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                self._unreadable.append(number)
+                continue
+            if not isinstance(body, dict):
+                self._failures[request_id] = error_text(entry.get("error") or "no response")
+            elif failure := failure_in(body):
+                self._failures[request_id] = failure[1]
+            else:
+                bodies[request_id] = body
+        return bodies
+
+    def write_requests(self) -> str:
+        """Writes what is pending, and returns what to tell the user."""
+        before = self._requests.read_bytes() if self._requests.is_file() else b""
+        lines: list[str] = []
+        size = 0
+        # A provider takes one model a file; the others' turn comes with the next run.
+        model = min(body["model"] for body in self.pending.values())
+        for request_id, body in sorted(self.pending.items()):
+            entry = {"custom_id": request_id, "method": "POST", "url": "/v1/chat/completions"}
+            line = json.dumps(entry | {"body": body}) + "\n"
+            fits = len(lines) < MOST_REQUESTS and size + len(line) <= MOST_BYTES
+            if fits and body["model"] == model:
+                lines.append(line)
+                size += len(line)
+        draft = self._requests.with_suffix(".draft")
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text("".join(lines), "utf-8")
+            draft.replace(self._requests)
+        except OSError as error:
+            raise EnvgenError(f"Cannot write {self._requests}: {error.strerror}.") from error
+        count = "1 request is" if len(lines) == 1 else f"{len(lines):,} requests are"
+        return "\n".join(
+            [
+                *self._notes(set(before.decode(errors="replace").splitlines(True)) & set(lines)),
+                f"{count} waiting in {self._requests}. Run the batch, save its output as "
+                f"{self._results}, and run this command again.",
+            ]
+        )
+
+    def finish(self) -> None:
+        """Removes requests that have all been answered, lest they be paid for again."""
+        self._requests.unlink(missing_ok=True)
+
+    def _notes(self, repeated: set[str]) -> list[str]:
+        notes = []
+        if self._unreadable:
+            notes.append(
+                f"{self._results}:{self._unreadable[0]}: not a batch result "
+                f"({len(self._unreadable)} such lines were skipped)."
+            )
+        if self._results.exists():
+            ids = sorted(json.loads(line)["custom_id"] for line in repeated)
+            for request_id in ids[:5]:
+                why = self._failures.get(request_id, "it has no result")[:200].rstrip(".")
+                notes.append(f"{request_id} is asked again: {why}.")
+            if len(ids) > 5:
+                notes.append(f"So are {len(ids) - 5:,} more.")
+        return notes

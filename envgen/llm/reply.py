@@ -1,0 +1,131 @@
+"""One assistant turn, in the same shape whichever server wrote it."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Message = dict[str, Any]
+Outcome = Literal["text", "calls", "empty", "truncated", "refusal"]
+
+# Some providers reject a history from which these have been dropped.
+_REASONING = ("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks")
+# A chat template may open the block itself, and a cut-off reply never closes it.
+_THOUGHTS = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    arguments: dict[str, Any]
+    error: str | None = None  # the arguments were unreadable: show this as the call's result
+
+
+@dataclass(frozen=True)
+class Reply:
+    message: Message  # to append to the history; it keeps the reasoning
+    text: str  # what was said, without any reasoning
+    calls: tuple[ToolCall, ...]
+    outcome: Outcome
+    prompt_tokens: int
+    completion_tokens: int
+
+
+def estimate_tokens(value: object) -> int:
+    """A cautious guess, for a request that is not yet sent or a server that does not count."""
+    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace")) // 3 + 1
+
+
+def failure_in(body: object) -> tuple[int, str] | None:
+    """The status and message of a body that came as a success but holds no completion."""
+    if not isinstance(body, dict):
+        return 502, "the reply is not a chat completion"
+    choices = body.get("choices")
+    choice = choices[0] if isinstance(choices, list) and choices else None
+    if error := body.get("error") or (isinstance(choice, dict) and choice.get("error")):
+        detail = error if isinstance(error, dict) else {"message": error}
+        code = str(detail.get("code"))
+        return int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502, error_text(detail)
+    if not isinstance(choice, dict) or not isinstance(choice.get("message"), dict):
+        return 502, "the reply is not a chat completion"
+    if choice.get("finish_reason") in ("error", "abort"):
+        return 502, "the server gave up part of the way through"
+    return None
+
+
+def error_text(body: object) -> str:
+    if isinstance(body, dict):
+        if body.get("error"):
+            return error_text(body["error"])
+        if body.get("message"):
+            code = body.get("code")
+            return f"{body['message']} ({code})" if isinstance(code, str) else str(body["message"])
+    return str(body)
+
+
+def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
+    """Reads a body that `failure_in` passed. `turn` keeps made-up call ids distinct."""
+    choice = body["choices"][0]
+    raw = choice["message"]
+    content = _content(raw.get("content"))
+    message: Message = {"role": "assistant", "content": content}
+    message |= {name: raw[name] for name in _REASONING if raw.get(name)}
+    calls: list[ToolCall] = []
+    for item in raw["tool_calls"] if isinstance(raw.get("tool_calls"), list) else []:
+        item = item if isinstance(item, dict) else {}
+        call_id = str(item.get("id") or "")
+        if not call_id or any(call.id == call_id for call in calls):
+            call_id = f"call_{turn}_{len(calls)}"
+        call = _call(call_id, item.get("function"))
+        calls.append(call)
+        # Servers parse the history's arguments, so broken JSON must not go back to them.
+        function = {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)}
+        kept = {"extra_content": item["extra_content"]} if item.get("extra_content") else {}
+        message.setdefault("tool_calls", []).append(
+            {"id": call.id, "type": "function", "function": function, **kept}
+        )
+    text = _THOUGHTS.sub("", content).strip()
+    outcome: Outcome = "calls" if calls else "text" if text else "empty"
+    if raw.get("refusal") or choice.get("finish_reason") == "content_filter":
+        outcome, text = "refusal", _content(raw.get("refusal")) or text
+    elif choice.get("finish_reason") == "length":
+        outcome = "truncated"
+    usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
+    return Reply(
+        message,
+        text,
+        tuple(calls),
+        outcome,
+        _count(usage.get("prompt_tokens")) or prompt_estimate,
+        _count(usage.get("completion_tokens")) or estimate_tokens(message),
+    )
+
+
+def _count(value: object) -> int:
+    return max(value, 0) if isinstance(value, int) else 0
+
+
+def _content(value: object) -> str:
+    if isinstance(value, list):
+        parts = [part for part in value if isinstance(part, dict) and part.get("type") == "text"]
+        value = "".join(str(part.get("text", "")) for part in parts)
+    # Half of a surrogate pair is legal in JSON, and cannot be written to any file.
+    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+
+def _call(call_id: str, function: object) -> ToolCall:
+    function = function if isinstance(function, dict) else {}
+    name = str(function.get("name") or "unnamed")
+    arguments = function.get("arguments") or {}
+    try:
+        for _ in range(2):  # some servers encode the arguments twice
+            if isinstance(arguments, str):
+                arguments = json.loads(arguments.strip() or "{}")
+        json.dumps(arguments, allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        sent = ascii(function.get("arguments"))[:300]
+        return ToolCall(call_id, name, {}, f"The arguments are not valid JSON ({error}): {sent}")
+    if not isinstance(arguments, dict):
+        return ToolCall(call_id, name, {}, "The arguments must be one JSON object.")
+    return ToolCall(call_id, name, arguments)
