@@ -1,0 +1,140 @@
+"""The flags and the steps of `generate` that involve a model."""
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from envgen.cli._model import Command, model_options
+from envgen.errors import EnvgenError, UsageError
+from envgen.llm.settings import Settings
+
+if TYPE_CHECKING:
+    from envgen.design.run import Outcome
+
+# Makes a pack from a blueprint's text and file name, in a folder.
+Build = Callable[[str, str, Path], object]
+
+MOST_DOMAINS = 100
+
+
+@dataclass(frozen=True)
+class ModelFlags:
+    describe: str | None
+    api: Path | None
+    domains: int | None
+    reword: bool
+    models: Settings
+
+    @property
+    def designs(self) -> bool:
+        return self.describe is not None or self.api is not None
+
+
+def describe_options(command: Command) -> Command:
+    """Adds the flags, and hands them to the command as one argument, `flags: ModelFlags`."""
+
+    @functools.wraps(command)
+    def with_flags(*args: Any, models: Settings, **rest: Any) -> Any:
+        names = ("describe", "api", "domains", "reword")
+        flags = ModelFlags(**{name: rest.pop(name) for name in names}, models=models)
+        if flags.domains and (flags.api or flags.describe is None):
+            raise UsageError("--domains expands the theme given to --describe, without --from.")
+        if flags.reword:
+            models.endpoint("reworder")
+            models.endpoint("reviewer")
+        elif not flags.designs and models != Settings():
+            raise UsageError("Model flags go with --describe, --from or --reword.")
+        return command(*args, flags=flags, **rest)
+
+    decorated: Command = with_flags
+    for option in (
+        model_options("designer", "reviewer", "reworder", batch=True, budget="400,000 a domain"),
+        click.option("--reword", is_flag=True, help="Reword prompts in a persona's voice."),
+        click.option(
+            "--domains",
+            type=click.IntRange(1, MOST_DOMAINS),
+            metavar="N",
+            help="Expand the description, as a theme, into N services; -o is their parent.",
+        ),
+        click.option(
+            "--from",
+            "api",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help="Keep the tools of this MCP or OpenAI tool list, or OpenAPI 3 file.",
+        ),
+        click.option(
+            "--describe",
+            metavar="TEXT_OR_FILE",
+            help="Have a model design the service from a sentence or a document.",
+        ),
+    ):
+        decorated = option(decorated)
+    return decorated
+
+
+def design_packs(
+    flags: ModelFlags, size: Mapping[str, int], out: Path | None, build: Build
+) -> None:
+    """Designs what the flags ask for and builds each pack; raises at the end if any failed."""
+    from envgen.design.api import read_api
+    from envgen.design.brief import Brief, read_description
+    from envgen.design.plan import Size
+    from envgen.design.run import design
+
+    api = read_api(flags.api) if flags.api else None
+    for note in api.notes if api else ():
+        _tell(f"Note: {note}")
+    description = (api and api.about) or "The service behind the API below."
+    if flags.describe is not None:
+        description = read_description(flags.describe)
+    parent = Path("generated") if out is None else out if flags.domains else out.resolve().parent
+    brief = Brief(description, Size(**size), api)
+    outcomes = design(brief, flags.domains, flags.models, parent / "_designs", _tell)
+    failures: list[tuple[Outcome, EnvgenError]] = []
+    for outcome in outcomes:
+        try:
+            _build(outcome, parent, None if flags.domains else out, build)
+        except EnvgenError as error:
+            if error.exit_code == 3:
+                raise
+            failures.append((outcome, error))
+    if failures:
+        lines = [_failure(outcome, error) for outcome, error in failures]
+        if flags.domains:
+            lines.insert(0, f"{len(failures)} of {len(outcomes)} domains failed.")
+        raise EnvgenError("\n".join(lines))
+
+
+def _build(outcome: "Outcome", parent: Path, out: Path | None, build: Build) -> None:
+    import hashlib
+
+    from envgen.blueprint.parse import parse
+
+    if isinstance(outcome.result, EnvgenError):
+        raise outcome.result
+    source, filename = outcome.result.draft.text(imports=True), str(outcome.path)
+    _tell(f"Designed {filename}; repair rounds: {outcome.result.repairs}.")
+    for finding in outcome.result.findings:
+        _tell(f"  Left unrepaired: {finding}")
+    if out is None:
+        out = parent / (outcome.domain or parse(source, filename).service.name)
+        # The model chose this name, so it is no leave to replace something else of that name.
+        held = out / "blueprint.py"
+        if out.exists() and not (held.is_file() and held.read_bytes() == source.encode()):
+            out = out.with_name(f"{out.name}-{hashlib.sha256(source.encode()).hexdigest()[:6]}")
+    build(source, filename, out)
+
+
+def _failure(outcome: "Outcome", error: EnvgenError) -> str:
+    text = f"{outcome.domain}: {error}" if outcome.domain else str(error)
+    if outcome.path:
+        text += f"\nThe best draft is {outcome.path}. Edit it, then pass it to `envgen generate`."
+    return text
+
+
+def _tell(text: str) -> None:
+    click.echo(text, err=True)
