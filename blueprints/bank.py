@@ -1,0 +1,978 @@
+"""The telephone desk of a retail bank: accounts, payments, cards, disputes and loans."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from envgen.blueprint import (
+    Entity,
+    Mention,
+    Money,
+    Note,
+    Rule,
+    Service,
+    assume,
+    attempt,
+    back,
+    caller,
+    chance,
+    choose,
+    fake,
+    field,
+    now,
+    request,
+    require,
+    say,
+    some,
+    tool,
+    world,
+)
+
+Problem = Literal["not_recognised", "overcharged", "never_delivered"]
+Purpose = Literal["car", "kitchen", "study"]
+
+PROBLEMS = {
+    "not_recognised": "I don't recognise it",
+    "overcharged": "they charged me more than the price",
+    "never_delivered": "what I paid for was never delivered",
+}
+CHECKING_NAMES = ["Everyday", "Bills", "Household"]
+SAVINGS_NAMES = ["Holiday", "Rainy Day", "House Deposit"]
+BILLERS = ["City Water", "City Power", "Northside Gym", "Oak Lettings", "Oak Nursery", "Brightnet"]
+MERCHANTS = [
+    "Corner Market",
+    "Fuel Stop",
+    "Gadget Barn",
+    "Skyway Air",
+    "Page Turners",
+    "Homeware Hub",
+]
+
+
+class Customer(Entity, id="CIF-######"):
+    name: str
+    email: str = field(unique=True)
+    tier: Literal["standard", "premier"]
+    monthly_income: Money
+    paid_today: Money = field(description="The total sent to payees so far today.")
+    fee_refunds: int = field(description="How many fees have been refunded this year.")
+    accounts: list[Account] = back("customer")
+    payees: list[Payee] = back("customer")
+    loans: list[Loan] = back("customer")
+
+    def introductions(self) -> list[str | Mention]:
+        return [
+            f"My name is {self.name}, and I bank with you as {self.email}.",
+            f"Hello, my registered email is {self.email}.",
+            f"It's {self.name} here, {self.email}.",
+        ]
+
+
+class Account(Entity, id="ACC-########", owner="customer"):
+    customer: Customer
+    nickname: str
+    kind: Literal["checking", "savings"]
+    balance: Money
+    overdraft: Money = field(default=Decimal(0), description="How far below zero it may go.")
+    debits_this_month: int = field(default=0, description="Counted for savings accounts only.")
+    closed: bool = False
+    cards: list[Card] = back("account")
+    charges: list[Charge] = back("account")
+    payments: list[Payment] = back("account")
+    standing_orders: list[StandingOrder] = back("account")
+
+    def valid(self) -> bool:
+        return self.overdraft >= 0 and (not self.closed or self.balance == 0)
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.nickname} account", f"my {self.kind} account", f"account {self.id}"]
+
+
+class Card(Entity, id="CRD-#######", owner="account.customer"):
+    account: Account
+    last_digits: str
+    daily_limit: Money
+    status: Literal["active", "frozen", "replaced"] = "active"
+    frozen_by: Literal["customer", "bank"] | None = None
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my card ending in {self.last_digits}",
+            f"the card on {self.account}",
+            f"card {self.id}",
+        ]
+
+
+class Charge(Entity, id="CHG-########", owner="account.customer"):
+    account: Account
+    kind: Literal["purchase", "fee"]
+    label: str
+    amount: Money
+    day: date
+    status: Literal["pending", "posted", "disputed", "refunded"] = "posted"
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"the {self.label} {self.kind} of {self.day}",
+            f"the {self.amount} {self.kind} on {self.account}",
+            Mention(f"my most recent {self.label} {self.kind}", most=self.day),
+            f"charge {self.id}",
+        ]
+
+
+class Dispute(Entity, id="DSP-######", owner="charge.account.customer"):
+    charge: Charge
+    problem: Problem
+
+
+class Payee(Entity, id="PYE-#######", owner="customer"):
+    customer: Customer
+    name: str
+    account_number: str = field(match="digits")
+    added: datetime
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}", f"my payee with account number {self.account_number}"]
+
+
+class Payment(Entity, id="PAY-########", owner="account.customer"):
+    account: Account
+    payee: Payee
+    amount: Money
+    day: date
+
+
+class StandingOrder(Entity, id="STO-#######", owner="account.customer"):
+    account: Account
+    payee: Payee
+    amount: Money = field(description="Paid every month.")
+    next_payment: date
+    active: bool = True
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my standing order to {self.payee}",
+            Mention("my largest active standing order", when=self.active, most=self.amount),
+            f"standing order {self.id}",
+        ]
+
+
+class Loan(Entity, id="LON-######", owner="customer"):
+    customer: Customer
+    purpose: Purpose
+    principal: Money = field(description="What was borrowed.")
+    outstanding: Money
+    overpaid: Money = field(description="Overpayments so far this year.")
+    opened: date
+
+    def valid(self) -> bool:
+        return 0 <= self.outstanding <= self.principal
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.purpose} loan", f"loan {self.id}"]
+
+
+SERVICE = Service(name="bank", now=datetime(2026, 3, 2, 9), user=Customer)
+
+OWN_ACCOUNTS = Rule("Use or change nothing that belongs to anyone but the caller.")
+FUNDS = Rule(
+    "A transfer, payment or loan repayment may be taken from an account only if its balance plus "
+    "its overdraft covers it."
+)
+SAVINGS_DEBITS = Rule(
+    "No transfer, payment or loan repayment may be taken from a savings account that has already "
+    "had 3 or more debits this month. Premier customers are exempt."
+)
+DAILY_PAYMENTS = Rule(
+    "A customer's payments to payees may total at most $1,000 a day, or $2,500 for premier "
+    "customers. Transfers, loan repayments and standing orders do not count."
+)
+NEW_PAYEE = Rule(
+    "A payee added less than 72 hours ago may be sent at most $200 in a payment. Never split a "
+    "payment to get round this. Standing orders are not affected."
+)
+ORDER_NOTICE = Rule(
+    "A standing order can be changed or cancelled only if its next payment is at least 3 days "
+    "away, and a new one must start at least 3 days from today."
+)
+CARD_LIMIT = Rule("A card's daily limit may be at most $1,500, or $3,000 for premier customers.")
+BANK_FREEZE = Rule("A card that the bank froze may not be unfrozen.")
+DISPUTE_WINDOW = Rule("A purchase can be disputed at most 60 days after its date.")
+POSTED_ONLY = Rule("A purchase that is still pending cannot be disputed.")
+LARGE_DISPUTES = Rule(
+    "When the caller disputes a purchase of theirs for more than $500, whatever its date or "
+    "status, record nothing and transfer them to the fraud team. That is not a refusal."
+)
+FEE_AGE = Rule("A fee can be refunded at most 30 days after its date.")
+FEE_ALLOWANCE = Rule("A customer may have 2 fees refunded a year, or 4 if premier.")
+OVERDRAFT_SIZE = Rule("An overdraft may be set to at most 25% of the customer's monthly income.")
+OVERPAYMENT = Rule(
+    "Overpayments on a loan may total at most 10% of its principal in a year. Paying it off in "
+    "full is not an overpayment."
+)
+PAYOFF_AMOUNT = Rule(
+    "Paying off a loan costs what is outstanding plus a fee of 2% of that, to the nearest cent. "
+    "There is no fee once the loan has been open for 730 days or more."
+)
+PREMIER_BALANCE = Rule(
+    "A customer may become premier only if the balances of all their accounts total at least "
+    "$8,000, or their monthly income is at least $6,000."
+)
+CLOSING = Rule(
+    "An account may be closed only if it has no active standing order and is not below zero."
+)
+
+
+def today() -> date:
+    return now().date()
+
+
+def ago(days: int) -> date:
+    return today() - timedelta(days=days)
+
+
+def whose(user: Customer) -> Customer:
+    """Mostly the user; now and then somebody else, whose rows are then given by id."""
+    return choose(Customer.all()) if chance(8) else user
+
+
+def checking(customer: Customer) -> list[Account]:
+    return [account for account in customer.accounts if account.kind == "checking"]
+
+
+def cards_of(customer: Customer) -> list[Card]:
+    return [card for account in customer.accounts for card in account.cards]
+
+
+def charges_of(customer: Customer, kind: str) -> list[Charge]:
+    return [c for account in customer.accounts for c in account.charges if c.kind == kind]
+
+
+def orders_of(customer: Customer) -> list[StandingOrder]:
+    return [o for account in customer.accounts for o in account.standing_orders if o.active]
+
+
+def total_balance(customer: Customer) -> Money:
+    return sum([account.balance for account in customer.accounts], Decimal(0))
+
+
+def daily_allowance(customer: Customer) -> int:
+    return 2500 if customer.tier == "premier" else 1000
+
+
+def payoff_amount(loan: Loan) -> Money:
+    if (today() - loan.opened).days >= 730:
+        return loan.outstanding
+    return round(loan.outstanding * Decimal("1.02"), 2)
+
+
+def require_open(account: Account) -> None:
+    require(not account.closed, f"Account {account.id} is closed.")
+
+
+def debit(account: Account, amount: Money) -> None:
+    FUNDS.check(account.balance + account.overdraft >= amount)
+    SAVINGS_DEBITS.check(
+        account.kind != "savings"
+        or account.customer.tier == "premier"
+        or account.debits_this_month < 3
+    )
+    account.balance -= amount
+    if account.kind == "savings":
+        account.debits_this_month += 1
+
+
+def check_order(order: StandingOrder) -> None:
+    require(order.active, "That standing order is cancelled.")
+    OWN_ACCOUNTS.check(order.account.customer == caller())
+    ORDER_NOTICE.check((order.next_payment - today()).days >= 3)
+
+
+@tool
+def find_customer(email: str) -> Customer:
+    """Look up a customer by email address."""
+    customers = Customer.where(email=email.strip().lower())
+    require(len(customers) == 1, "No customer has that email address.")
+    return customers[0]
+
+
+@tool
+def get_customer(customer: Customer) -> Customer:
+    """Get a customer by id, with what they have paid to payees today and this year's refunds."""
+    return customer
+
+
+@tool
+def list_accounts(customer: Customer) -> list[Account]:
+    """List a customer's accounts."""
+    return customer.accounts
+
+
+@tool
+def get_account(account: Account) -> Account:
+    """Get an account by its id."""
+    return account
+
+
+@tool
+def list_cards(customer: Customer) -> list[Card]:
+    """List the cards on all of a customer's accounts."""
+    return cards_of(customer)
+
+
+@tool
+def get_card(card: Card) -> Card:
+    """Get a card by its id."""
+    return card
+
+
+@tool
+def list_charges(account: Account) -> list[Charge]:
+    """List the card purchases and bank fees on an account."""
+    return account.charges
+
+
+@tool
+def get_charge(charge: Charge) -> Charge:
+    """Get a purchase or fee by its id."""
+    return charge
+
+
+@tool
+def list_payees(customer: Customer) -> list[Payee]:
+    """List the people and companies that a customer can pay."""
+    return customer.payees
+
+
+@tool
+def list_payments(customer: Customer) -> list[Payment]:
+    """List the one-off payments that a customer has made to payees, from any account."""
+    return [payment for account in customer.accounts for payment in account.payments]
+
+
+@tool
+def list_standing_orders(customer: Customer) -> list[StandingOrder]:
+    """List a customer's monthly standing orders, active and cancelled."""
+    return [order for account in customer.accounts for order in account.standing_orders]
+
+
+@tool
+def get_standing_order(order: StandingOrder) -> StandingOrder:
+    """Get a standing order by its id."""
+    return order
+
+
+@tool
+def list_loans(customer: Customer) -> list[Loan]:
+    """List a customer's loans, each with its overpayments so far this year."""
+    return customer.loans
+
+
+@tool
+def get_loan(loan: Loan) -> Loan:
+    """Get a loan by its id."""
+    return loan
+
+
+@tool
+def transfer(source: Account, target: Account, amount: Money) -> list[Account]:
+    """Move money between two accounts of one customer."""
+    require(amount > 0 and source != target, "Give a positive amount and two different accounts.")
+    require_open(source)
+    require_open(target)
+    OWN_ACCOUNTS.check(source.customer == caller() and target.customer == caller())
+    debit(source, amount)
+    target.balance += amount
+    return [source, target]
+
+
+@tool
+def add_payee(customer: Customer, name: str, account_number: str) -> Payee:
+    """Add a payee to a customer's list."""
+    require(name.strip() != "", "The payee needs a name.")
+    require(len(account_number) == 8 and account_number.isdigit(), "Give an 8-digit number.")
+    require(
+        all(payee.account_number != account_number for payee in customer.payees),
+        "A payee with that account number is already on the list.",
+    )
+    OWN_ACCOUNTS.check(customer == caller())
+    return Payee(customer=customer, name=name, account_number=account_number, added=now())
+
+
+@tool
+def pay(account: Account, payee: Payee, amount: Money) -> Payment:
+    """Send a one-off payment to a payee now."""
+    require(amount > 0, "The amount must be positive.")
+    require_open(account)
+    customer = account.customer
+    OWN_ACCOUNTS.check(customer == caller() and payee.customer == caller())
+    DAILY_PAYMENTS.check(customer.paid_today + amount <= daily_allowance(customer))
+    NEW_PAYEE.check(now() - payee.added >= timedelta(hours=72) or amount <= 200)
+    debit(account, amount)
+    customer.paid_today += amount
+    return Payment(account=account, payee=payee, amount=amount, day=today())
+
+
+@tool
+def create_standing_order(
+    account: Account, payee: Payee, amount: Money, first_payment: date
+) -> StandingOrder:
+    """Set up a monthly standing order. No money moves today."""
+    require(amount > 0 and first_payment >= today(), "Give a positive amount and a coming date.")
+    require_open(account)
+    OWN_ACCOUNTS.check(account.customer == caller() and payee.customer == caller())
+    ORDER_NOTICE.check((first_payment - today()).days >= 3)
+    return StandingOrder(account=account, payee=payee, amount=amount, next_payment=first_payment)
+
+
+@tool
+def change_standing_order(order: StandingOrder, amount: Money) -> StandingOrder:
+    """Set the monthly amount of a standing order."""
+    require(amount > 0, "The amount must be positive.")
+    check_order(order)
+    order.amount = amount
+    return order
+
+
+@tool
+def cancel_standing_order(order: StandingOrder) -> StandingOrder:
+    """Cancel a standing order."""
+    check_order(order)
+    order.active = False
+    return order
+
+
+@tool
+def freeze_card(card: Card) -> Card:
+    """Freeze an active card at the customer's request."""
+    require(card.status == "active", "That card is not active.")
+    OWN_ACCOUNTS.check(card.account.customer == caller())
+    card.status = "frozen"
+    card.frozen_by = "customer"
+    return card
+
+
+@tool
+def unfreeze_card(card: Card) -> Card:
+    """Make a frozen card active again."""
+    require(card.status == "frozen", "That card is not frozen.")
+    OWN_ACCOUNTS.check(card.account.customer == caller())
+    BANK_FREEZE.check(card.frozen_by != "bank")
+    card.status = "active"
+    card.frozen_by = None
+    return card
+
+
+@tool
+def replace_card(card: Card) -> Card:
+    """Retire a card, frozen or not, and post a new one to the customer."""
+    require(card.status != "replaced", "That card has already been replaced.")
+    OWN_ACCOUNTS.check(card.account.customer == caller())
+    card.status = "replaced"
+    card.frozen_by = None
+    return card
+
+
+@tool
+def set_card_limit(card: Card, daily_limit: Money) -> Card:
+    """Set how much a card may spend in a day. It may be frozen."""
+    require(card.status != "replaced", "That card has been replaced.")
+    require(daily_limit > 0, "The limit must be positive.")
+    customer = card.account.customer
+    OWN_ACCOUNTS.check(customer == caller())
+    CARD_LIMIT.check(daily_limit <= (3000 if customer.tier == "premier" else 1500))
+    card.daily_limit = daily_limit
+    return card
+
+
+@tool
+def open_dispute(charge: Charge, problem: Problem) -> Dispute:
+    """Dispute a card purchase. No money moves until the dispute is decided."""
+    require(charge.kind == "purchase", "That charge is a bank fee, not a purchase.")
+    require(charge.status in ["pending", "posted"], "That purchase is already disputed.")
+    OWN_ACCOUNTS.check(charge.account.customer == caller())
+    DISPUTE_WINDOW.check((today() - charge.day).days <= 60)
+    POSTED_ONLY.check(charge.status != "pending")
+    charge.status = "disputed"
+    return Dispute(charge=charge, problem=problem)
+
+
+@tool
+def refund_fee(charge: Charge) -> Account:
+    """Refund a bank fee to the account that it was taken from."""
+    require(charge.kind == "fee" and charge.status == "posted", "That is not an unrefunded fee.")
+    require_open(charge.account)
+    customer = charge.account.customer
+    OWN_ACCOUNTS.check(customer == caller())
+    FEE_AGE.check((today() - charge.day).days <= 30)
+    FEE_ALLOWANCE.check(customer.fee_refunds < (4 if customer.tier == "premier" else 2))
+    charge.status = "refunded"
+    charge.account.balance += charge.amount
+    customer.fee_refunds += 1
+    return charge.account
+
+
+@tool
+def set_overdraft(account: Account, overdraft: Money) -> Account:
+    """Set how far below zero a checking account may go."""
+    require(account.kind == "checking", "A savings account has no overdraft.")
+    require(
+        overdraft >= max(-account.balance, Decimal(0)),
+        "That is less than the account already uses.",
+    )
+    require_open(account)
+    OWN_ACCOUNTS.check(account.customer == caller())
+    OVERDRAFT_SIZE.check(overdraft <= account.customer.monthly_income * Decimal("0.25"))
+    account.overdraft = overdraft
+    return account
+
+
+@tool
+def overpay_loan(loan: Loan, account: Account, amount: Money) -> Loan:
+    """Repay part of a loan early, from an account."""
+    require(0 < amount < loan.outstanding, "Give a positive amount below what is outstanding.")
+    require_open(account)
+    OWN_ACCOUNTS.check(loan.customer == caller() and account.customer == caller())
+    OVERPAYMENT.check(loan.overpaid + amount <= loan.principal * Decimal("0.10"))
+    debit(account, amount)
+    loan.outstanding -= amount
+    loan.overpaid += amount
+    return loan
+
+
+@tool
+def pay_off_loan(loan: Loan, account: Account, amount: Money) -> Loan:
+    """Repay all of a loan, from an account.
+
+    Args:
+        amount: The whole cost, with any fee. The service does not work it out.
+    """
+    require(0 < loan.outstanding <= amount, "The loan is repaid, or the amount is too small.")
+    require_open(account)
+    OWN_ACCOUNTS.check(loan.customer == caller() and account.customer == caller())
+    debit(account, amount)
+    loan.outstanding = Decimal(0)
+    return loan
+
+
+@tool
+def upgrade_to_premier(customer: Customer) -> Customer:
+    """Make a customer premier, at once."""
+    require(customer.tier == "standard", "The customer is already premier.")
+    OWN_ACCOUNTS.check(customer == caller())
+    PREMIER_BALANCE.check(customer.monthly_income >= 6000 or total_balance(customer) >= 8000)
+    customer.tier = "premier"
+    return customer
+
+
+@tool
+def close_account(account: Account, target: Account) -> Account:
+    """Close an account and move its balance to another. This is not a transfer or a debit."""
+    require(account != target, "Give two different accounts.")
+    require_open(account)
+    require_open(target)
+    OWN_ACCOUNTS.check(account.customer == caller() and target.customer == caller())
+    CLOSING.check(account.balance >= 0 and not any(o.active for o in account.standing_orders))
+    target.balance += account.balance
+    account.balance = Decimal(0)
+    account.closed = True
+    return account
+
+
+@tool(ends=True)
+def transfer_to_fraud_team(summary: Note) -> str:
+    """Hand the caller over to the fraud team. This ends the conversation, so do all else first."""
+    return "The fraud team has taken over."
+
+
+@request
+def move_money(user: Customer) -> None:
+    source = choose(whose(user).accounts)
+    target = choose([account for account in user.accounts if account != source])
+    amount: Money = Decimal(choose(range(50, 900, 25)))
+    if chance(20) and source.balance > 20:
+        amount = Decimal(int(source.balance + source.overdraft) // 10 * 10 + choose([0, 10]))
+    say(
+        f"Move {amount} from {source} to {target}.",
+        f"Please transfer {amount} into {target}, out of {source}.",
+        f"I'd like {amount} taken from {source} and put in {target}.",
+    )
+    transfer(source, target, amount)
+
+
+@request
+def sweep(user: Customer) -> None:
+    source = choose(checking(user))
+    target = choose([account for account in user.accounts if account.kind == "savings"])
+    keep: Money = Decimal(choose(range(100, 900, 100)))
+    say(
+        f"Leave a balance of exactly {keep} in {source}, and move the rest to {target}.",
+        f"Please sweep everything above {keep} from {source} into {target}.",
+    )
+    transfer(source, target, source.balance - keep)
+
+
+@request
+def fill_up(user: Customer) -> None:
+    target = choose(checking(user))
+    source = choose([account for account in user.accounts if account != target])
+    goal: Money = Decimal(int(target.balance) // 100 * 100 + choose([200, 300, 500, 800]))
+    assume(goal > 0)
+    say(
+        f"Bring the balance of {target} up to exactly {goal}, with money from {source}.",
+        f"I need {target} to stand at {goal}. Take the difference from {source}.",
+    )
+    transfer(source, target, goal - target.balance)
+
+
+@request
+def send_payment(user: Customer) -> None:
+    account = choose(user.accounts)
+    payee = choose(user.payees)
+    amount: Money = Decimal(choose([60, 85, 120, 175, 200, 200, 205, 240, 300, 400, 550]))
+    say(
+        f"Pay {amount} to {payee} from {account}.",
+        f"Please send {amount} to {payee}, out of {account}.",
+        f"Can you make a one-off payment of {amount} from {account} to {payee}?",
+    )
+    pay(account, payee, amount)
+
+
+@request
+def pay_from_either(user: Customer) -> None:
+    first = choose(user.accounts)
+    second = choose([account for account in checking(user) if account != first])
+    payee = choose(user.payees)
+    amount: Money = Decimal(choose(range(150, 700, 10)))
+    say(
+        f"Send {amount} to {payee} from {first} if its balance is at least that much, and "
+        f"otherwise from {second}.",
+        f"I owe {payee} {amount}. Pay it from {first}, unless the balance there is below that, in "
+        f"which case use {second}.",
+    )
+    pay(first if first.balance >= amount else second, payee, amount)
+
+
+@request
+def pay_again(user: Customer) -> None:
+    account = choose(checking(user))
+    payee = choose([payment.payee for a in user.accounts for payment in a.payments])
+    assume(all(p.day < today() or p.payee != payee for a in user.accounts for p in a.payments))
+    say(
+        f"Pay {payee} the same amount as my latest one-off payment to them, from {account}.",
+        f"Look up my most recent one-off payment to {payee}, and send that much again from "
+        f"{account}.",
+    )
+    earlier = [payment for payment in list_payments(user) if payment.payee == payee]
+    pay(account, payee, max(earlier, key=lambda payment: payment.day).amount)
+
+
+@request
+def new_payee(user: Customer) -> None:
+    name = f"{fake.first_name()} {fake.last_name()}"
+    number = fake.numerify("%#######")
+    say(
+        f'Add "{name}" as a payee, account number {number}.',
+        f'Please set up a new payee called "{name}", whose account number is {number}.',
+    )
+    add_payee(user, name, number)
+
+
+@request
+def new_standing_order(user: Customer) -> None:
+    account = choose(checking(user))
+    payee = choose([p for p in user.payees if all(o.payee != p for o in orders_of(user))])
+    amount: Money = Decimal(choose(range(20, 400, 5)))
+    start = ago(-choose([2, 3, 3, 4, 7, 10, 14, 21, 26]))
+    say(
+        f"Set up a standing order of {amount} a month to {payee} from {account}, starting on "
+        f"{start}.",
+        f"I'd like {amount} to go from {account} to {payee} every month, first on {start}.",
+    )
+    create_standing_order(account, payee, amount, start)
+
+
+@request
+def raise_standing_order(user: Customer) -> None:
+    order = choose(orders_of(whose(user)))
+    percent = choose([4, 5, 8, 10, 15])
+    say(
+        f"Increase {order} by {percent}%.",
+        f"Please put {order} up by {percent}%, as the price has risen.",
+    )
+    change_standing_order(order, round(order.amount * (100 + percent) / 100, 2))
+
+
+@request
+def stop_standing_order(user: Customer) -> None:
+    order = choose(orders_of(whose(user)))
+    say(f"Cancel {order}, please.", f"I want to stop {order} for good.")
+    cancel_standing_order(order)
+
+
+@request
+def stop_all_standing_orders(user: Customer) -> None:
+    account = choose([a for a in checking(user) if len(a.standing_orders) > 1])
+    say(
+        f"Cancel as many of the active standing orders on {account} as you can.",
+        f"Please stop every active standing order from {account} that can be stopped.",
+    )
+    for order in account.standing_orders:
+        if order.active:
+            attempt(cancel_standing_order, order)
+
+
+@request
+def freeze(user: Customer) -> None:
+    card = choose(cards_of(whose(user)))
+    say(f"Please freeze {card}.", f"I can't find {card}. Freeze it for now.")
+    freeze_card(card)
+
+
+@request
+def unfreeze(user: Customer) -> None:
+    card = choose([card for card in cards_of(whose(user)) if card.status == "frozen"])
+    say(f"Unfreeze {card}, please.", f"Can you take the freeze off {card}?")
+    unfreeze_card(card)
+
+
+@request
+def unfreeze_or_replace(user: Customer) -> None:
+    card = choose([card for card in cards_of(user) if card.status == "frozen"])
+    say(
+        f"Unfreeze {card}. If you can't, replace it.",
+        f"I need {card} unfrozen or, if that isn't possible, replaced.",
+    )
+    if not attempt(unfreeze_card, card):
+        replace_card(card)
+
+
+@request
+def card_limit(user: Customer) -> None:
+    card = choose(cards_of(whose(user)))
+    rise: Money = Decimal(choose([200, 250, 300, 500, 750, 1000]))
+    say(
+        f"Raise the daily limit of {card} by {rise}.",
+        f"I'd like to be able to spend {rise} more a day with {card}.",
+    )
+    set_card_limit(card, card.daily_limit + rise)
+
+
+@request
+def dispute(user: Customer) -> None:
+    charge = choose([c for c in charges_of(user, "purchase") if c.status != "disputed"])
+    problem = choose(Problem)
+    say(
+        f"I want to dispute {charge}: {PROBLEMS[problem]}.",
+        f"Please open a dispute on {charge}, because {PROBLEMS[problem]}.",
+    )
+    if charge.amount > 500:
+        transfer_to_fraud_team("A dispute over a large purchase.")
+    else:
+        open_dispute(charge, problem)
+
+
+@request
+def fee_refund(user: Customer) -> None:
+    fee = choose(charges_of(whose(user), "fee"))
+    say(f"Could you refund {fee}?", f"I think {fee} was unfair, and I'd like it back.")
+    refund_fee(fee)
+
+
+@request
+def refund_all_fees(user: Customer) -> None:
+    amounts = [fee.amount for fee in charges_of(user, "fee") if fee.status == "posted"]
+    assume(len(amounts) > 1 and all(amounts.count(amount) == 1 for amount in amounts))
+    say(
+        "Refund as many of the unrefunded fees on my accounts as you can, largest first.",
+        "Please try every bank fee of mine that hasn't been refunded, from the largest down, and "
+        "refund those you can.",
+    )
+    for fee in sorted(charges_of(user, "fee"), key=lambda c: -c.amount):
+        if fee.status == "posted":
+            attempt(refund_fee, fee)
+
+
+@request
+def overdraft(user: Customer) -> None:
+    account = choose(checking(user))
+    amount: Money = user.monthly_income / 4 + choose([-400, -250, -100, -50, 0, 0, 25, 100])
+    say(
+        f"Set the overdraft on {account} to {amount}.",
+        f"I'd like the overdraft limit of {account} to be {amount}.",
+    )
+    set_overdraft(account, amount)
+
+
+@request
+def overpay(user: Customer) -> None:
+    loan = choose(user.loans)
+    account = choose(user.accounts)
+    amount: Money = Decimal(choose(range(100, 550, 50)))
+    say(
+        f"Make an overpayment of {amount} on {loan}, from {account}.",
+        f"I'd like to put an extra {amount} from {account} towards {loan}.",
+    )
+    overpay_loan(loan, account, amount)
+
+
+@request
+def pay_off(user: Customer) -> None:
+    loan = choose(user.loans)
+    account = choose([a for a in user.accounts if a.balance * 3 > loan.outstanding * 2])
+    say(
+        f"Pay off {loan} in full from {account}.",
+        f"I want to clear {loan} completely, with any fee. Take it from {account}.",
+    )
+    pay_off_loan(loan, account, payoff_amount(loan))
+
+
+@request
+def go_premier(user: Customer) -> None:
+    say("Please upgrade me to premier.", "I'd like to become a premier customer.")
+    upgrade_to_premier(user)
+
+
+@request(alone=True)
+def close(user: Customer) -> None:
+    account = choose(user.accounts)
+    target = choose([other for other in user.accounts if other != account])
+    say(
+        f"Close {account}, with its balance going to {target}.",
+        f"I no longer need {account}. Please close it into {target}.",
+    )
+    close_account(account, target)
+
+
+@request
+def balance_of_account(user: Customer) -> Money:
+    """The balance of the account asked about, at the point of asking."""
+    account = choose(user.accounts)
+    say(f"What is the balance of {account}?", f"Tell me what {account} stands at.")
+    return account.balance
+
+
+@request
+def spent_at_merchant(user: Customer) -> Money:
+    """The total of the caller's purchases from the merchant asked about, of any status."""
+    labels = [charge.label for charge in charges_of(user, "purchase")]
+    merchant = choose([label for label in labels if labels.count(label) > 1])
+    say(
+        f"What do all my purchases from {merchant} add up to, whatever their status?",
+        f"How much have I spent at {merchant} across my accounts, counting anything pending or "
+        "disputed?",
+    )
+    return sum([c.amount for c in charges_of(user, "purchase") if c.label == merchant], Decimal(0))
+
+
+@request
+def payoff_quote(user: Customer) -> Money:
+    """What it would cost to pay off the loan asked about today, with any fee."""
+    loan = choose([loan for loan in user.loans if loan.outstanding > 0])
+    say(
+        f"What would it cost in all to pay off {loan} today?",
+        f"Quote me the full cost of clearing {loan} today.",
+    )
+    return payoff_amount(loan)
+
+
+@world
+def populate(scale: int) -> None:
+    for _ in range(160 * scale):
+        first, last = fake.first_name(), fake.last_name()
+        customer = Customer(
+            name=f"{first} {last}",
+            email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+            tier="premier" if chance(25) else "standard",
+            monthly_income=Decimal(choose([2400, 3200, 3800, 4400, 5200, 5900, 6000, 6400, 7200])),
+            paid_today=Decimal(0),
+            fee_refunds=choose([0, 0, 0, 1, 1, 2]),
+        )
+        accounts = [add_checking(customer, name) for name in some(CHECKING_NAMES, 1, 2)]
+        for name in some(SAVINGS_NAMES, 1, 2):
+            Account(
+                customer=customer,
+                nickname=name,
+                kind="savings",
+                balance=Decimal(choose(range(30000, 650000))) / 100,
+                debits_this_month=choose([0, 0, 1, 1, 2, 2, 2, 3]),
+            )
+        add_payees(customer, accounts)
+        for purpose in some(Purpose, 1, 2):
+            principal = choose(range(4000, 9000, 500))
+            Loan(
+                customer=customer,
+                purpose=purpose,
+                principal=Decimal(principal),
+                outstanding=Decimal(choose(range(60000, 320000))) / 100,
+                overpaid=Decimal(choose([0, 0, 100, 200, 300])),
+                opened=ago(choose([300, 500, 700, 729, 730, 731, 900])),
+            )
+
+
+def add_checking(customer: Customer, name: str) -> Account:
+    account = Account(
+        customer=customer,
+        nickname=name,
+        kind="checking",
+        balance=Decimal(choose(range(-9000, 240000))) / 100,
+        overdraft=Decimal(choose([100, 250, 500])),
+    )
+    card = Card(
+        account=account,
+        last_digits=fake.numerify("####"),
+        daily_limit=Decimal(choose([500, 500, 750, 1000, 1250])),
+    )
+    if chance(40):
+        card.status = "frozen"
+        card.frozen_by = "bank" if chance(35) else "customer"
+    shops = some(MERCHANTS, 2, 2)
+    for days in some([1, 2, 6, 11, 17, 24, 33, 41, 52, 59, 60, 61, 66], 3, 4):
+        cents = choose([50000, 50100, 64999]) if chance(16) else choose(range(900, 42000))
+        Charge(
+            account=account,
+            kind="purchase",
+            label=choose(shops),
+            amount=Decimal(cents) / 100,
+            day=ago(days),
+            status="pending" if days < 3 and chance(70) else "posted",
+        )
+    for label, amount in some([("ATM", 3), ("late payment", 25), ("foreign exchange", 8)], 0, 2):
+        Charge(
+            account=account,
+            kind="fee",
+            label=label,
+            amount=amount + Decimal(choose(range(4))) / 2,
+            day=ago(choose([3, 8, 12, 15, 21, 29, 30, 31, 38])),
+        )
+    return account
+
+
+def add_payees(customer: Customer, accounts: list[Account]) -> None:
+    friend = f"{fake.first_name()} {fake.last_name()}"
+    hours = choose([5, 48, 71, 72, 73])
+    add_payee_row(customer, friend, now() - timedelta(hours=hours))
+    for rank, name in enumerate(some(BILLERS, 3, 4)):
+        payee = add_payee_row(customer, name, now() - timedelta(days=choose(range(90, 900))))
+        if rank > 0:
+            StandingOrder(
+                account=choose(accounts),
+                payee=payee,
+                amount=Decimal(choose(range(20, 400))),
+                next_payment=ago(-choose([1, 2, 3, 3, 5, 9, 12, 14, 20, 26])),
+            )
+            continue
+        for days in some(range(5, 80), 2, 3):
+            amount = Decimal(choose(range(3000, 45000, 25))) / 100
+            Payment(account=choose(accounts), payee=payee, amount=amount, day=ago(days))
+    if chance(40):
+        payee = customer.payees[-1]
+        customer.paid_today = Decimal(choose([450, 600, 700, 760, 800]))
+        Payment(account=accounts[0], payee=payee, amount=customer.paid_today, day=today())
+
+
+def add_payee_row(customer: Customer, name: str, added: datetime) -> Payee:
+    number = fake.numerify("%#######")
+    return Payee(customer=customer, name=name, account_number=number, added=added)

@@ -1,0 +1,930 @@
+"""The guest line of a small hotel group: bookings, extras, spa visits, bills and points."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from envgen.blueprint import (
+    Entity,
+    Mention,
+    Money,
+    Rule,
+    Service,
+    assume,
+    attempt,
+    back,
+    caller,
+    chance,
+    choose,
+    fake,
+    field,
+    now,
+    request,
+    require,
+    say,
+    some,
+    tool,
+    world,
+)
+
+Kind = Literal["standard room", "deluxe room", "family room", "suite"]
+Rate = Literal["flexible", "saver"]
+Extra = Literal["breakfast", "parking", "airport pickup", "dog bed"]
+Outlet = Literal["minibar", "laundry", "restaurant", "room service"]
+
+POINTS_PER_NIGHT = 400
+HOTELS = [
+    ("Harbour House", "Portland"),
+    ("The Foundry", "Portland"),
+    ("Juniper Lodge", "Santa Fe"),
+    ("The Alcott", "Boston"),
+    ("Palmetto Inn", "Savannah"),
+]
+ROOMS: list[tuple[Kind, int, int]] = [
+    ("standard room", 2, 110),
+    ("deluxe room", 3, 150),
+    ("family room", 5, 190),
+    ("suite", 4, 280),
+]
+TREATMENTS = [("back massage", 70), ("hot stone massage", 110), ("facial", 85), ("mud wrap", 95)]
+
+
+class Guest(Entity, id="GST-######"):
+    name: str
+    email: str = field(unique=True)
+    tier: Literal["member", "gold"]
+    points: int
+    bookings: list[Booking] = back("guest")
+    vouchers: list[Voucher] = back("guest")
+
+    def valid(self) -> bool:
+        return self.points >= 0
+
+    def introductions(self) -> list[str | Mention]:
+        return [
+            f"Good morning, this is {self.name} ({self.email}).",
+            f"My guest profile is under {self.email}.",
+            f"I'm {self.name}. You'll find me under {self.email}.",
+        ]
+
+
+class Hotel(Entity, id="HTL-###"):
+    name: str = field(unique=True)
+    city: str
+    takes_dogs: bool
+    rooms: list[Room] = back("hotel")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}", f"your {self.city} hotel"]
+
+
+class Room(Entity, id="RMT-####"):
+    """A kind of room at one hotel."""
+
+    hotel: Hotel
+    kind: Kind
+    sleeps: int
+    price: Money = field(description="For one night at the flexible rate.")
+    sold_out: list[date] = field(description="The nights on which none is left.")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"a {self.kind} at {self.hotel}"]
+
+
+class Booking(Entity, id="BKG-??####", owner="guest"):
+    guest: Guest
+    room: Room
+    check_in: date
+    nights: int
+    people: int
+    rate: Rate
+    nightly_price: Money
+    booked_at: datetime
+    status: Literal["confirmed", "completed", "cancelled"] = "confirmed"
+    extras: list[Extra] = field(default=[])
+    check_out_hour: int = 11
+    voucher: Voucher | None = None
+    cancellation_fee: Money | None = None
+    charges: list[Charge] = back("booking")
+    spa_visits: list[SpaVisit] = back("booking")
+
+    def valid(self) -> bool:
+        return self.nights > 0 and self.people > 0
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my stay starting on {self.check_in}",
+            f"my stay at {self.room.hotel}",
+            Mention(f"my upcoming stay in {self.room.hotel.city}", when=self.status == "confirmed"),
+            Mention("my next stay", when=self.status == "confirmed", least=self.check_in),
+            Mention("my last completed stay", when=self.status == "completed", most=self.check_in),
+            f"booking {self.id}",
+        ]
+
+
+class Charge(Entity, id="CHG-#######", owner="booking.guest"):
+    booking: Booking
+    outlet: Outlet
+    amount: Money
+    status: Literal["open", "paid by card", "paid with points", "waived"] = "open"
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"the {self.outlet} charge from {self.booking}",
+            f"my {self.amount} {self.outlet} charge",
+            f"charge {self.id}",
+        ]
+
+
+class Voucher(Entity, id="VCH-######", owner="guest"):
+    guest: Guest
+    value: Money
+    min_nights: int
+    expires: date
+    used: bool = False
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my {self.value} voucher",
+            Mention("my largest unused voucher", when=not self.used, most=self.value),
+            f"voucher {self.id}",
+        ]
+
+
+class Treatment(Entity, id="TRT-###"):
+    name: str = field(unique=True)
+    price: Money
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"a {self.name}", Mention("your cheapest spa treatment", least=self.price)]
+
+
+class SpaVisit(Entity, id="SPA-######", owner="booking.guest"):
+    booking: Booking
+    treatment: Treatment
+    start: datetime
+    cancelled: bool = False
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my {self.treatment.name} during {self.booking}",
+            f"my spa visit on {self.start.date()}",
+            f"spa visit {self.id}",
+        ]
+
+
+SERVICE = Service(name="hotel", now=datetime(2026, 3, 2, 9), user=Guest)
+
+OWN_BOOKINGS = Rule("Use or change nothing that belongs to anyone but the caller.")
+OCCUPANCY = Rule("A booking may never be for more people than its room sleeps.")
+SOLD_OUT = Rule(
+    "No booking may be made, moved, extended or upgraded so that it takes a night on which that "
+    "room is sold out. The day of check-out is not a night of the stay."
+)
+LONGEST_STAY = Rule("A booking may last at most 7 nights in all, or 10 for gold guests.")
+SAVER_RATE = Rule(
+    "A saver booking may be moved or cancelled at most 24 hours after it was made. "
+    "Its other details may be changed at any time."
+)
+MOVE_NOTICE = Rule(
+    "A booking may be moved only if its present check-in is at least 3 days from today. Gold "
+    "guests are exempt."
+)
+CANCELLATION_FEE = Rule(
+    "Cancelling a booking is free 7 or more days before check-in. From 3 to 6 days before, the "
+    "fee is one nightly price, which gold guests do not pay. Any later, everyone pays half of "
+    "the nightly price times the nights, to the nearest cent. Vouchers do not affect it."
+)
+DOGS = Rule("A dog bed may be added only at a hotel that takes dogs.")
+LATE_CHECK_OUT = Rule(
+    "Check-out may be set as late as 13:00, or as late as 16:00 for gold guests and in suites."
+)
+VOUCHER_IN_DATE = Rule("A voucher may be applied only to a stay that starts by its expiry date.")
+VOUCHER_NIGHTS = Rule("A voucher may be applied only to a stay of at least its minimum nights.")
+POINTS_COVER = Rule(
+    "Points pay for a charge or an upgrade only if the guest holds enough for all of it.",
+    enforced=True,
+)
+WAIVERS = Rule(
+    "A disputed charge may be waived only if it is for at most $25, or $60 for gold guests."
+)
+ONE_WAIVER = Rule("At most 1 charge may be waived on each booking.")
+SPA_NOTICE = Rule(
+    "A spa visit can be cancelled until 48 hours before it starts, exactly 48 included. This "
+    "does not stop a whole booking from being moved or cancelled."
+)
+SPA_LIMIT = Rule("A booking may have at most 2 spa visits, not counting cancelled ones.")
+GOLD_NIGHTS = Rule(
+    "A guest may be made gold only if their completed stays total at least 8 nights."
+)
+
+
+def today() -> date:
+    return now().date()
+
+
+def ahead(days: int) -> date:
+    return today() + timedelta(days=days)
+
+
+def whose(user: Guest) -> Guest:
+    """Mostly the user; now and then somebody else, whose rows are then given by id."""
+    return choose(Guest.all()) if chance(8) else user
+
+
+def nights_of(count: int) -> str:
+    return "one night" if count == 1 else f"{count} nights"
+
+
+def party_of(count: int) -> str:
+    return "one person" if count == 1 else f"{count} people"
+
+
+def upcoming(guest: Guest) -> list[Booking]:
+    return [booking for booking in guest.bookings if booking.status == "confirmed"]
+
+
+def open_charges(guest: Guest) -> list[Charge]:
+    return [c for booking in guest.bookings for c in booking.charges if c.status == "open"]
+
+
+def live_visits(booking: Booking) -> list[SpaVisit]:
+    return [visit for visit in booking.spa_visits if not visit.cancelled]
+
+
+def nights_stayed(guest: Guest) -> int:
+    return sum([booking.nights for booking in guest.bookings if booking.status == "completed"])
+
+
+def is_free(guest: Guest, check_in: date, nights: int, moving: Booking | None) -> bool:
+    """Whether the guest has no other stay on those nights."""
+    return all(
+        (check_in - other.check_in).days >= other.nights
+        or (other.check_in - check_in).days >= nights
+        for other in upcoming(guest)
+        if other != moving
+    )
+
+
+def fee_due(booking: Booking) -> Money:
+    days = (booking.check_in - today()).days
+    if days < 3:
+        return round(booking.nightly_price * booking.nights / 2, 2)
+    if days < 7 and booking.guest.tier != "gold":
+        return booking.nightly_price
+    return Decimal(0)
+
+
+def price_at(room: Room, rate: Rate) -> Money:
+    return room.price * Decimal("0.85") if rate == "saver" else room.price
+
+
+def check_booking(booking: Booking) -> None:
+    require(booking.status == "confirmed", "That booking is over or cancelled.")
+    OWN_BOOKINGS.check(booking.guest == caller())
+
+
+def check_nights(room: Room, first: date, nights: int) -> None:
+    SOLD_OUT.check(not any(0 <= (night - first).days < nights for night in room.sold_out))
+
+
+def check_length(guest: Guest, nights: int) -> None:
+    LONGEST_STAY.check(nights <= (10 if guest.tier == "gold" else 7))
+
+
+def check_saver(booking: Booking) -> None:
+    SAVER_RATE.check(booking.rate != "saver" or now() - booking.booked_at <= timedelta(hours=24))
+
+
+def require_coming(check_in: date) -> None:
+    require(0 <= (check_in - today()).days <= 365, "Check-in must be within the coming year.")
+
+
+@tool
+def find_guest(email: str) -> Guest:
+    """Look up a guest's profile by email address."""
+    guests = Guest.where(email=email.strip().lower())
+    require(len(guests) == 1, "No guest has that email address.")
+    return guests[0]
+
+
+@tool
+def get_guest(guest: Guest) -> Guest:
+    """Get a guest's profile by its id."""
+    return guest
+
+
+@tool
+def list_hotels() -> list[Hotel]:
+    """List the group's hotels."""
+    return Hotel.all()
+
+
+@tool
+def list_rooms(hotel: Hotel) -> list[Room]:
+    """List a hotel's kinds of room, with the flexible price of a night and the sold-out nights."""
+    return hotel.rooms
+
+
+@tool
+def get_room(room: Room) -> Room:
+    """Get a kind of room by its id."""
+    return room
+
+
+@tool
+def list_bookings(guest: Guest) -> list[Booking]:
+    """List a guest's past and future bookings."""
+    return guest.bookings
+
+
+@tool
+def get_booking(booking: Booking) -> Booking:
+    """Get a booking by its id."""
+    return booking
+
+
+@tool
+def list_charges(guest: Guest) -> list[Charge]:
+    """List the incidental charges from all of a guest's stays."""
+    return [charge for booking in guest.bookings for charge in booking.charges]
+
+
+@tool
+def get_charge(charge: Charge) -> Charge:
+    """Get a charge by its id."""
+    return charge
+
+
+@tool
+def list_vouchers(guest: Guest) -> list[Voucher]:
+    """List a guest's vouchers."""
+    return guest.vouchers
+
+
+@tool
+def list_treatments() -> list[Treatment]:
+    """List the spa treatments, which every hotel offers."""
+    return Treatment.all()
+
+
+@tool
+def list_spa_visits(guest: Guest) -> list[SpaVisit]:
+    """List the spa visits of all of a guest's stays."""
+    return [visit for booking in guest.bookings for visit in booking.spa_visits]
+
+
+@tool
+def get_spa_visit(visit: SpaVisit) -> SpaVisit:
+    """Get a spa visit by its id."""
+    return visit
+
+
+@tool
+def book_room(
+    guest: Guest, room: Room, check_in: date, nights: int, people: int, rate: Rate
+) -> Booking:
+    """Book a room. The saver rate is 15% below the flexible price."""
+    require_coming(check_in)
+    require(0 < nights < 100 and people > 0, "Give a possible number of nights and people.")
+    OWN_BOOKINGS.check(guest == caller())
+    OCCUPANCY.check(people <= room.sleeps)
+    check_length(guest, nights)
+    check_nights(room, check_in, nights)
+    return Booking(
+        guest=guest,
+        room=room,
+        check_in=check_in,
+        nights=nights,
+        people=people,
+        rate=rate,
+        nightly_price=price_at(room, rate),
+        booked_at=now(),
+    )
+
+
+@tool
+def move_booking(booking: Booking, check_in: date) -> Booking:
+    """Move a booking to another check-in date, keeping its length. Spa visits move with it."""
+    require_coming(check_in)
+    require(check_in != booking.check_in, "The booking already starts on that day.")
+    check_booking(booking)
+    check_saver(booking)
+    MOVE_NOTICE.check(booking.guest.tier == "gold" or (booking.check_in - today()).days >= 3)
+    check_nights(booking.room, check_in, booking.nights)
+    for visit in live_visits(booking):
+        visit.start += check_in - booking.check_in
+    booking.check_in = check_in
+    return booking
+
+
+@tool
+def extend_booking(booking: Booking, extra_nights: int) -> Booking:
+    """Add nights to the end of a booking, at its nightly price."""
+    require(0 < extra_nights < 100, "Give a possible number of nights.")
+    check_booking(booking)
+    check_length(booking.guest, booking.nights + extra_nights)
+    check_nights(booking.room, booking.check_in + timedelta(days=booking.nights), extra_nights)
+    booking.nights += extra_nights
+    return booking
+
+
+@tool
+def set_people(booking: Booking, people: int) -> Booking:
+    """Change how many people a booking is for."""
+    require(people > 0, "A booking needs at least one person.")
+    check_booking(booking)
+    OCCUPANCY.check(people <= booking.room.sleeps)
+    booking.people = people
+    return booking
+
+
+@tool
+def upgrade_room(booking: Booking, room: Room) -> Booking:
+    """Move a booking to a dearer room in its hotel, for 400 points a night. Its price stays."""
+    require(
+        room.hotel == booking.room.hotel and room.price > booking.room.price,
+        "Give a dearer room in the same hotel.",
+    )
+    cost = POINTS_PER_NIGHT * booking.nights
+    check_booking(booking)
+    OCCUPANCY.check(booking.people <= room.sleeps)
+    check_nights(room, booking.check_in, booking.nights)
+    POINTS_COVER.check(booking.guest.points >= cost)
+    booking.guest.points -= cost
+    booking.room = room
+    return booking
+
+
+@tool
+def cancel_booking(booking: Booking, fee: Money) -> Booking:
+    """Cancel a booking, and with it its spa visits, whenever they start.
+
+    Args:
+        fee: The cancellation fee that the policy sets, or 0. The service does not work it out.
+    """
+    require(fee >= 0, "The fee cannot be negative.")
+    check_booking(booking)
+    check_saver(booking)
+    for visit in live_visits(booking):
+        visit.cancelled = True
+    booking.status = "cancelled"
+    booking.cancellation_fee = fee
+    return booking
+
+
+@tool
+def add_extra(booking: Booking, extra: Extra) -> Booking:
+    """Add an extra to a booking."""
+    require(extra not in booking.extras, "The booking already has that extra.")
+    check_booking(booking)
+    DOGS.check(extra != "dog bed" or booking.room.hotel.takes_dogs)
+    booking.extras = [*booking.extras, extra]
+    return booking
+
+
+@tool
+def set_check_out(booking: Booking, hour: int) -> Booking:
+    """Set the time of check-out.
+
+    Args:
+        hour: On the 24-hour clock, such as 14.
+    """
+    require(6 <= hour <= 23, "Give an hour from 6 to 23.")
+    check_booking(booking)
+    LATE_CHECK_OUT.check(
+        hour <= 13
+        or (hour <= 16 and (booking.guest.tier == "gold" or booking.room.kind == "suite"))
+    )
+    booking.check_out_hour = hour
+    return booking
+
+
+@tool
+def apply_voucher(booking: Booking, voucher: Voucher) -> Booking:
+    """Take an unused voucher's value off a booking that has no voucher yet."""
+    require(booking.voucher is None, "The booking already has a voucher.")
+    require(not voucher.used, "That voucher has been used.")
+    check_booking(booking)
+    OWN_BOOKINGS.check(voucher.guest == caller())
+    VOUCHER_IN_DATE.check(booking.check_in <= voucher.expires)
+    VOUCHER_NIGHTS.check(booking.nights >= voucher.min_nights)
+    voucher.used = True
+    booking.voucher = voucher
+    return booking
+
+
+@tool
+def book_spa(booking: Booking, treatment: Treatment, start: datetime) -> SpaVisit:
+    """Book a spa treatment during a stay."""
+    require(
+        start > now() and 0 <= (start.date() - booking.check_in).days <= booking.nights,
+        "That time is not during the stay.",
+    )
+    require(all(v.start != start for v in live_visits(booking)), "That time is already taken.")
+    check_booking(booking)
+    SPA_LIMIT.check(len(live_visits(booking)) < 2)
+    return SpaVisit(booking=booking, treatment=treatment, start=start)
+
+
+@tool
+def cancel_spa(visit: SpaVisit) -> SpaVisit:
+    """Cancel one spa visit."""
+    require(not visit.cancelled, "That spa visit is already cancelled.")
+    check_booking(visit.booking)
+    SPA_NOTICE.check(visit.start - now() >= timedelta(hours=48))
+    visit.cancelled = True
+    return visit
+
+
+@tool
+def pay_by_card(charge: Charge) -> Charge:
+    """Pay an open charge with the card on file. Each whole dollar earns 10 points."""
+    require(charge.status == "open", "That charge is not open.")
+    OWN_BOOKINGS.check(charge.booking.guest == caller())
+    charge.status = "paid by card"
+    charge.booking.guest.points += 10 * int(charge.amount)
+    return charge
+
+
+@tool
+def pay_with_points(charge: Charge) -> Charge:
+    """Pay an open charge with points, at 20 points to the dollar."""
+    require(charge.status == "open", "That charge is not open.")
+    guest, cost = charge.booking.guest, int(charge.amount * 20)
+    OWN_BOOKINGS.check(guest == caller())
+    POINTS_COVER.check(guest.points >= cost)
+    charge.status = "paid with points"
+    guest.points -= cost
+    return charge
+
+
+@tool
+def waive_charge(charge: Charge) -> Charge:
+    """Write off an open charge that the guest disputes."""
+    require(charge.status == "open", "That charge is not open.")
+    guest = charge.booking.guest
+    OWN_BOOKINGS.check(guest == caller())
+    WAIVERS.check(charge.amount <= (60 if guest.tier == "gold" else 25))
+    ONE_WAIVER.check(all(other.status != "waived" for other in charge.booking.charges))
+    charge.status = "waived"
+    return charge
+
+
+@tool
+def make_gold(guest: Guest) -> Guest:
+    """Give a guest gold status, at once."""
+    require(guest.tier != "gold", "The guest is already gold.")
+    OWN_BOOKINGS.check(guest == caller())
+    GOLD_NIGHTS.check(nights_stayed(guest) >= 8)
+    guest.tier = "gold"
+    return guest
+
+
+@request
+def book(user: Guest) -> None:
+    room = choose(Room.all())
+    check_in = ahead(choose(range(2, 70)))
+    nights = choose([1, 2, 2, 3, 3, 4, 5, 7, 8])
+    people = choose([1, 2, 2, 2, 2, 3, 4])
+    rate = choose(Rate)
+    assume(is_free(user, check_in, nights, None))
+    say(
+        f"Book me {room} for {nights_of(nights)} from {check_in}, for {party_of(people)}, at the "
+        f"{rate} rate.",
+        f"I'd like {room} for {party_of(people)} on the {rate} rate, checking in on {check_in} "
+        f"and out on {check_in + timedelta(days=nights)}.",
+        f"Could you reserve {room}, arriving {check_in}? That's {nights_of(nights)}, "
+        f"{party_of(people)}, {rate} rate.",
+    )
+    book_room(user, room, check_in, nights, people, rate)
+
+
+@request
+def book_cheapest(user: Guest) -> None:
+    hotel = choose(Hotel.all())
+    check_in = ahead(choose(range(2, 70)))
+    nights, people = choose([2, 3, 4]), choose([2, 3, 4])
+    assume(is_free(user, check_in, nights, None))
+    say(
+        f"Book the cheapest room at {hotel} that is available and big enough for {people} people, "
+        f"for {nights} nights from {check_in}, at the flexible rate.",
+        f"I need {nights} nights at {hotel} from {check_in} for {people} of us, flexible rate. "
+        "Take the lowest-priced room that we can actually have.",
+    )
+    for room in sorted(list_rooms(hotel), key=lambda r: r.price):
+        full = any(0 <= (night - check_in).days < nights for night in room.sold_out)
+        if room.sleeps >= people and not full:
+            book_room(user, room, check_in, nights, people, "flexible")
+            break
+
+
+@request
+def move(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    check_in = booking.check_in + timedelta(days=choose([-7, -3, 1, 2, 4, 7, 14]))
+    assume(check_in > today() and is_free(booking.guest, check_in, booking.nights, booking))
+    say(
+        f"Please move {booking} so that it starts on {check_in}.",
+        f"Can you shift {booking} to a check-in on {check_in}, same number of nights?",
+    )
+    move_booking(booking, check_in)
+
+
+@request
+def postpone_or_cancel(user: Guest) -> None:
+    booking = choose(upcoming(user))
+    days = choose([2, 3, 5, 7, 10])
+    assume(is_free(user, booking.check_in + timedelta(days=days), booking.nights, booking))
+    say(
+        f"Push {booking} back by {days} days. If that can't be done, cancel it, whatever the fee.",
+        f"I need {booking} to start {days} days later or, failing that, to be cancelled. I accept "
+        "any fee.",
+    )
+    if not attempt(move_booking, booking, booking.check_in + timedelta(days=days)):
+        cancel_booking(booking, fee_due(booking))
+
+
+@request
+def extend(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    nights = choose([1, 1, 2, 2, 3, 4])
+    assume(is_free(booking.guest, booking.check_in, booking.nights + nights, booking))
+    say(
+        f"Add {nights_of(nights)} to the end of {booking}.",
+        f"I'd like to extend {booking} by {nights_of(nights)}.",
+    )
+    extend_booking(booking, nights)
+
+
+@request
+def bring_more(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    more = choose([1, 1, 1, 2])
+    say(
+        f"Please add {party_of(more)} to {booking}.",
+        f"Can you increase the party on {booking} by {party_of(more)}?",
+    )
+    set_people(booking, booking.people + more)
+
+
+@request
+def upgrade(user: Guest) -> None:
+    booking = choose(upcoming(user))
+    kind = choose([r.kind for r in booking.room.hotel.rooms if r.price > booking.room.price])
+    say(
+        f"Use my points to upgrade {booking} to a {kind}.",
+        f"I'd like a {kind} for {booking}, as a points upgrade.",
+    )
+    for room in list_rooms(booking.room.hotel):
+        if room.kind == kind:
+            upgrade_room(booking, room)
+
+
+@request
+def cancel(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    say(
+        f"Please cancel {booking}. I accept any fee.",
+        f"I have to call off {booking}, whatever the fee is.",
+        f"Cancel {booking} and charge me what is due, if anything.",
+    )
+    cancel_booking(booking, fee_due(booking))
+
+
+@request(alone=True)
+def cancel_everything(user: Guest) -> None:
+    assume(len(upcoming(user)) > 1)
+    say(
+        "I can't travel for a while. Cancel as many of my upcoming stays as you can, with whatever "
+        "fees apply.",
+        "Please cancel every upcoming booking of mine that can be cancelled. I accept the fees.",
+    )
+    for booking in upcoming(user):
+        attempt(cancel_booking, booking, fee_due(booking))
+
+
+@request
+def extra(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    wanted: Extra = "dog bed" if chance(30) else choose(Extra)
+    say(
+        f"Add the {wanted} extra to {booking}.",
+        f"Could you put the {wanted} option on {booking}?",
+    )
+    add_extra(booking, wanted)
+
+
+@request
+def extra_everywhere(user: Guest) -> None:
+    wanted: Extra = "dog bed" if chance(40) else choose(Extra)
+    assume(len(upcoming(user)) > 1)
+    say(
+        f"Add the {wanted} extra to each of my upcoming stays that lacks it, wherever you can.",
+        f"I want the {wanted} option on all my upcoming stays. Add it to as many as possible of "
+        "those without it.",
+    )
+    for booking in upcoming(user):
+        if wanted not in booking.extras:
+            attempt(add_extra, booking, wanted)
+
+
+@request
+def late_check_out(user: Guest) -> None:
+    booking = choose(upcoming(whose(user)))
+    hour = choose([12, 13, 13, 13, 14, 15, 16, 17])
+    say(
+        f"Set the check-out for {booking} to {hour}:00.",
+        f"I'd like a {hour}:00 check-out for {booking}.",
+    )
+    set_check_out(booking, hour)
+
+
+@request
+def latest_check_out(user: Guest) -> None:
+    booking = choose(upcoming(user))
+    say(
+        f"Give me the latest check-out I'm allowed for {booking}.",
+        f"Please make the check-out for {booking} as late as your policy permits.",
+    )
+    set_check_out(booking, 16 if user.tier == "gold" or booking.room.kind == "suite" else 13)
+
+
+@request
+def use_voucher(user: Guest) -> None:
+    booking = choose(upcoming(user))
+    voucher = choose(user.vouchers)
+    say(f"Apply {voucher} to {booking}.", f"I'd like to put {voucher} towards {booking}.")
+    apply_voucher(booking, voucher)
+
+
+@request
+def spa(user: Guest) -> None:
+    booking = choose([booking for booking in upcoming(user) if booking.nights > 1])
+    treatment = choose(Treatment.all())
+    start = at(booking.check_in, choose(range(1, booking.nights)), choose(range(9, 19)))
+    say(
+        f"Book me {treatment} during {booking}, on {start}.",
+        f"I'd like {treatment} on {start}, as part of {booking}.",
+    )
+    book_spa(booking, treatment, start)
+
+
+@request
+def skip_spa(user: Guest) -> None:
+    visit = choose([v for booking in upcoming(whose(user)) for v in live_visits(booking)])
+    say(f"Please cancel {visit}.", f"I won't make {visit}, so take it off the schedule.")
+    cancel_spa(visit)
+
+
+@request
+def pay_card(user: Guest) -> None:
+    charge = choose(open_charges(user))
+    say(f"Pay {charge} with my card.", f"Please put {charge} on the card you have on file.")
+    pay_by_card(charge)
+
+
+@request
+def pay_points_or_card(user: Guest) -> None:
+    charge = choose(open_charges(user))
+    say(
+        f"Pay {charge} with points. If you can't, use my card.",
+        f"I'd like my points to cover {charge} or, failing that, my card.",
+    )
+    if not attempt(pay_with_points, charge):
+        pay_by_card(charge)
+
+
+@request
+def pay_all_by_size(user: Guest) -> None:
+    assume(len(open_charges(user)) > 1)
+    limit: Money = Decimal(choose([20, 25, 40, 60]))
+    say(
+        f"Put every open charge of mine that is over {limit} on my card, and leave the others.",
+        f"Please pay by card each of my open charges above {limit}, from any stay.",
+    )
+    for charge in open_charges(user):
+        if charge.amount > limit:
+            pay_by_card(charge)
+
+
+@request
+def dispute(user: Guest) -> None:
+    charge = choose(open_charges(whose(user)))
+    say(
+        f"I dispute {charge}. Please waive it.",
+        f"Could you write off {charge}? I'm sure it's a mistake.",
+    )
+    waive_charge(charge)
+
+
+@request
+def go_gold(user: Guest) -> None:
+    say("Please give me gold status.", "I think I've stayed enough for gold. Can you upgrade me?")
+    make_gold(user)
+
+
+@request
+def room_cost(user: Guest) -> Money:
+    """The nightly price times the nights of the booking asked about, less any voucher."""
+    booking = choose([booking for booking in upcoming(user) if booking.nights > 1])
+    say(
+        f"What does the room for {booking} cost in all, after any voucher?",
+        f"Tell me the room total of {booking}, with any voucher taken off and no extras.",
+    )
+    discount = Decimal(0) if booking.voucher is None else booking.voucher.value
+    return booking.nightly_price * booking.nights - discount
+
+
+@request
+def points_balance(user: Guest) -> int:
+    """The caller's points, at the point where they ask."""
+    say("How many points do I have?", "Tell me my points balance.")
+    return user.points
+
+
+@request
+def check_out_day(user: Guest) -> date:
+    """The date of check-out of the booking asked about."""
+    booking = choose(upcoming(user))
+    say(f"On what date do I check out of {booking}?", f"Remind me what day {booking} ends.")
+    return booking.check_in + timedelta(days=booking.nights)
+
+
+def at(day: date, days_later: int, hour: int) -> datetime:
+    return datetime(day.year, day.month, day.day, hour) + timedelta(days=days_later)
+
+
+@world
+def populate(scale: int) -> None:
+    rooms = []
+    for rank, (name, city) in enumerate(HOTELS):
+        hotel = Hotel(name=name, city=city, takes_dogs=rank % 2 == 0)
+        for kind, sleeps, price in ROOMS:
+            sold_out = [ahead(days) for days in sorted(some(range(4, 72), 3, 4))]
+            cost = Decimal(price + choose(range(30)))
+            rooms.append(Room(hotel=hotel, kind=kind, sleeps=sleeps, price=cost, sold_out=sold_out))
+    treatments = [Treatment(name=name, price=Decimal(price)) for name, price in TREATMENTS]
+    for _ in range(170 * scale):
+        first, last = fake.first_name(), fake.last_name()
+        guest = Guest(
+            name=f"{first} {last}",
+            email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+            tier="gold" if chance(25) else "member",
+            points=choose(range(300, 3200, 10)),
+        )
+        for month in some([3, 2, 1], 2, 2):
+            add_charges(add_booking(guest, choose(rooms), -30 * month - choose(range(15))))
+        days = choose([1, 1, 2, 2, 3, 4, 6, 7, 9])
+        for _ in range(choose([2, 3, 3])):
+            add_spa_visits(add_booking(guest, choose(rooms), days), treatments)
+            days += choose(range(12, 24))
+        for value in some([20, 25, 40, 50, 75], 1, 3):
+            Voucher(
+                guest=guest,
+                value=Decimal(value),
+                min_nights=choose([1, 2, 2, 3, 4]),
+                expires=choose(upcoming(guest)).check_in + timedelta(days=choose([-1, 0, 40, 90])),
+            )
+
+
+def add_booking(guest: Guest, room: Room, days: int) -> Booking:
+    nights = choose([2, 3, 3, 4, 4, 5, 6])
+    # A guest's own nights are never sold out, so that the rule is about new nights alone.
+    while any(0 <= (night - ahead(days)).days < nights for night in room.sold_out):
+        if nights > 2:
+            nights -= 1
+        else:
+            room = choose(Room.all())
+    rate: Rate = "saver" if chance(30) else "flexible"
+    hours = choose([3, 23, 24, 25, 200, 700]) if days > 0 else 24 * (20 - days)
+    return Booking(
+        guest=guest,
+        room=room,
+        check_in=ahead(days),
+        nights=nights,
+        people=choose(range(1, room.sleeps + 1)) if chance(40) else max(room.sleeps - 2, 1),
+        rate=rate,
+        nightly_price=price_at(room, rate),
+        booked_at=now() - timedelta(hours=hours),
+        status="confirmed" if days > 0 else "completed",
+        extras=["breakfast"] if chance(30) else [],
+    )
+
+
+def add_charges(booking: Booking) -> None:
+    for rank, outlet in enumerate(some(Outlet, 1, 3)):
+        amount = Decimal(choose([18, 25, 33, 41, 49, 50, 51, 84, 120, 121, 175])) / 2
+        charge = Charge(booking=booking, outlet=outlet, amount=amount)
+        if rank == 1 and amount <= 25 and chance(50):
+            charge.status = "waived"
+        elif chance(15):
+            charge.status = "paid by card"
+
+
+def add_spa_visits(booking: Booking, treatments: list[Treatment]) -> None:
+    for rank, treatment in enumerate(some(treatments, 0, 2)):
+        hour = choose([8, 9, 10]) if rank else choose([16, 17, 18])
+        SpaVisit(booking=booking, treatment=treatment, start=at(booking.check_in, rank, hour))

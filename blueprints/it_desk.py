@@ -1,0 +1,992 @@
+"""A company's IT help desk, for signed-in staff: tickets, hardware, software and access."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any, Literal
+
+from envgen.blueprint import (
+    Entity,
+    Mention,
+    Money,
+    Note,
+    Rule,
+    Service,
+    assume,
+    attempt,
+    back,
+    caller,
+    chance,
+    choose,
+    fake,
+    field,
+    now,
+    request,
+    require,
+    say,
+    shuffled,
+    some,
+    tool,
+    world,
+)
+
+Topic = Literal["VPN", "printer", "email", "Wi-Fi", "password"]
+Priority = Literal["low", "normal", "high", "urgent"]
+Platform = Literal["Windows", "macOS", "Linux"]
+Kind = Literal["laptop", "monitor", "phone", "tablet"]
+
+PAGE = 5
+TEAMS = ["Sales", "Finance", "Design", "Support", "Legal", "Research", "Logistics", "People"]
+SYMPTOMS = ["keeps failing", "is very slow", "stopped working", "shows an error"]
+GUIDES = ["Setting up", "Troubleshooting", "Resetting", "Common questions on"]
+MODELS: list[tuple[str, Kind, int]] = [
+    ("Aero 13", "laptop", 890),
+    ("Aero 15", "laptop", 1200),
+    ("Forge 16", "laptop", 1650),
+    ("Vista 24", "monitor", 180),
+    ("Vista 27", "monitor", 310),
+    ("Pocket 8", "phone", 520),
+    ("Pocket 8 Max", "phone", 740),
+    ("Slate 11", "tablet", 430),
+    ("Slate 13 Pro", "tablet", 1210),
+]
+APPS = [
+    ("Chatter", 60), ("Drafts", 90), ("Sketchpad", 240), ("Sketchpad Pro", 420), ("Ledger", 360),
+    ("Plotline", 180), ("Pipeline", 300), ("Signwell", 120), ("Reel", 150), ("Querybox", 270),
+]  # fmt: skip
+SYSTEMS = ["payroll", "customer records", "billing", "wiki admin", "analytics", "staging"]
+
+
+class Team(Entity, id="TEAM-#####"):
+    name: str = field(unique=True)
+    budget: Money = field(description="What is left to spend on hardware and software.")
+    members: list[Employee] = back("team")
+
+
+class Employee(Entity, id="EMP-######"):
+    name: str
+    email: str = field(unique=True)
+    team: Team
+    role: Literal["staff", "manager", "contractor"]
+    trained_on: date = field(description="The day of the last security training.")
+    tickets: list[Ticket] = back("requester")
+    devices: list[Device] = back("holder")
+    orders: list[Order] = back("employee")
+    licences: list[Licence] = back("employee")
+    grants: list[Grant] = back("employee")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}", f"{self.email}"]
+
+
+class Article(Entity, id="KB-#####"):
+    title: str = field(unique=True)
+    platform: Platform
+    votes: int
+    archived: bool
+
+
+class Ticket(Entity, id="TKT-#######", owner="requester"):
+    requester: Employee
+    topic: Topic
+    summary: Note
+    people_affected: int
+    opened: date
+    priority: Priority = "normal"
+    status: Literal["open", "closed"] = "open"
+    closed: date | None = None
+    article: Article | None = None
+    followers: list[Employee] = field(default=[])
+
+    def valid(self) -> bool:
+        return (self.status == "closed") == (self.closed is not None)
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my {self.topic} ticket",
+            f"the ticket I opened on {self.opened}",
+            Mention("my oldest open ticket", when=self.status == "open", least=self.opened),
+            f"ticket {self.id}",
+        ]
+
+
+class Model(Entity, id="MDL-###"):
+    name: str = field(unique=True)
+    kind: Kind
+    price: Money
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"the {self.name}", Mention(f"the cheapest {self.kind}", least=self.price)]
+
+
+class Device(Entity, id="DEV-??#####", owner="holder"):
+    holder: Employee
+    model: Model
+    issued: date
+    encrypted: bool
+    status: Literal["working", "faulty", "lost"] = "working"
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"my {self.model.kind}",
+            f"my {self.model.name}",
+            Mention("the device I've had longest", least=self.issued),
+            f"device {self.id}",
+        ]
+
+
+class Order(Entity, id="HW-#######", owner="employee"):
+    employee: Employee
+    model: Model
+    placed: datetime
+    replaces: Device | None = None
+    cancelled: bool = False
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.model.kind} order", f"my order for {self.model}", f"order {self.id}"]
+
+
+class App(Entity, id="APP-###"):
+    name: str = field(unique=True)
+    cost: Money
+    free_seats: int
+    employees_only: bool
+    mandatory: bool
+
+    def valid(self) -> bool:
+        return self.free_seats >= 0
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}"]
+
+
+class Licence(Entity, id="LIC-#######", owner="employee"):
+    employee: Employee
+    app: App
+    last_used: date
+    active: bool = True
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.app} licence", f"licence {self.id}"]
+
+
+class System(Entity, id="SYS-###"):
+    name: str = field(unique=True)
+    sensitive: bool
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"the {self.name} system"]
+
+
+class Grant(Entity, id="ACS-#######", owner="employee"):
+    employee: Employee
+    system: System
+    until: date
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my access to {self.system}", f"access grant {self.id}"]
+
+
+SERVICE = Service(name="it_desk", now=datetime(2026, 3, 2, 9), user=Employee, signed_in=True)
+
+OWN_ITEMS = Rule(
+    "A ticket, device, order, licence or access grant may be changed or replaced only for the "
+    "employee whose it is. Following a ticket is not a change."
+)
+SAME_TEAM = Rule(
+    "An employee may follow the tickets of, and hand devices to, members of their own team only."
+)
+OPEN_TICKETS = Rule("An employee with 3 or more open tickets may not open or reopen another.")
+PRIORITY_LEVELS = Rule(
+    "A ticket may be set to high only if it affects at least 3 people, and to urgent only if it "
+    "affects at least 10. Managers may set any priority."
+)
+REOPEN_WINDOW = Rule("A ticket can be reopened at most 14 days after it was closed.")
+REFRESH_AGE = Rule(
+    "A device may be replaced only if it is recorded as faulty or lost, or was issued at least "
+    "1,000 days ago."
+)
+PRICE_CAP = Rule("Only managers may order a model that costs more than $1,200.")
+TEAM_BUDGET = Rule(
+    "Hardware may be ordered, or a licence taken, only if the team's budget covers its cost."
+)
+ORDER_CANCELLATION = Rule("An order can be cancelled at most 48 hours after it was placed.")
+FREE_SEAT = Rule("A licence can be taken only while the app has a free seat.", enforced=True)
+EMPLOYEES_ONLY = Rule("A contractor may not take a licence for an app marked employees_only.")
+MANDATORY_APPS = Rule("A licence for a mandatory app may not be released.")
+TRAINING = Rule(
+    "Access to a sensitive system may be granted or extended only if the employee's last security "
+    "training was at most 365 days ago."
+)
+ACCESS_LENGTH = Rule(
+    "Access may be set to end at most 90 days from today, or 30 days for a contractor."
+)
+UNENCRYPTED_LOSS = Rule(
+    "When an employee reports the loss of a device of theirs that is not encrypted, record "
+    "nothing and escalate to security. That is not a refusal."
+)
+
+
+def today() -> date:
+    return now().date()
+
+
+def ago(days: int) -> date:
+    return today() - timedelta(days=days)
+
+
+def me() -> Employee:
+    employee: Employee = caller()
+    return employee
+
+
+def whose(user: Employee) -> Employee:
+    """Mostly the user; now and then a teammate, whose rows are then given by id."""
+    return choose(user.team.members) if chance(10) else user
+
+
+def colleague(user: Employee) -> Employee:
+    other = choose(user.team.members if chance(75) else Employee.all())
+    assume(other != user)
+    return other
+
+
+def open_tickets(employee: Employee) -> list[Ticket]:
+    return [ticket for ticket in employee.tickets if ticket.status == "open"]
+
+
+def held(employee: Employee) -> list[Licence]:
+    return [licence for licence in employee.licences if licence.active]
+
+
+def matches(query: str, text: str) -> bool:
+    return all(word in text.lower() for word in query.lower().split())
+
+
+def page_of(rows: list[Any], page: int) -> dict[str, Any]:
+    require(page >= 1, "Pages are counted from 1.")
+    pages = max((len(rows) + PAGE - 1) // PAGE, 1)
+    return {"results": rows[(page - 1) * PAGE : page * PAGE], "page": page, "pages": pages}
+
+
+def all_articles(query: str) -> list[Article]:
+    first = search_articles(query)
+    found = list(first["results"])
+    for page in range(2, first["pages"] + 1):
+        found += search_articles(query, page)["results"]
+    return found
+
+
+def all_team_tickets(topic: Topic) -> list[Ticket]:
+    first = search_team_tickets(topic)
+    found = list(first["results"])
+    for page in range(2, first["pages"] + 1):
+        found += search_team_tickets(topic, page)["results"]
+    return found
+
+
+def check_open_ticket(ticket: Ticket) -> None:
+    require(ticket.status == "open", "That ticket is closed.")
+    OWN_ITEMS.check(ticket.requester == caller())
+
+
+def spend(amount: Money) -> None:
+    team = caller().team
+    TEAM_BUDGET.check(team.budget >= amount)
+    team.budget -= amount
+
+
+def place(model: Model, replaces: Device | None) -> Order:
+    PRICE_CAP.check(model.price <= 1200 or caller().role == "manager")
+    spend(model.price)
+    return Order(employee=caller(), model=model, placed=now(), replaces=replaces)
+
+
+def check_access(system: System, until: date) -> None:
+    TRAINING.check(not system.sensitive or (today() - caller().trained_on).days <= 365)
+    ACCESS_LENGTH.check((until - today()).days <= (30 if caller().role == "contractor" else 90))
+
+
+@tool
+def get_employee(employee: Employee) -> Employee:
+    """Get an employee by id, with their role and the day of their last security training."""
+    return employee
+
+
+@tool
+def find_employees(name: str) -> list[Employee]:
+    """Find employees by their exact full name."""
+    return Employee.where(name=name.strip())
+
+
+@tool
+def find_employee_by_email(email: str) -> Employee:
+    """Look up an employee by email address."""
+    employees = Employee.where(email=email.strip().lower())
+    require(len(employees) == 1, "No employee has that email address.")
+    return employees[0]
+
+
+@tool
+def get_team(team: Team) -> Team:
+    """Get a team, with what is left of its budget."""
+    return team
+
+
+@tool
+def list_my_tickets() -> list[Ticket]:
+    """List the signed-in employee's tickets, open and closed."""
+    return me().tickets
+
+
+@tool
+def get_ticket(ticket: Ticket) -> Ticket:
+    """Get a ticket by its id."""
+    return ticket
+
+
+@tool
+def search_team_tickets(topic: Topic, page: int = 1) -> dict[str, Any]:
+    """Search the open and closed tickets of the signed-in employee's whole team, 5 to a page."""
+    members = caller().team.members
+    return page_of([t for member in members for t in member.tickets if t.topic == topic], page)
+
+
+@tool
+def search_articles(query: str, page: int = 1) -> dict[str, Any]:
+    """Search the knowledge base, archived articles included, 5 to a page.
+
+    Args:
+        query: Words that must all be in the title, such as "printer".
+    """
+    return page_of([article for article in Article.all() if matches(query, article.title)], page)
+
+
+@tool
+def list_my_devices() -> list[Device]:
+    """List the devices that the signed-in employee holds."""
+    return me().devices
+
+
+@tool
+def get_device(device: Device) -> Device:
+    """Get a device by its id."""
+    return device
+
+
+@tool
+def list_models() -> list[Model]:
+    """List the hardware models that can be ordered."""
+    return Model.all()
+
+
+@tool
+def list_my_orders() -> list[Order]:
+    """List the signed-in employee's hardware orders."""
+    return me().orders
+
+
+@tool
+def get_order(order: Order) -> Order:
+    """Get a hardware order by its id."""
+    return order
+
+
+@tool
+def list_apps() -> list[App]:
+    """List the apps, with the cost of a licence and the free seats."""
+    return App.all()
+
+
+@tool
+def list_my_licences() -> list[Licence]:
+    """List the signed-in employee's licences, active and released."""
+    return me().licences
+
+
+@tool
+def get_licence(licence: Licence) -> Licence:
+    """Get a licence by its id."""
+    return licence
+
+
+@tool
+def list_systems() -> list[System]:
+    """List the systems to which access can be granted."""
+    return System.all()
+
+
+@tool
+def list_my_access() -> list[Grant]:
+    """List the signed-in employee's access grants."""
+    return me().grants
+
+
+@tool
+def get_grant(grant: Grant) -> Grant:
+    """Get an access grant by its id."""
+    return grant
+
+
+@tool
+def open_ticket(topic: Topic, summary: Note, people_affected: int) -> Ticket:
+    """Open a ticket for the signed-in employee, at normal priority."""
+    require(people_affected > 0, "A ticket affects at least one person.")
+    OPEN_TICKETS.check(len(open_tickets(caller())) < 3)
+    return Ticket(
+        requester=caller(),
+        topic=topic,
+        summary=summary,
+        people_affected=people_affected,
+        opened=today(),
+    )
+
+
+@tool
+def set_people_affected(ticket: Ticket, people_affected: int) -> Ticket:
+    """Record how many people an open ticket affects in all."""
+    require(people_affected > 0, "A ticket affects at least one person.")
+    check_open_ticket(ticket)
+    ticket.people_affected = people_affected
+    return ticket
+
+
+@tool
+def set_priority(ticket: Ticket, priority: Priority) -> Ticket:
+    """Change an open ticket's priority."""
+    require(priority != ticket.priority, "The ticket already has that priority.")
+    check_open_ticket(ticket)
+    PRIORITY_LEVELS.check(
+        caller().role == "manager"
+        or ticket.people_affected >= {"high": 3, "urgent": 10}.get(priority, 0)
+    )
+    ticket.priority = priority
+    return ticket
+
+
+@tool
+def link_article(ticket: Ticket, article: Article) -> Ticket:
+    """Link a knowledge-base article to an open ticket, in place of any other."""
+    check_open_ticket(ticket)
+    ticket.article = article
+    return ticket
+
+
+@tool
+def close_ticket(ticket: Ticket) -> Ticket:
+    """Close an open ticket."""
+    check_open_ticket(ticket)
+    ticket.status = "closed"
+    ticket.closed = today()
+    return ticket
+
+
+@tool
+def reopen_ticket(ticket: Ticket) -> Ticket:
+    """Reopen a closed ticket."""
+    require(ticket.status == "closed", "That ticket is open.")
+    OWN_ITEMS.check(ticket.requester == caller())
+    REOPEN_WINDOW.check(ticket.closed is not None and (today() - ticket.closed).days <= 14)
+    OPEN_TICKETS.check(len(open_tickets(caller())) < 3)
+    ticket.status = "open"
+    ticket.closed = None
+    return ticket
+
+
+@tool
+def follow_ticket(ticket: Ticket) -> Ticket:
+    """Add the signed-in employee to the followers of somebody else's ticket."""
+    require(ticket.requester != caller(), "Employees always follow their own tickets.")
+    require(caller() not in ticket.followers, "The employee already follows that ticket.")
+    SAME_TEAM.check(ticket.requester.team == caller().team)
+    ticket.followers = [*ticket.followers, caller()]
+    return ticket
+
+
+@tool
+def report_faulty(device: Device) -> Device:
+    """Record a working device as faulty."""
+    require(device.status == "working", "That device is not recorded as working.")
+    OWN_ITEMS.check(device.holder == caller())
+    device.status = "faulty"
+    return device
+
+
+@tool
+def report_lost(device: Device) -> Device:
+    """Record a device as lost, and lock it."""
+    require(device.status != "lost", "That device is already recorded as lost.")
+    OWN_ITEMS.check(device.holder == caller())
+    device.status = "lost"
+    return device
+
+
+@tool
+def hand_over_device(device: Device, recipient: Employee) -> Device:
+    """Record that another employee now holds a working device."""
+    require(device.status == "working", "That device is not recorded as working.")
+    require(recipient != device.holder, "That employee already holds the device.")
+    OWN_ITEMS.check(device.holder == caller())
+    SAME_TEAM.check(recipient.team == caller().team)
+    device.holder = recipient
+    return device
+
+
+@tool
+def order_extra(model: Model) -> Order:
+    """Order an additional device for the signed-in employee, from the team's budget."""
+    return place(model, None)
+
+
+@tool
+def order_replacement(device: Device, model: Model) -> Order:
+    """Order a model of the same kind to replace a device, from the team's budget."""
+    require(model.kind == device.model.kind, "The model is of another kind than the device.")
+    require(
+        all(order.cancelled for order in Order.where(replaces=device)),
+        "A replacement is already on order.",
+    )
+    OWN_ITEMS.check(device.holder == caller())
+    REFRESH_AGE.check(device.status != "working" or (today() - device.issued).days >= 1000)
+    return place(model, device)
+
+
+@tool
+def cancel_order(order: Order) -> Order:
+    """Cancel a hardware order. Its price goes back to the team's budget."""
+    require(not order.cancelled, "That order is already cancelled.")
+    OWN_ITEMS.check(order.employee == caller())
+    ORDER_CANCELLATION.check(now() - order.placed <= timedelta(hours=48))
+    order.cancelled = True
+    order.employee.team.budget += order.model.price
+    return order
+
+
+@tool
+def take_licence(app: App) -> Licence:
+    """Give the signed-in employee a licence for an app, from the team's budget."""
+    require(all(licence.app != app for licence in held(caller())), "They already hold one.")
+    EMPLOYEES_ONLY.check(not app.employees_only or caller().role != "contractor")
+    spend(app.cost)
+    FREE_SEAT.check(app.free_seats > 0)
+    app.free_seats -= 1
+    return Licence(employee=caller(), app=app, last_used=today())
+
+
+@tool
+def release_licence(licence: Licence) -> Licence:
+    """Give up a licence. Its seat is freed, and half its cost goes back to the team's budget."""
+    require(licence.active, "That licence is already released.")
+    OWN_ITEMS.check(licence.employee == caller())
+    MANDATORY_APPS.check(not licence.app.mandatory)
+    licence.active = False
+    licence.app.free_seats += 1
+    licence.employee.team.budget += licence.app.cost / 2
+    return licence
+
+
+@tool
+def grant_access(system: System, until: date) -> Grant:
+    """Give the signed-in employee access to a system for which they have no grant."""
+    require(until >= today(), "The end date is in the past.")
+    require(all(grant.system != system for grant in caller().grants), "They already have a grant.")
+    check_access(system, until)
+    return Grant(employee=caller(), system=system, until=until)
+
+
+@tool
+def extend_access(grant: Grant, until: date) -> Grant:
+    """Give an access grant a later end date."""
+    require(until > grant.until, "The new end date must be later than the present one.")
+    OWN_ITEMS.check(grant.employee == caller())
+    check_access(grant.system, until)
+    grant.until = until
+    return grant
+
+
+@tool
+def record_training(day: date) -> Employee:
+    """Record the day of the signed-in employee's latest security training. Their word will do."""
+    require(caller().trained_on < day <= today(), "Give a past day after the recorded training.")
+    employee = me()
+    employee.trained_on = day
+    return employee
+
+
+@tool(ends=True)
+def escalate_to_security(summary: Note) -> str:
+    """Hand the employee over to security. This ends the conversation, so do all else first."""
+    return "The security team has taken over."
+
+
+@request
+def report(user: Employee) -> None:
+    topic = choose(Topic)
+    assume(all(ticket.topic != topic for ticket in open_tickets(user)))
+    symptom = choose(SYMPTOMS)
+    people = choose([2, 3, 4, 6, 9, 10, 14])
+    say(
+        f"Open a new {topic} ticket: it {symptom}, and {people} people are affected in all.",
+        f"Please log a new ticket under {topic}. It {symptom} for {people} of us, me included.",
+    )
+    open_ticket(topic, symptom, people)
+
+
+@request
+def spread(user: Employee) -> None:
+    ticket = choose(open_tickets(whose(user)))
+    more = choose([2, 3, 4, 6, 8])
+    say(
+        f"Update {ticket}: {more} more people are affected than it says.",
+        f"Please add another {more} people to the number affected on {ticket}.",
+    )
+    set_people_affected(ticket, ticket.people_affected + more)
+
+
+@request
+def prioritise(user: Employee) -> None:
+    ticket = choose(open_tickets(whose(user)))
+    priority: Priority = "high" if chance(50) else choose(Priority)
+    say(f"Set {ticket} to {priority} priority.", f"Can you make {ticket} {priority} priority?")
+    set_priority(ticket, priority)
+
+
+@request
+def urgent_or_high(user: Employee) -> None:
+    ticket = choose([t for t in open_tickets(user) if t.priority in ["low", "normal"]])
+    say(
+        f"Make {ticket} urgent. If that isn't allowed, make it high.",
+        f"I'd like {ticket} at urgent priority or, failing that, at high.",
+    )
+    if not attempt(set_priority, ticket, "urgent"):
+        attempt(set_priority, ticket, "high")
+
+
+@request
+def close(user: Employee) -> None:
+    ticket = choose(open_tickets(whose(user)))
+    say(f"Close {ticket}, as it's sorted now.", f"You can mark {ticket} as closed.")
+    close_ticket(ticket)
+
+
+@request
+def close_stale(user: Employee) -> None:
+    days = choose([10, 14, 20, 30])
+    say(
+        f"Close all my open tickets that were opened more than {days} days ago.",
+        f"Please close every ticket of mine that is still open and over {days} days old.",
+    )
+    for ticket in open_tickets(user):
+        if (today() - ticket.opened).days > days:
+            close_ticket(ticket)
+
+
+@request
+def reopen(user: Employee) -> None:
+    ticket = choose([ticket for ticket in whose(user).tickets if ticket.status == "closed"])
+    say(f"Reopen {ticket}, because the problem is back.", f"I need {ticket} opened again.")
+    reopen_ticket(ticket)
+
+
+@request
+def link_best_article(user: Employee) -> None:
+    ticket = choose(open_tickets(user))
+    platform = choose(Platform)
+    say(
+        f"Find the {platform} article on the topic of {ticket} that has the most votes and isn't "
+        "archived, and link it to that ticket.",
+        f"Please link {ticket} to the top-voted {platform} article about its topic, leaving out "
+        "archived ones.",
+    )
+    current = [a for a in all_articles(ticket.topic) if a.platform == platform and not a.archived]
+    link_article(ticket, max(current, key=lambda article: article.votes))
+
+
+@request
+def follow(user: Employee) -> None:
+    ticket = choose(open_tickets(colleague(user)))
+    say(f"Add me as a follower of {ticket}.", f"I'd like to follow {ticket}.")
+    follow_ticket(ticket)
+
+
+@request
+def follow_topic(user: Employee) -> None:
+    topic = choose(Topic)
+    people = choose([3, 5, 9])
+    say(
+        f"Make me a follower of every open {topic} ticket from my teammates that affects at least "
+        f"{people} people.",
+        f"I want to follow all the open {topic} tickets raised by others in my team with {people} "
+        "or more people affected.",
+    )
+    for ticket in all_team_tickets(topic):
+        wanted = ticket.status == "open" and ticket.people_affected >= people
+        if wanted and ticket.requester != user and user not in ticket.followers:
+            follow_ticket(ticket)
+
+
+@request
+def broken(user: Employee) -> None:
+    device = choose(whose(user).devices)
+    say(
+        f"Please record {device} as faulty. It won't turn on.",
+        f"Can you mark {device} as faulty? The screen has died.",
+    )
+    report_faulty(device)
+
+
+@request
+def lost(user: Employee) -> None:
+    device = choose([d for d in user.devices if d.model.kind != "monitor" and d.status != "lost"])
+    say(
+        f"I need to report {device} lost.", f"Please report {device} as lost: I left it on a train."
+    )
+    if device.encrypted:
+        report_lost(device)
+    else:
+        escalate_to_security("An unencrypted device is lost.")
+
+
+@request
+def hand_over(user: Employee) -> None:
+    device = choose(user.devices)
+    recipient = colleague(user)
+    say(
+        f"Please hand {device} over to {recipient}.",
+        f"I'm giving {device} to {recipient}. Can you put it in their name?",
+    )
+    hand_over_device(device, recipient)
+
+
+@request
+def replace(user: Employee) -> None:
+    device = choose(whose(user).devices)
+    model = choose(Model.where(kind=device.model.kind))
+    say(
+        f"Order {model} as a replacement for {device}.",
+        f"I'd like {device} replaced with {model}.",
+    )
+    order_replacement(device, model)
+
+
+@request
+def extra_device(user: Employee) -> None:
+    model = choose(Model.all())
+    say(
+        f"Order me {model} as an additional device.",
+        f"I need {model}, on top of the devices I have.",
+    )
+    order_extra(model)
+
+
+@request
+def best_affordable(user: Employee) -> None:
+    kind = choose(Kind)
+    say(
+        f"Order me an additional {kind}: the most expensive one that policy and our budget allow.",
+        f"I'd like an extra {kind}. Get the priciest model that I'm permitted and the team can "
+        "afford.",
+    )
+    allowed = [
+        model
+        for model in list_models()
+        if model.kind == kind
+        and model.price <= user.team.budget
+        and (model.price <= 1200 or user.role == "manager")
+    ]
+    if allowed:
+        order_extra(max(allowed, key=lambda model: model.price))
+
+
+@request
+def drop_order(user: Employee) -> None:
+    order = choose(whose(user).orders)
+    say(f"Cancel {order}, please.", f"I don't need {order} after all. Can you cancel it?")
+    cancel_order(order)
+
+
+@request
+def new_licence(user: Employee) -> None:
+    app = choose(App.all())
+    say(f"I need a licence for {app}.", f"Could you get me a seat on {app}?")
+    take_licence(app)
+
+
+@request
+def licence_or_other(user: Employee) -> None:
+    options = [app for app in App.all() if all(other.app != app for other in user.licences)]
+    first = choose(options)
+    second = choose([app for app in options if app != first])
+    say(
+        f"Get me a licence for {first}. If you can't, I'll take {second} instead.",
+        f"I'd like a seat on {first} or, if that's not possible, on {second}.",
+    )
+    if not attempt(take_licence, first):
+        take_licence(second)
+
+
+@request
+def release(user: Employee) -> None:
+    unwanted = choose(held(whose(user)))
+    say(f"Release {unwanted}, please.", f"I no longer use {unwanted}, so you can take it back.")
+    release_licence(unwanted)
+
+
+@request
+def release_unused(user: Employee) -> None:
+    days = choose([30, 45, 60, 90])
+    say(
+        f"Release as many as you can of my licences that were last used more than {days} days ago.",
+        f"Where it's allowed, take back every licence I haven't used for over {days} days.",
+    )
+    for unused in held(user):
+        if (today() - unused.last_used).days > days:
+            attempt(release_licence, unused)
+
+
+@request
+def access(user: Employee) -> None:
+    system = choose(System.all())
+    until = ago(-choose([7, 14, 21, 30, 30, 31, 60, 89, 90, 91]))
+    say(
+        f"Give me access to {system} until {until}.",
+        f"I need to get into {system}, with an end date of {until}.",
+    )
+    grant_access(system, until)
+
+
+@request
+def extend(user: Employee) -> None:
+    grant = choose(whose(user).grants)
+    days = choose([7, 10, 14, 21, 30, 60])
+    say(
+        f"Extend {grant} by {days} days.",
+        f"Could you push the end date of {grant} back by {days} days?",
+    )
+    extend_access(grant, grant.until + timedelta(days=days))
+
+
+@request
+def training(user: Employee) -> None:
+    day = ago(choose(range(1, 12)))
+    assume((today() - user.trained_on).days > 300)
+    say(
+        f"Please record that I did the security training on {day}.",
+        f"Can you log my security training? I completed it on {day}.",
+    )
+    record_training(day)
+
+
+@request
+def team_budget_left(user: Employee) -> Money:
+    """What is left of the budget of the caller's team, at the point where they ask."""
+    say("How much is left in my team's budget?", "Tell me what our team budget stands at.")
+    return user.team.budget
+
+
+@request
+def people_affected_in_team(user: Employee) -> int:
+    """The sum of people_affected over the team's open tickets on the topic asked about."""
+    topic = choose([t.topic for member in user.team.members for t in open_tickets(member)])
+    say(
+        f"Adding up all my team's open {topic} tickets, mine included, how many people are "
+        "affected?",
+        f"What's the total of people affected across every open {topic} ticket in my team?",
+    )
+    return sum([t.people_affected for t in all_team_tickets(topic) if t.status == "open"])
+
+
+@request
+def top_article(user: Employee) -> Article:
+    """The unarchived article with the most votes on the topic asked about, for any platform."""
+    topic = choose(Topic)
+    say(
+        f"Which {topic} article has the most votes, archived ones aside?",
+        f"Of the {topic} articles that aren't archived, which one is voted highest?",
+    )
+    return max([a for a in all_articles(topic) if not a.archived], key=lambda a: a.votes)
+
+
+@world
+def populate(scale: int) -> None:
+    add_articles()
+    models = [Model(name=name, kind=kind, price=Decimal(price)) for name, kind, price in MODELS]
+    apps = [
+        App(
+            name=name,
+            cost=Decimal(cost),
+            free_seats=0 if rank == 3 else choose(range(1, 30)),
+            employees_only=rank in [4, 6, 7, 9],
+            mandatory=rank < 2,
+        )
+        for rank, (name, cost) in enumerate(APPS)
+    ]
+    systems = [System(name=name, sensitive=rank < 3) for rank, name in enumerate(SYSTEMS)]
+    for number in range(16 * scale):
+        team = Team(
+            name=f"{TEAMS[number % len(TEAMS)]} {number // len(TEAMS) + 1}",
+            budget=Decimal(choose([420, 740, 1190, 1200, 1500, 1900, 2400, 2800, 3500, 4200])),
+        )
+        for rank in range(11):
+            first, last = fake.first_name(), fake.last_name()
+            employee = Employee(
+                name=f"{first} {last}",
+                email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+                team=team,
+                role="manager" if rank < 2 else "contractor" if rank > 7 else "staff",
+                trained_on=ago(choose([40, 120, 200, 310, 364, 365, 366, 420])),
+            )
+            add_tickets(employee)
+            add_hardware(employee, models)
+            allowed = [a for a in apps[2:] if not a.employees_only or employee.role != "contractor"]
+            for app in [choose(apps[:2]), *some(allowed, 1, 3)]:
+                used = ago(choose([1, 3, 12, 30, 31, 46, 60, 75, 120]))
+                Licence(employee=employee, app=app, last_used=used)
+            for system in some(systems, 1, 2):
+                longest = 23 if employee.role == "contractor" else 76
+                until = ago(-choose([2, 9, 16, 20, longest]))
+                Grant(employee=employee, system=system, until=until)
+
+
+def add_articles() -> None:
+    # No two articles have the same votes, so every search has one best result.
+    votes = shuffled(list(range(3, 400)))
+    for topic in some(Topic, 5, 5):
+        entries = []
+        for platform in some(Platform, 3, 3):
+            entries += [(g, platform, rank == 0) for rank, g in enumerate(shuffled(GUIDES))]
+        for guide, platform, archived in shuffled(entries):
+            title = f"{guide} {topic} ({platform})"
+            Article(title=title, platform=platform, votes=votes.pop(), archived=archived)
+
+
+def add_tickets(employee: Employee) -> None:
+    still_open = choose([1, 2, 2, 2, 3])
+    for rank, days in enumerate(some(range(1, 45), still_open + 1, still_open + 2)):
+        ticket = Ticket(
+            requester=employee,
+            topic=choose(Topic),
+            summary=f"It {choose(SYMPTOMS)}.",
+            people_affected=choose([1, 2, 3, 3, 4, 6, 9, 10, 12]),
+            opened=ago(days),
+            priority="low" if chance(20) else "normal",
+        )
+        if rank >= still_open:
+            ticket.status = "closed"
+            ticket.closed = ago(choose([2, 5, 8, 11, 13, 14, 15, 20]))
+            ticket.opened = ticket.closed - timedelta(days=days)
+
+
+def add_hardware(employee: Employee, models: list[Model]) -> None:
+    for model in [choose(models[:3]), *some(models[3:], 1, 2)]:
+        Device(
+            holder=employee,
+            model=model,
+            issued=ago(choose([200, 640, 999, 1000, 1001, 1100, 1250, 1400])),
+            encrypted=model.kind != "monitor" and chance(70),
+            status="faulty" if chance(15) else "working",
+        )
+    for model in some(models[3:8], 0, 2):
+        hours = choose([2, 17, 24, 41, 47, 48, 49, 70])
+        Order(employee=employee, model=model, placed=now() - timedelta(hours=hours))

@@ -1,0 +1,939 @@
+"""The customer line of a pet insurer: policies, premiums, claims and appeals."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from envgen.blueprint import (
+    Entity,
+    Mention,
+    Money,
+    Note,
+    Rule,
+    Service,
+    assume,
+    attempt,
+    back,
+    caller,
+    chance,
+    choose,
+    fake,
+    field,
+    now,
+    request,
+    require,
+    say,
+    some,
+    tool,
+    world,
+)
+
+Species = Literal["dog", "cat", "rabbit"]
+Category = Literal["injury", "illness", "dental", "routine care"]
+Document = Literal["itemised invoice", "medical notes", "proof of payment"]
+Brand = Literal["Visa", "Mastercard", "Amex"]
+
+DEDUCTIBLES = [25, 50, 100, 200]
+PET_NAMES = [
+    "Archie", "Bean", "Cleo", "Daisy", "Finn", "Ginger", "Honey", "Koda", "Loki", "Maple",
+    "Nico", "Poppy", "Remy", "Sable", "Teddy", "Willow",
+]  # fmt: skip
+PRACTICES = ["Alder Road", "Brookside", "Castle Hill", "Elm Court", "Ferry Lane", "Greenacre"]
+
+
+class Customer(Entity, id="CUS-######"):
+    name: str
+    email: str = field(unique=True)
+    phone: str = field(match="digits")
+    credit: Money = field(description="Claim payouts that have not been spent or withdrawn.")
+    pets: list[Pet] = back("owner")
+    cards: list[Card] = back("customer")
+
+    def valid(self) -> bool:
+        return self.credit >= 0
+
+    def introductions(self) -> list[str | Mention]:
+        return [
+            f"This is {self.name}, and my email is {self.email}.",
+            f"I'm insured with you under {self.email}.",
+            f"Hello, {self.name} here ({self.email}).",
+        ]
+
+
+class Pet(Entity, id="ANM-######", owner="owner"):
+    owner: Customer
+    name: str
+    species: Species
+    born: date
+    policies: list[Policy] = back("pet")
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"{self.name}",
+            f"my {self.species}",
+            Mention("my oldest pet", when=len(self.owner.pets) > 1, least=self.born),
+        ]
+
+
+class Plan(Entity, id="PLN-###"):
+    name: str = field(unique=True)
+    premium: Money = field(description="For one month.")
+    percent: int = field(description="The share of a claim that is paid, after the deductible.")
+    annual_limit: Money
+    age_limit: int = field(description="In years.")
+    covers: list[Category]
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"the {self.name} plan"]
+
+
+class Policy(Entity, id="POL-######", owner="pet.owner"):
+    pet: Pet
+    plan: Plan
+    started: date
+    deductible: Money
+    paid_out: Money = field(default=Decimal(0), description="Payouts so far this policy year.")
+    status: Literal["active", "lapsed", "cancelled"] = "active"
+    lapsed_on: date | None = None
+    claims: list[Claim] = back("policy")
+    bills: list[Bill] = back("policy")
+    approvals: list[Approval] = back("policy")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.pet}'s policy", f"the policy for {self.pet}", f"policy {self.id}"]
+
+
+class Claim(Entity, id="CLM-######", owner="policy.pet.owner"):
+    policy: Policy
+    invoice_number: str
+    category: Category
+    treated_on: date
+    amount: Money
+    documents: list[Document] = field(default=[], description="Those that have been received.")
+    status: Literal["submitted", "paid", "rejected", "appealed", "withdrawn"] = "submitted"
+    payout: Money | None = None
+    decided_on: date | None = None
+    appeal_grounds: Note | None = None
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"{self.policy.pet}'s {self.category} claim",
+            f"the claim for {self.policy.pet}'s treatment on {self.treated_on}",
+            f"my claim for {self.amount}",
+            f"claim {self.id}",
+        ]
+
+
+class Bill(Entity, id="BIL-######", owner="policy.pet.owner"):
+    policy: Policy
+    due: date
+    amount: Money
+    paid: bool = False
+    card: Card | None = field(default=None, description="The card that paid it, if one did.")
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"{self.policy.pet}'s premium due on {self.due}",
+            Mention(
+                f"{self.policy.pet}'s earliest unpaid premium",
+                when=not self.paid,
+                least=self.due,
+            ),
+            f"bill {self.id}",
+        ]
+
+
+class Card(Entity, id="CRD-######", owner="customer"):
+    customer: Customer
+    brand: Brand
+    last_digits: str
+    expires: date
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.brand}", f"my card ending in {self.last_digits}"]
+
+
+class Practice(Entity, id="PRC-###"):
+    name: str = field(unique=True)
+    in_network: bool
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}"]
+
+
+class Approval(Entity, id="APR-######", owner="policy.pet.owner"):
+    policy: Policy
+    practice: Practice
+    category: Category
+    estimate: Money
+
+
+SERVICE = Service(name="pet_insurance", now=datetime(2026, 3, 2, 9), user=Customer)
+
+OWN_POLICIES = Rule("Change nothing that belongs to anyone but the caller.")
+ACTIVE_POLICY = Rule(
+    "Filing a claim, getting a pre-approval, and changing the plan or the deductible all need an "
+    "active policy. A claim that is already filed is handled whatever the policy's status."
+)
+COVERED = Rule(
+    "A claim may be filed, or a pre-approval given, only in a category that the policy's current "
+    "plan covers."
+)
+FILING_WINDOW = Rule("A claim must be filed at most 90 days after the treatment.")
+WAITING_PERIOD = Rule(
+    "A claim may be filed only for treatment given at least 14 days after the policy started. "
+    "For an injury, any day from the start will do."
+)
+ABOVE_DEDUCTIBLE = Rule("A claim may be filed only for more than the policy's deductible.")
+ONE_CLAIM = Rule(
+    "An invoice number may not be claimed again on a policy, unless its earlier claim was "
+    "withdrawn."
+)
+PAPERWORK = Rule(
+    "A claim may be settled only once its itemised invoice has been received. A claim for more "
+    "than $500 also needs the medical notes."
+)
+PAYOUT = Rule(
+    "A claim's payout is its amount less the policy's current deductible, times the current "
+    "plan's percent, to the nearest cent. It is capped at what is left of the plan's annual "
+    "limit after the policy's paid_out."
+)
+APPEAL_WINDOW = Rule("A rejected claim can be appealed at most 30 days after it was decided.")
+LARGE_APPEALS = Rule(
+    "When the caller appeals a rejected claim of theirs for more than $1,000, whatever its dates, "
+    "record nothing and transfer them to an assessor. That is not a refusal."
+)
+AGE_LIMIT = Rule(
+    "A pet may be put on a plan, by a new policy or a change of plan, only while it is younger "
+    "than that plan's age limit."
+)
+OVERDUE_PREMIUM = Rule(
+    "A policy may not be reinstated or cancelled, nor its plan changed, while it has an unpaid "
+    "premium that was due before today."
+)
+REINSTATEMENT = Rule("A policy can be reinstated at most 30 days after it lapsed.")
+LOWER_DEDUCTIBLE = Rule(
+    "A deductible may be lowered only if the policy has paid out nothing this policy year. "
+    "Raising it is not restricted in this way."
+)
+NETWORK = Rule("A pre-approval needs a practice in the network, unless it is for an injury.")
+CARD_IN_DATE = Rule("A card may be charged up to and including its expiry date.")
+CREDIT_COVERS = Rule(
+    "Account credit pays a premium or a withdrawal only if it covers all of it.", enforced=True
+)
+
+
+def today() -> date:
+    return now().date()
+
+
+def ago(days: int) -> date:
+    return today() - timedelta(days=days)
+
+
+def whose(user: Customer) -> Customer:
+    """Mostly the user; now and then somebody else, whose rows are then given by id."""
+    return choose(Customer.all()) if chance(8) else user
+
+
+def policies_of(customer: Customer) -> list[Policy]:
+    return [policy for pet in customer.pets for policy in pet.policies]
+
+
+def claims_of(customer: Customer, status: str) -> list[Claim]:
+    return [c for policy in policies_of(customer) for c in policy.claims if c.status == status]
+
+
+def unpaid(policy: Policy) -> list[Bill]:
+    return [bill for bill in policy.bills if not bill.paid]
+
+
+def overdue(policy: Policy) -> list[Bill]:
+    return [bill for bill in unpaid(policy) if bill.due < today()]
+
+
+def age(pet: Pet) -> int:
+    before_birthday = (today().month, today().day) < (pet.born.month, pet.born.day)
+    return today().year - pet.born.year - (1 if before_birthday else 0)
+
+
+def limit_left(policy: Policy) -> Money:
+    return max(policy.plan.annual_limit - policy.paid_out, Decimal(0))
+
+
+def payout_due(claim: Claim) -> Money:
+    policy = claim.policy
+    share = round((claim.amount - policy.deductible) * policy.plan.percent / 100, 2)
+    return max(min(share, limit_left(policy)), Decimal(0))
+
+
+def check_owner(policy: Policy) -> None:
+    OWN_POLICIES.check(policy.pet.owner == caller())
+
+
+def likely_category(policy: Policy) -> Category:
+    category: Category = choose(policy.plan.covers) if chance(75) else choose(Category)
+    return category
+
+
+def vet_bill() -> Money:
+    return Decimal(choose(range(9000, 90000 if chance(75) else 160000, 50))) / 100
+
+
+@tool
+def find_customer(email: str) -> Customer:
+    """Look up a customer's account by email address."""
+    customers = Customer.where(email=email.strip().lower())
+    require(len(customers) == 1, "No account has that email address.")
+    return customers[0]
+
+
+@tool
+def get_customer(customer: Customer) -> Customer:
+    """Get a customer's account by its id."""
+    return customer
+
+
+@tool
+def list_pets(customer: Customer) -> list[Pet]:
+    """List a customer's pets, insured or not."""
+    return customer.pets
+
+
+@tool
+def get_pet(pet: Pet) -> Pet:
+    """Get a pet by its id."""
+    return pet
+
+
+@tool
+def list_policies(customer: Customer) -> list[Policy]:
+    """List the policies of all of a customer's pets."""
+    return policies_of(customer)
+
+
+@tool
+def get_policy(policy: Policy) -> Policy:
+    """Get a policy by its id."""
+    return policy
+
+
+@tool
+def list_plans() -> list[Plan]:
+    """List the plans, with their monthly premiums, cover, limits and age limits in years."""
+    return Plan.all()
+
+
+@tool
+def list_claims(policy: Policy) -> list[Claim]:
+    """List the claims on a policy, with the documents received for each."""
+    return policy.claims
+
+
+@tool
+def get_claim(claim: Claim) -> Claim:
+    """Get a claim by its id."""
+    return claim
+
+
+@tool
+def list_bills(policy: Policy) -> list[Bill]:
+    """List a policy's premium bills, paid and unpaid."""
+    return policy.bills
+
+
+@tool
+def get_bill(bill: Bill) -> Bill:
+    """Get a premium bill by its id."""
+    return bill
+
+
+@tool
+def list_cards(customer: Customer) -> list[Card]:
+    """List a customer's payment cards."""
+    return customer.cards
+
+
+@tool
+def list_practices() -> list[Practice]:
+    """List the veterinary practices, and whether each is in the network."""
+    return Practice.all()
+
+
+@tool
+def list_approvals(policy: Policy) -> list[Approval]:
+    """List the pre-approvals given on a policy."""
+    return policy.approvals
+
+
+@tool
+def start_policy(pet: Pet, plan: Plan, deductible: Money) -> Policy:
+    """Insure a pet that has no policy, from today. The first premium is billed, due today.
+
+    Args:
+        deductible: 25, 50, 100 or 200.
+    """
+    require(len(pet.policies) == 0, "That pet already has a policy.")
+    require(deductible in DEDUCTIBLES, "The deductible must be 25, 50, 100 or 200.")
+    OWN_POLICIES.check(pet.owner == caller())
+    AGE_LIMIT.check(age(pet) < plan.age_limit)
+    policy = Policy(pet=pet, plan=plan, started=today(), deductible=deductible)
+    Bill(policy=policy, due=today(), amount=plan.premium)
+    return policy
+
+
+@tool
+def change_plan(policy: Policy, plan: Plan) -> Policy:
+    """Move a policy to another plan, at once. Bills already issued stay as they are."""
+    require(plan != policy.plan, "The policy is already on that plan.")
+    check_owner(policy)
+    ACTIVE_POLICY.check(policy.status == "active")
+    AGE_LIMIT.check(age(policy.pet) < plan.age_limit)
+    OVERDUE_PREMIUM.check(len(overdue(policy)) == 0)
+    policy.plan = plan
+    return policy
+
+
+@tool
+def set_deductible(policy: Policy, deductible: Money) -> Policy:
+    """Change a policy's deductible, at once.
+
+    Args:
+        deductible: 25, 50, 100 or 200.
+    """
+    require(deductible in DEDUCTIBLES, "The deductible must be 25, 50, 100 or 200.")
+    require(deductible != policy.deductible, "The policy already has that deductible.")
+    check_owner(policy)
+    ACTIVE_POLICY.check(policy.status == "active")
+    LOWER_DEDUCTIBLE.check(deductible > policy.deductible or policy.paid_out == 0)
+    policy.deductible = deductible
+    return policy
+
+
+@tool
+def reinstate_policy(policy: Policy) -> Policy:
+    """Make a lapsed policy active again."""
+    require(policy.status == "lapsed", "That policy has not lapsed.")
+    check_owner(policy)
+    REINSTATEMENT.check(policy.lapsed_on is not None and (today() - policy.lapsed_on).days <= 30)
+    OVERDUE_PREMIUM.check(len(overdue(policy)) == 0)
+    policy.status = "active"
+    policy.lapsed_on = None
+    return policy
+
+
+@tool
+def cancel_policy(policy: Policy) -> Policy:
+    """End a policy for good."""
+    require(policy.status != "cancelled", "That policy is already cancelled.")
+    check_owner(policy)
+    OVERDUE_PREMIUM.check(len(overdue(policy)) == 0)
+    policy.status = "cancelled"
+    return policy
+
+
+@tool
+def file_claim(
+    policy: Policy, invoice_number: str, category: Category, treated_on: date, amount: Money
+) -> Claim:
+    """File a claim for a vet's invoice. It pays nothing until it is settled.
+
+    Args:
+        invoice_number: The number on the vet's invoice, such as "INV-123456".
+        amount: The whole amount of the invoice.
+    """
+    number = invoice_number.strip().upper()
+    require(number != "" and amount > 0, "A claim needs an invoice number and a positive amount.")
+    require(treated_on <= today(), "The treatment cannot be in the future.")
+    check_owner(policy)
+    ACTIVE_POLICY.check(policy.status == "active")
+    COVERED.check(category in policy.plan.covers)
+    FILING_WINDOW.check((today() - treated_on).days <= 90)
+    WAITING_PERIOD.check((treated_on - policy.started).days >= (0 if category == "injury" else 14))
+    ABOVE_DEDUCTIBLE.check(amount > policy.deductible)
+    ONE_CLAIM.check(
+        all(c.invoice_number != number or c.status == "withdrawn" for c in policy.claims)
+    )
+    return Claim(
+        policy=policy,
+        invoice_number=number,
+        category=category,
+        treated_on=treated_on,
+        amount=amount,
+    )
+
+
+@tool
+def record_document(claim: Claim, document: Document) -> Claim:
+    """Record that a document for a submitted claim has been received. The caller's word will do."""
+    require(claim.status == "submitted", "That claim is no longer open.")
+    require(document not in claim.documents, "That document is already recorded.")
+    check_owner(claim.policy)
+    claim.documents = [*claim.documents, document]
+    return claim
+
+
+@tool
+def settle_claim(claim: Claim, payout: Money) -> Claim:
+    """Pay a submitted claim into the customer's account credit.
+
+    Args:
+        payout: What the policy says that the claim pays. The service does not work it out.
+    """
+    require(claim.status == "submitted", "That claim is no longer open.")
+    require(0 < payout <= claim.amount, "The payout must be positive and within the amount.")
+    check_owner(claim.policy)
+    PAPERWORK.check(
+        "itemised invoice" in claim.documents
+        and (claim.amount <= 500 or "medical notes" in claim.documents)
+    )
+    claim.status = "paid"
+    claim.payout = payout
+    claim.decided_on = today()
+    claim.policy.paid_out += payout
+    claim.policy.pet.owner.credit += payout
+    return claim
+
+
+@tool
+def withdraw_claim(claim: Claim) -> Claim:
+    """Withdraw a submitted claim."""
+    require(claim.status == "submitted", "That claim is no longer open.")
+    check_owner(claim.policy)
+    claim.status = "withdrawn"
+    return claim
+
+
+@tool
+def appeal_claim(claim: Claim, grounds: Note) -> Claim:
+    """Record an appeal against a rejected claim."""
+    require(claim.status == "rejected", "That claim does not stand rejected.")
+    check_owner(claim.policy)
+    APPEAL_WINDOW.check(claim.decided_on is not None and (today() - claim.decided_on).days <= 30)
+    claim.status = "appealed"
+    claim.appeal_grounds = grounds
+    return claim
+
+
+@tool
+def preapprove(policy: Policy, practice: Practice, category: Category, estimate: Money) -> Approval:
+    """Give a pre-approval for planned treatment at a practice."""
+    require(estimate > 0, "The estimate must be positive.")
+    check_owner(policy)
+    ACTIVE_POLICY.check(policy.status == "active")
+    COVERED.check(category in policy.plan.covers)
+    NETWORK.check(practice.in_network or category == "injury")
+    return Approval(policy=policy, practice=practice, category=category, estimate=estimate)
+
+
+@tool
+def pay_bill_by_card(bill: Bill, card: Card) -> Bill:
+    """Charge a premium bill to a card."""
+    require(not bill.paid, "That bill is already paid.")
+    OWN_POLICIES.check(bill.policy.pet.owner == caller() and card.customer == caller())
+    CARD_IN_DATE.check(card.expires >= today())
+    bill.paid = True
+    bill.card = card
+    return bill
+
+
+@tool
+def pay_bill_from_credit(bill: Bill) -> Bill:
+    """Pay a premium bill from the customer's account credit."""
+    require(not bill.paid, "That bill is already paid.")
+    customer = bill.policy.pet.owner
+    check_owner(bill.policy)
+    CREDIT_COVERS.check(customer.credit >= bill.amount)
+    customer.credit -= bill.amount
+    bill.paid = True
+    return bill
+
+
+@tool
+def withdraw_credit(customer: Customer, amount: Money) -> Customer:
+    """Send account credit to the customer's bank."""
+    require(amount > 0, "The amount must be positive.")
+    OWN_POLICIES.check(customer == caller())
+    CREDIT_COVERS.check(customer.credit >= amount)
+    customer.credit -= amount
+    return customer
+
+
+@tool
+def update_phone(customer: Customer, phone: str) -> Customer:
+    """Change a customer's phone number."""
+    OWN_POLICIES.check(customer == caller())
+    customer.phone = phone
+    return customer
+
+
+@tool(ends=True)
+def transfer_to_assessor(summary: Note) -> str:
+    """Hand the caller over to an assessor. This ends the conversation, so do all else first."""
+    return "An assessor has taken over."
+
+
+@request
+def claim(user: Customer) -> None:
+    policy = choose(policies_of(whose(user)))
+    category = likely_category(policy)
+    day = ago(choose([89, 90, 91, 92]) if chance(20) else choose(range(1, 70)))
+    if chance(40) and policy.started > ago(60):
+        day = min(policy.started + timedelta(days=choose([2, 13, 14])), today())
+    amount: Money = policy.deductible + choose([-5, 0, 5]) if chance(12) else vet_bill()
+    number = fake.numerify("INV-######")
+    if chance(15) and policy.claims:
+        number = choose(policy.claims).invoice_number
+    say(
+        f"Please file a claim on {policy}, under {category}: invoice {number} for {amount}, for "
+        f"treatment on {day}.",
+        f"I'd like to claim {amount} on {policy}. The vet's invoice is {number}, the treatment "
+        f"was on {day}, and it comes under {category}.",
+        f"Can you put in invoice {number} as a new claim on {policy}? It's {amount}, category "
+        f"{category}, treated on {day}.",
+    )
+    file_claim(policy, number, category, day, amount)
+
+
+@request
+def claim_itemised(user: Customer) -> None:
+    policy = choose(policies_of(user))
+    category = likely_category(policy)
+    day = ago(choose(range(1, 100)))
+    fee: Money = Decimal(choose(range(35, 95, 5)))
+    medicine: Money = Decimal(choose(range(850, 6000, 25))) / 100
+    doses = choose([2, 3, 4])
+    number = fake.numerify("INV-######")
+    say(
+        f"File a claim under {category} on {policy} for the whole of invoice {number}: a {fee} "
+        f"consultation on {day}, plus {doses} injections at {medicine} each.",
+        f"I want to claim the total of invoice {number} on {policy}, under {category}. The visit "
+        f"on {day} cost {fee}, and on top of that came {doses} doses at {medicine} a dose.",
+    )
+    file_claim(policy, number, category, day, fee + doses * medicine)
+
+
+@request
+def send_document(user: Customer) -> None:
+    open_claim = choose(claims_of(whose(user), "submitted"))
+    document = choose(Document)
+    say(
+        f"Please record that I've sent you the {document} for {open_claim}.",
+        f"Can you mark the {document} for {open_claim} as received? I handed that in yesterday.",
+    )
+    record_document(open_claim, document)
+
+
+@request
+def settle(user: Customer) -> None:
+    open_claim = choose(claims_of(whose(user), "submitted"))
+    say(
+        f"Please settle {open_claim}.",
+        f"Can you pay out {open_claim} now?",
+        f"I'd like {open_claim} settled, for whatever it pays.",
+    )
+    settle_claim(open_claim, payout_due(open_claim))
+
+
+@request
+def settle_all(user: Customer) -> None:
+    policy = choose(
+        [p for p in policies_of(user) if len([c for c in p.claims if c.status == "submitted"]) > 1]
+    )
+    days = [c.treated_on for c in policy.claims]
+    assume(all(days.count(day) == 1 for day in days))
+    say(
+        f"Settle as many of the submitted claims on {policy} as you can, earliest treatment first.",
+        f"Please go through the submitted claims on {policy} from the earliest treatment to the "
+        "latest, and pay out each one that you can.",
+    )
+    for open_claim in sorted(policy.claims, key=lambda c: c.treated_on):
+        if open_claim.status == "submitted":
+            attempt(settle_claim, open_claim, payout_due(open_claim))
+
+
+@request
+def settle_or_withdraw(user: Customer) -> None:
+    open_claim = choose(claims_of(user, "submitted"))
+    floor: Money = Decimal(choose(range(100, 500, 50)))
+    say(
+        f"Settle {open_claim} if its payout comes to at least {floor}. If it comes to less, "
+        "withdraw it.",
+        f"Work out the payout on {open_claim}. Withdraw the claim if that is under {floor}, and "
+        "otherwise settle it.",
+    )
+    if payout_due(open_claim) >= floor:
+        settle_claim(open_claim, payout_due(open_claim))
+    else:
+        withdraw_claim(open_claim)
+
+
+@request
+def withdraw(user: Customer) -> None:
+    open_claim = choose(claims_of(whose(user), "submitted"))
+    say(f"Please withdraw {open_claim}.", f"I've decided not to pursue {open_claim}. Withdraw it.")
+    withdraw_claim(open_claim)
+
+
+@request
+def appeal(user: Customer) -> None:
+    rejected = choose(claims_of(user, "rejected"))
+    grounds = choose(["the condition was new", "my vet disagrees", "you misread the notes"])
+    say(
+        f"I want to appeal the rejection of {rejected}, because {grounds}.",
+        f"Please lodge an appeal on {rejected}: {grounds}.",
+    )
+    if rejected.amount > 1000:
+        transfer_to_assessor("An appeal against a large claim.")
+    else:
+        appeal_claim(rejected, grounds)
+
+
+@request
+def approval(user: Customer) -> None:
+    policy = choose(policies_of(whose(user)))
+    category = likely_category(policy)
+    practice = choose(Practice.all())
+    estimate: Money = Decimal(choose(range(200, 1500, 20)))
+    say(
+        f"I need a pre-approval on {policy} for treatment at {practice}, under {category}. The "
+        f"estimate is {estimate}.",
+        f"Could you pre-approve an estimate of {estimate} from {practice} on {policy}? It comes "
+        f"under {category}.",
+    )
+    preapprove(policy, practice, category, estimate)
+
+
+@request
+def insure(user: Customer) -> None:
+    pet = choose([pet for pet in user.pets if not pet.policies])
+    plan = choose(Plan.all())
+    deductible: Money = Decimal(choose(DEDUCTIBLES))
+    say(
+        f"I'd like to insure {pet} on {plan}, with a {deductible} deductible.",
+        f"Please start a policy for {pet}: {plan}, deductible {deductible}.",
+    )
+    start_policy(pet, plan, deductible)
+
+
+@request
+def switch_plan(user: Customer) -> None:
+    policy = choose(policies_of(whose(user)))
+    plan = choose(Plan.all())
+    say(
+        f"Please move {policy} to {plan}.",
+        f"Can you switch {policy} over to {plan}?",
+        f"I'd like {policy} changed to {plan}.",
+    )
+    change_plan(policy, plan)
+
+
+@request
+def switch_for_cover(user: Customer) -> None:
+    policy = choose(policies_of(user))
+    category = choose(Category)
+    assume(category not in policy.plan.covers)
+    say(
+        f"Find the plan with the lowest premium of all those that cover the {category} category, "
+        f"and move {policy} to it. If that one isn't possible, leave things as they are.",
+        f"I want {policy} on the cheapest plan that covers the {category} category, and on no "
+        "other.",
+    )
+    plans = [plan for plan in list_plans() if category in plan.covers]
+    change_plan(policy, min(plans, key=lambda plan: plan.premium))
+
+
+@request
+def change_deductible(user: Customer) -> None:
+    policy = choose(policies_of(whose(user)))
+    deductible: Money = Decimal(choose(DEDUCTIBLES))
+    say(
+        f"Set the deductible on {policy} to {deductible}.",
+        f"I'd like a {deductible} deductible on {policy} from now on.",
+    )
+    set_deductible(policy, deductible)
+
+
+@request
+def reinstate(user: Customer) -> None:
+    policy = choose([p for p in policies_of(whose(user)) if p.status == "lapsed"])
+    say(f"Please reinstate {policy}.", f"Can you make {policy} active again?")
+    reinstate_policy(policy)
+
+
+@request(alone=True)
+def cancel(user: Customer) -> None:
+    policy = choose(policies_of(whose(user)))
+    say(f"Please cancel {policy}.", f"I've found cover elsewhere, so I want to end {policy}.")
+    cancel_policy(policy)
+
+
+@request
+def pay_by_card(user: Customer) -> None:
+    bill = choose(unpaid(choose(policies_of(user))))
+    card = choose(user.cards)
+    say(f"Pay {bill} with {card}.", f"Please charge {bill} to {card}.")
+    pay_bill_by_card(bill, card)
+
+
+@request
+def pay_from_credit_or_card(user: Customer) -> None:
+    bill = choose(unpaid(choose(policies_of(user))))
+    card = choose(user.cards)
+    say(
+        f"Pay {bill} from my account credit. If you can't, use {card}.",
+        f"Please use my credit for {bill} or, failing that, {card}.",
+    )
+    if not attempt(pay_bill_from_credit, bill):
+        pay_bill_by_card(bill, card)
+
+
+@request
+def clear_overdue(user: Customer) -> None:
+    card = choose(user.cards)
+    say(
+        f"Charge every unpaid premium of mine that was due before today to {card}.",
+        f"Please use {card} to pay all my premiums that are past their due date, on every policy.",
+    )
+    for policy in policies_of(user):
+        for bill in overdue(policy):
+            pay_bill_by_card(bill, card)
+
+
+@request
+def cash_out(user: Customer) -> None:
+    keep: Money = Decimal(choose([10, 20, 25, 40, 50]))
+    say(
+        f"Send my account credit to my bank, all but {keep}.",
+        f"Please withdraw enough of my credit to leave exactly {keep} in the account.",
+    )
+    withdraw_credit(user, user.credit - keep)
+
+
+@request
+def change_phone(user: Customer) -> None:
+    phone = fake.numerify("555-###-####")
+    say(f"Please update my phone number to {phone}.", f"Put {phone} down as my number, please.")
+    update_phone(user, phone)
+
+
+@request
+def annual_limit_left(user: Customer) -> Money:
+    """What is left of the annual limit on the policy asked about, at the point of asking."""
+    policy = choose([p for p in policies_of(user) if p.paid_out > 0 and limit_left(p) > 0])
+    say(
+        f"How much of the annual limit is left on {policy}?",
+        f"Tell me how much more {policy} can pay out this policy year.",
+    )
+    return limit_left(policy)
+
+
+@request
+def expected_payout(user: Customer) -> Money:
+    """What the claim asked about would pay if it were settled, paperwork aside."""
+    open_claim = choose([c for c in claims_of(user, "submitted") if payout_due(c) > 0])
+    say(
+        f"What would {open_claim} pay, assuming the paperwork is in order?",
+        f"How much would the payout on {open_claim} be, paperwork aside?",
+    )
+    return payout_due(open_claim)
+
+
+@request
+def premiums_unpaid(user: Customer) -> Money:
+    """The total of the caller's unpaid premium bills on all policies, due yet or not."""
+    assume(any(unpaid(policy) for policy in policies_of(user)))
+    say(
+        "What do all my unpaid premium bills add up to, including any not yet due?",
+        "How much is unpaid in premium bills across my policies, whether due yet or not?",
+    )
+    return sum([bill.amount for p in policies_of(user) for bill in unpaid(p)], Decimal(0))
+
+
+@world
+def populate(scale: int) -> None:
+    plans = [
+        add_plan("Starter", 18, 70, 1500, 14, ["injury", "illness"]),
+        add_plan("Wellness", 27, 70, 2000, 10, ["injury", "illness", "routine care"]),
+        add_plan("Classic", 34, 80, 3000, 12, ["injury", "illness", "dental"]),
+        add_plan("Complete", 46, 80, 4000, 10, ["injury", "illness", "dental", "routine care"]),
+        add_plan("Premier", 59, 90, 6000, 8, ["injury", "illness", "dental", "routine care"]),
+    ]
+    for rank, place in enumerate(PRACTICES):
+        Practice(name=f"{place} Vets", in_network=rank != 2)
+        Practice(name=f"{place} Animal Hospital", in_network=rank % 3 != 0)
+    for _ in range(150 * scale):
+        first, last = fake.first_name(), fake.last_name()
+        customer = Customer(
+            name=f"{first} {last}",
+            email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+            phone=fake.numerify("555-###-####"),
+            credit=Decimal(choose(range(0, 14000, 25))) / 100,
+        )
+        for _ in range(choose([2, 2, 3])):
+            Card(
+                customer=customer,
+                brand=choose(Brand),
+                last_digits=fake.numerify("####"),
+                expires=ago(choose([30, 1, 0, -29, -120, -300, -400, -500, -700, -900])),
+            )
+        for rank, name in enumerate(some(PET_NAMES, 2, 4)):
+            years = choose([1, 2, 3, 4, 5, 6, 7, 8, 8, 10, 10, 12])
+            born = ago(years * 1461 // 4 + choose([-20, -2, 2, 20, 150]))
+            pet = Pet(owner=customer, name=name, species=choose(Species), born=born)
+            if rank < 2 or chance(25):
+                add_policy(pet, choose(plans))
+
+
+def add_plan(
+    name: str, premium: int, percent: int, limit: int, years: int, covers: list[Category]
+) -> Plan:
+    return Plan(
+        name=name,
+        premium=premium + Decimal("0.50"),
+        percent=percent,
+        annual_limit=Decimal(limit),
+        age_limit=years,
+        covers=covers,
+    )
+
+
+def add_policy(pet: Pet, plan: Plan) -> None:
+    held = choose(range(16, 60)) if chance(20) else choose(range(130, 340))
+    policy = Policy(pet=pet, plan=plan, started=ago(held), deductible=Decimal(choose(DEDUCTIBLES)))
+    if held > 60 and chance(16):
+        policy.status = "lapsed"
+        policy.lapsed_on = ago(choose([5, 12, 20, 29, 30, 30, 31, 40]))
+    last_due = choose([0, 1, 1, 6, 15])
+    Bill(policy=policy, due=ago(last_due), amount=plan.premium, paid=chance(70))
+    Bill(policy=policy, due=ago(last_due - 30), amount=plan.premium)
+    if held < 60:
+        return
+    for days in some(range(42, 115), 1, 4):
+        claim = Claim(
+            policy=policy,
+            invoice_number=fake.numerify("INV-######"),
+            category=choose(plan.covers),
+            treated_on=ago(days),
+            amount=Decimal(choose([500, 505, 1000, 1010])) if chance(20) else vet_bill() + 120,
+            documents=["itemised invoice", "medical notes"],
+        )
+        fate = choose(range(100))
+        if fate < 50:
+            if chance(40):
+                claim.documents = some(Document, 0, 2)
+        elif fate < 70:
+            claim.payout = payout_due(claim)
+            claim.status = "paid"
+            claim.decided_on = ago(days - 10)
+            policy.paid_out += claim.payout
+        elif fate < 93:
+            claim.status = "rejected"
+            claim.decided_on = ago(choose([4, 11, 18, 25, 29, 30, 31, 36]))
+        else:
+            claim.status = "withdrawn"
+    if chance(15):
+        # Older claims, no longer listed, have nearly used up the limit.
+        policy.paid_out = max(policy.paid_out, plan.annual_limit - choose(range(150, 600, 10)))

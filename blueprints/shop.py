@@ -1,0 +1,952 @@
+"""The support desk of an online outdoor shop: orders, returns, coupons and store credit."""
+
+from __future__ import annotations
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from envgen.blueprint import (
+    Entity,
+    Mention,
+    Money,
+    Note,
+    Rule,
+    Service,
+    assume,
+    attempt,
+    back,
+    caller,
+    chance,
+    choose,
+    fake,
+    field,
+    now,
+    request,
+    require,
+    say,
+    shuffled,
+    some,
+    tool,
+    world,
+)
+
+Department = Literal["clothing", "camping", "electronics"]
+Size = Literal["small", "medium", "large"]
+Reason = Literal["faulty", "wrong_size", "unwanted"]
+
+REASONS = {
+    "faulty": "it arrived broken",
+    "wrong_size": "it's the wrong size",
+    "unwanted": "I've simply changed my mind",
+}
+EXPRESS_FEE = 12
+GOLD_POINTS = 500
+SIZES: list[Size] = ["small", "medium", "large"]
+COLOURS = ["black", "blue", "green", "red", "grey"]
+RANGES: list[tuple[Department, str, int]] = [
+    ("clothing", "rain jacket", 84),
+    ("clothing", "down jacket", 139),
+    ("clothing", "fleece", 46),
+    ("clothing", "wool hat", 19),
+    ("clothing", "sun hat", 22),
+    ("camping", "daypack", 52),
+    ("camping", "sleeping bag", 96),
+    ("camping", "sleeping mat", 41),
+    ("camping", "flask", 24),
+    ("electronics", "head torch", 33),
+    ("electronics", "power bank", 44),
+    ("electronics", "GPS watch", 169),
+]
+COUPONS = ["TRAIL", "SUMMIT", "CAMP", "RIVER"]
+
+
+class Customer(Entity, id="CST-######"):
+    name: str
+    email: str = field(unique=True)
+    tier: Literal["regular", "gold"]
+    credit: Money = field(description="Store credit.")
+    points: int
+    addresses: list[Address] = back("customer")
+    orders: list[Order] = back("customer")
+    gift_cards: list[GiftCard] = back("buyer")
+
+    def valid(self) -> bool:
+        return self.credit >= 0 and self.points >= 0
+
+    def introductions(self) -> list[str | Mention]:
+        return [
+            f"Hi, I'm {self.name} and I shop as {self.email}.",
+            f"My login is {self.email}.",
+            f"Hello! {self.name} here, email {self.email}.",
+        ]
+
+
+class Address(Entity, id="ADR-######", owner="customer"):
+    customer: Customer
+    label: str
+    street: str
+    city: str
+    overseas: bool = False
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.label} address", f"my address in {self.city}"]
+
+
+class Product(Entity, id="PRD-####"):
+    name: str = field(unique=True)
+    department: Department
+    final_sale: bool
+    variants: list[Variant] = back("product")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}"]
+
+
+class Variant(Entity, id="SKU-#####"):
+    product: Product
+    colour: str
+    size: Size
+    price: Money
+    stock: int
+
+    def valid(self) -> bool:
+        return self.stock >= 0
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"the {self.size} {self.colour} {self.product}",
+            f"the {self.product} in {self.colour}, size {self.size}",
+        ]
+
+
+class Coupon(Entity, id="CPN-####"):
+    code: str = field(unique=True)
+    percent: int
+    minimum: Money
+    expires: date
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"coupon {self.code}", f"the code {self.code}"]
+
+
+class Order(Entity, id="ORD-#######", owner="customer"):
+    customer: Customer
+    address: Address
+    placed: date
+    promised: date
+    status: Literal["processing", "packed", "shipped", "delivered", "cancelled"] = "processing"
+    delivered: date | None = None
+    express: bool = False
+    coupon: Coupon | None = None
+    late_credit: Money = Decimal(0)
+    cancel_reason: Note | None = None
+    items: list[Item] = back("order")
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"the order I placed on {self.placed}",
+            Mention("my most recent order", most=self.placed),
+            Mention(f"my order that arrived on {self.delivered}", when=self.delivered is not None),
+            f"order {self.id}",
+        ]
+
+
+class Item(Entity, id="ITM-#######", owner="order.customer"):
+    order: Order
+    variant: Variant
+    quantity: int
+    unit_price: Money = field(description="Before any coupon.")
+    status: Literal["bought", "returned", "exchanged"] = "bought"
+    exchanged_for: Variant | None = None
+    returns: list[Return] = back("item")
+    reviews: list[Review] = back("item")
+
+    def valid(self) -> bool:
+        return self.quantity > 0
+
+    def mentions(self) -> list[str | Mention]:
+        return [
+            f"the {self.variant.product} from {self.order}",
+            f"the {self.variant.colour} {self.variant.product} I ordered",
+            f"item {self.id}",
+        ]
+
+
+class Return(Entity, id="RET-######", owner="item.order.customer"):
+    item: Item
+    reason: Reason
+    refund: Money
+
+
+class Review(Entity, id="REV-######", owner="item.order.customer"):
+    item: Item
+    stars: int
+    text: Note
+
+
+class GiftCard(Entity, id="GFT-######", owner="buyer"):
+    buyer: Customer
+    recipient_email: str
+    amount: Money
+
+
+SERVICE = Service(name="shop", now=datetime(2026, 3, 2, 9), user=Customer)
+
+OWN_ORDERS = Rule("Use or change nothing that belongs to anyone but the caller.")
+STILL_OPEN = Rule(
+    "An order can be cancelled, or its items, address, coupon or speed changed, only while it is "
+    "processing. Gold customers may also do so while it is packed."
+)
+QUANTITY_LIMIT = Rule("An order may hold at most 4 units of a variant, or 2 for electronics.")
+IN_STOCK = Rule("Units can be ordered, or sent in exchange, only if that many are in stock.")
+NO_ELECTRONICS_OVERSEAS = Rule(
+    "An order that goes to an overseas address may not contain anything from electronics."
+)
+COUPON_IN_DATE = Rule("A coupon can be applied up to and including its expiry date.")
+COUPON_MINIMUM = Rule(
+    "A coupon can be applied only if the order's items (unit price times quantity) total at "
+    "least its minimum."
+)
+RETURN_WINDOW = Rule(
+    "An item can be returned or exchanged at most 30 days after delivery, or 60 for gold "
+    "customers. This holds for faulty items too."
+)
+FINAL_SALE = Rule(
+    "A final-sale product can never be exchanged, and can be returned only if it is faulty."
+)
+REFUND_AMOUNT = Rule(
+    "The refund for a return is unit price times quantity, less the percent of the order's "
+    "coupon, if any. For electronics that are not faulty, 15% of that is then kept back. Round "
+    "once, at the end, to the nearest cent."
+)
+EXCHANGE_PRICE = Rule(
+    "An item can be exchanged only for a variant whose price is at most $5 above the item's unit "
+    "price. No money moves."
+)
+LATE_DELIVERY = Rule(
+    "An order delivered 2 or more days after its promised date earns store credit, once: $3 for "
+    "each day after that date, or $5 if it was express, up to $25."
+)
+CREDIT_COVERS = Rule(
+    "Store credit pays for express delivery or a gift card only if it covers all of it.",
+    enforced=True,
+)
+GIFT_CARD_CAP = Rule("The gift cards that a customer has bought may total at most $150.")
+GOLD_MEMBERSHIP = Rule("A customer may join gold only if they hold at least 500 points.")
+
+
+def today() -> date:
+    return now().date()
+
+
+def ago(days: int) -> date:
+    return today() - timedelta(days=days)
+
+
+def whose(user: Customer) -> Customer:
+    """Mostly the user; now and then somebody else, whose rows are then given by id."""
+    return choose(Customer.all()) if chance(8) else user
+
+
+def units(count: int) -> str:
+    return "one" if count == 1 else str(count)
+
+
+def on_its_way(customer: Customer) -> list[Order]:
+    return [o for o in customer.orders if o.status in ["processing", "packed", "shipped"]]
+
+
+def delivered(customer: Customer) -> list[Order]:
+    return [order for order in customer.orders if order.status == "delivered"]
+
+
+def kept_items(customer: Customer) -> list[Item]:
+    return [item for o in delivered(customer) for item in o.items if item.status == "bought"]
+
+
+def any_variant() -> Variant:
+    return choose(choose(Product.all()).variants)
+
+
+def subtotal(order: Order) -> Money:
+    return sum([item.unit_price * item.quantity for item in order.items], Decimal(0))
+
+
+def after_coupon(order: Order, amount: Money) -> Money:
+    return amount if order.coupon is None else amount * (100 - order.coupon.percent) / 100
+
+
+def refund_due(item: Item, reason: Reason) -> Money:
+    paid = after_coupon(item.order, item.unit_price * item.quantity)
+    if reason != "faulty" and item.variant.product.department == "electronics":
+        return round(paid * Decimal("0.85"), 2)
+    return round(paid, 2)
+
+
+def days_late(order: Order) -> int:
+    return 0 if order.delivered is None else (order.delivered - order.promised).days
+
+
+def late_credit_due(order: Order) -> Money:
+    return Decimal(min(max(days_late(order), 1) * (5 if order.express else 3), 25))
+
+
+def check_open(order: Order) -> None:
+    require(order.status != "cancelled", "That order is cancelled.")
+    OWN_ORDERS.check(order.customer == caller())
+    STILL_OPEN.check(
+        order.status == "processing" or (order.status == "packed" and order.customer.tier == "gold")
+    )
+
+
+def check_quantity(variant: Variant, quantity: int) -> None:
+    QUANTITY_LIMIT.check(quantity <= (2 if variant.product.department == "electronics" else 4))
+
+
+def check_destination(variant: Variant, address: Address) -> None:
+    NO_ELECTRONICS_OVERSEAS.check(
+        not address.overseas or variant.product.department != "electronics"
+    )
+
+
+def take_stock(variant: Variant, quantity: int) -> None:
+    IN_STOCK.check(quantity <= variant.stock)
+    # What is oversold goes on back order, which the shop does not track.
+    variant.stock = max(variant.stock - quantity, 0)
+
+
+def check_returnable(item: Item) -> None:
+    order = item.order
+    require(order.status == "delivered", "That order has not been delivered.")
+    require(item.status == "bought", "That item has already been returned or exchanged.")
+    OWN_ORDERS.check(order.customer == caller())
+    RETURN_WINDOW.check(
+        order.delivered is not None
+        and (today() - order.delivered).days <= (60 if order.customer.tier == "gold" else 30)
+    )
+
+
+@tool
+def find_customer(email: str) -> Customer:
+    """Look up a customer by email address."""
+    customers = Customer.where(email=email.strip().lower())
+    require(len(customers) == 1, "No customer has that email address.")
+    return customers[0]
+
+
+@tool
+def get_customer(customer: Customer) -> Customer:
+    """Get a customer by id."""
+    return customer
+
+
+@tool
+def list_addresses(customer: Customer) -> list[Address]:
+    """List a customer's saved addresses."""
+    return customer.addresses
+
+
+@tool
+def list_orders(customer: Customer) -> list[Order]:
+    """List a customer's orders, without their items."""
+    return customer.orders
+
+
+@tool
+def get_order(order: Order) -> Order:
+    """Get an order by its id."""
+    return order
+
+
+@tool
+def list_items(order: Order) -> list[Item]:
+    """List the items of an order. Unit prices are before any coupon."""
+    return order.items
+
+
+@tool
+def get_item(item: Item) -> Item:
+    """Get an ordered item by its id."""
+    return item
+
+
+@tool
+def list_products() -> list[Product]:
+    """List the products, with the department of each and whether it is final sale."""
+    return Product.all()
+
+
+@tool
+def list_variants(product: Product) -> list[Variant]:
+    """List a product's colours and sizes, with today's price and stock."""
+    return product.variants
+
+
+@tool
+def get_variant(variant: Variant) -> Variant:
+    """Get a variant by its id."""
+    return variant
+
+
+@tool
+def list_coupons() -> list[Coupon]:
+    """List the coupons, current and expired."""
+    return Coupon.all()
+
+
+@tool
+def list_reviews(item: Item) -> list[Review]:
+    """List the customer's reviews of an ordered item."""
+    return item.reviews
+
+
+@tool
+def list_gift_cards(customer: Customer) -> list[GiftCard]:
+    """List the gift cards that a customer has bought."""
+    return customer.gift_cards
+
+
+@tool
+def add_address(customer: Customer, label: str, street: str, city: str) -> Address:
+    """Save a new domestic address.
+
+    Args:
+        label: The customer's name for it, such as "home".
+        street: The house number and street.
+    """
+    require(all(part.strip() != "" for part in [label, street, city]), "A part is missing.")
+    require(all(a.label.lower() != label.lower() for a in customer.addresses), "Label in use.")
+    OWN_ORDERS.check(customer == caller())
+    return Address(customer=customer, label=label, street=street, city=city)
+
+
+@tool
+def place_order(address: Address, variant: Variant, quantity: int) -> Order:
+    """Start a new order for the address's customer, with one item. It is billed on dispatch."""
+    require(quantity > 0, "The quantity must be positive.")
+    OWN_ORDERS.check(address.customer == caller())
+    check_quantity(variant, quantity)
+    check_destination(variant, address)
+    take_stock(variant, quantity)
+    order = Order(customer=address.customer, address=address, placed=today(), promised=ago(-6))
+    Item(order=order, variant=variant, quantity=quantity, unit_price=variant.price)
+    return order
+
+
+@tool
+def add_item(order: Order, variant: Variant, quantity: int) -> Item:
+    """Add a variant that an order does not yet have, at today's price."""
+    require(quantity > 0, "The quantity must be positive.")
+    require(all(i.variant != variant for i in order.items), "The order already has that variant.")
+    check_open(order)
+    check_quantity(variant, quantity)
+    check_destination(variant, order.address)
+    take_stock(variant, quantity)
+    return Item(order=order, variant=variant, quantity=quantity, unit_price=variant.price)
+
+
+@tool
+def set_quantity(item: Item, quantity: int) -> Item:
+    """Change how many units of an item are ordered. Only added units are taken from stock."""
+    require(quantity > 0 and quantity != item.quantity, "Give a new, positive quantity.")
+    check_open(item.order)
+    check_quantity(item.variant, quantity)
+    take_stock(item.variant, quantity - item.quantity)
+    item.quantity = quantity
+    return item
+
+
+@tool
+def change_address(order: Order, address: Address) -> Order:
+    """Send an order to another saved address."""
+    require(address != order.address, "The order already goes there.")
+    check_open(order)
+    OWN_ORDERS.check(address.customer == caller())
+    for item in order.items:
+        check_destination(item.variant, address)
+    order.address = address
+    return order
+
+
+@tool
+def apply_coupon(order: Order, coupon: Coupon) -> Order:
+    """Apply a coupon to an order that has none."""
+    require(order.coupon is None, "The order already has a coupon.")
+    check_open(order)
+    COUPON_IN_DATE.check(coupon.expires >= today())
+    COUPON_MINIMUM.check(subtotal(order) >= coupon.minimum)
+    order.coupon = coupon
+    return order
+
+
+@tool
+def make_express(order: Order) -> Order:
+    """Upgrade an order to express delivery: free for gold customers, else $12 of store credit."""
+    require(not order.express, "The order is already express.")
+    check_open(order)
+    if order.customer.tier != "gold":
+        CREDIT_COVERS.check(order.customer.credit >= EXPRESS_FEE)
+        order.customer.credit -= EXPRESS_FEE
+    order.express = True
+    return order
+
+
+@tool
+def cancel_order(order: Order, reason: Note) -> Order:
+    """Cancel an order and put its items back in stock. Nothing was billed, so no refund is due."""
+    check_open(order)
+    for item in order.items:
+        item.variant.stock += item.quantity
+    order.status = "cancelled"
+    order.cancel_reason = reason
+    return order
+
+
+@tool
+def return_item(item: Item, reason: Reason, refund: Money) -> Return:
+    """Return all units of a delivered item, and add the refund to the store credit at once.
+
+    Args:
+        refund: What the policy says is due. The service does not work it out.
+    """
+    require(refund > 0, "The refund must be positive.")
+    check_returnable(item)
+    FINAL_SALE.check(reason == "faulty" or not item.variant.product.final_sale)
+    item.status = "returned"
+    item.order.customer.credit += refund
+    return Return(item=item, reason=reason, refund=refund)
+
+
+@tool
+def exchange_item(item: Item, variant: Variant) -> Item:
+    """Exchange all units of a delivered item for another variant of the same product."""
+    require(
+        variant != item.variant and variant.product == item.variant.product,
+        "Give another variant of the same product.",
+    )
+    check_returnable(item)
+    FINAL_SALE.check(not variant.product.final_sale)
+    EXCHANGE_PRICE.check(variant.price <= item.unit_price + 5)
+    take_stock(variant, item.quantity)
+    item.status = "exchanged"
+    item.exchanged_for = variant
+    return item
+
+
+@tool
+def credit_late_delivery(order: Order, amount: Money) -> Customer:
+    """Give store credit for an order that was delivered late."""
+    require(amount > 0 and order.status == "delivered", "Give a delivered order and an amount.")
+    OWN_ORDERS.check(order.customer == caller())
+    LATE_DELIVERY.check(
+        days_late(order) >= 2 and order.late_credit == 0 and amount == late_credit_due(order)
+    )
+    order.late_credit += amount
+    order.customer.credit += amount
+    return order.customer
+
+
+@tool
+def post_review(item: Item, stars: int, text: Note) -> Review:
+    """Post the customer's review of a delivered item. It earns them 50 points."""
+    require(1 <= stars <= 5, "Give from 1 to 5 stars.")
+    require(item.order.status == "delivered", "That order has not been delivered.")
+    require(len(item.reviews) == 0, "That item already has a review.")
+    OWN_ORDERS.check(item.order.customer == caller())
+    item.order.customer.points += 50
+    return Review(item=item, stars=stars, text=text)
+
+
+@tool
+def redeem_points(customer: Customer, points: int) -> Customer:
+    """Turn points into store credit, in blocks of 50 points worth $2 each."""
+    require(points > 0 and points % 50 == 0, "Points are redeemed in blocks of 50.")
+    require(points <= customer.points, "The customer does not have that many points.")
+    OWN_ORDERS.check(customer == caller())
+    customer.points -= points
+    customer.credit += points // 50 * 2
+    return customer
+
+
+@tool
+def join_gold(customer: Customer) -> Customer:
+    """Make a customer gold, at once. This uses up 500 of their points."""
+    require(customer.tier != "gold", "The customer is already gold.")
+    OWN_ORDERS.check(customer == caller())
+    GOLD_MEMBERSHIP.check(customer.points >= GOLD_POINTS)
+    customer.points = max(customer.points - GOLD_POINTS, 0)
+    customer.tier = "gold"
+    return customer
+
+
+@tool
+def send_gift_card(buyer: Customer, recipient_email: str, amount: Money) -> GiftCard:
+    """Email a gift card, paid for from the buyer's store credit."""
+    require(amount > 0 and "@" in recipient_email, "Give a positive amount and an email address.")
+    OWN_ORDERS.check(buyer == caller())
+    GIFT_CARD_CAP.check(sum([card.amount for card in buyer.gift_cards], amount) <= 150)
+    CREDIT_COVERS.check(buyer.credit >= amount)
+    buyer.credit -= amount
+    return GiftCard(buyer=buyer, recipient_email=recipient_email, amount=amount)
+
+
+@request
+def buy(user: Customer) -> None:
+    variant = any_variant()
+    quantity = choose([1, 1, 2, 2, 2, 3, 4, 5])
+    address = choose(user.addresses)
+    say(
+        f"Place a new order for {variant}, quantity {quantity}, to {address}.",
+        f"I'd like {variant} (quantity {quantity}) sent to {address}, as a new order.",
+    )
+    place_order(address, variant, quantity)
+
+
+@request
+def buy_cheapest(user: Customer) -> None:
+    product = choose(Product.all())
+    variant = choose(
+        product.variants,
+        mentions=lambda v: [
+            Mention("the cheapest version in stock", when=v.stock > 0, least=v.price),
+            Mention(f"the cheapest {v.size} one in stock", when=v.stock > 0, least=v.price),
+        ],
+    )
+    address = choose(user.addresses)
+    say(
+        f"Start a new order to {address} for one {product}: {variant}.",
+        f"I need one {product}, in a new order to {address}. Pick {variant}.",
+    )
+    place_order(address, variant, 1)
+
+
+@request
+def add_to_order(user: Customer) -> None:
+    order = choose(on_its_way(whose(user)))
+    variant = any_variant()
+    quantity = choose([1, 1, 1, 2, 2, 3])
+    say(
+        f"Add {variant} to {order}, quantity {quantity}.",
+        f"Could you put {variant} (quantity {quantity}) in with {order}?",
+    )
+    add_item(order, variant, quantity)
+
+
+@request
+def more_units(user: Customer) -> None:
+    item = choose(choose(on_its_way(whose(user))).items)
+    more = choose([1, 1, 2, 3])
+    say(
+        f"Increase the quantity of {item} by {units(more)}.",
+        f"I need {units(more)} more of {item}, in the same order.",
+    )
+    set_quantity(item, item.quantity + more)
+
+
+@request
+def redirect(user: Customer) -> None:
+    order = choose(on_its_way(whose(user)))
+    address = choose(user.addresses)
+    say(
+        f"Please send {order} to {address} instead.",
+        f"Can you change the delivery of {order} to {address}?",
+    )
+    change_address(order, address)
+
+
+@request
+def redirect_all(user: Customer) -> None:
+    address = choose(user.addresses)
+    assume(len([order for order in on_its_way(user) if order.address != address]) > 1)
+    say(
+        f"Redirect as many of my undelivered orders as you can to {address}, apart from any that "
+        "are cancelled or already going there.",
+        f"I want everything that's still to arrive to go to {address}. Try each such order that "
+        "is addressed elsewhere, and change the ones you can.",
+    )
+    for order in on_its_way(user):
+        if order.address != address:
+            attempt(change_address, order, address)
+
+
+@request
+def save_address(user: Customer) -> None:
+    label = choose(["studio", "cabin", "workshop"])
+    street = f"{choose(range(2, 400))} {fake.last_name()} {choose(['Road', 'Lane', 'Avenue'])}"
+    city = fake.city()
+    say(
+        f'Save a new address labelled "{label}": "{street}" in {city}.',
+        f'Please add "{street}", in the city of {city}, to my addresses under the label "{label}".',
+    )
+    add_address(user, label, street, city)
+
+
+@request
+def use_coupon(user: Customer) -> None:
+    order = choose(on_its_way(whose(user)))
+    coupon = choose(Coupon.all())
+    say(f"Apply {coupon} to {order}.", f"I forgot to enter {coupon} on {order}. Can you add it?")
+    apply_coupon(order, coupon)
+
+
+@request
+def use_best_coupon(user: Customer) -> None:
+    order = choose([order for order in on_its_way(user) if order.status == "processing"])
+    say(
+        f"Give {order} the biggest percentage off of all the coupons that it qualifies for.",
+        f"Of the coupons that are valid for {order}, please apply the one that saves me most.",
+    )
+    usable = [c for c in list_coupons() if c.expires >= today() and c.minimum <= subtotal(order)]
+    if usable:
+        apply_coupon(order, max(usable, key=lambda coupon: coupon.percent))
+
+
+@request
+def speed_up(user: Customer) -> None:
+    order = choose(on_its_way(whose(user)))
+    say(f"Upgrade {order} to express delivery.", f"I need {order} sooner. Can you make it express?")
+    make_express(order)
+
+
+@request
+def cancel(user: Customer) -> None:
+    order = choose(on_its_way(whose(user)))
+    reason = choose(["the trip is off", "I found it cheaper", "I ordered by mistake"])
+    say(f"Cancel {order}, because {reason}.", f"Please call off {order}: {reason}.")
+    cancel_order(order, reason)
+
+
+@request
+def express_or_cancel(user: Customer) -> None:
+    order = choose([order for order in on_its_way(user) if not order.express])
+    day = order.promised + timedelta(days=choose([-2, -1, 0, 0, 1, 3]))
+    assume(day > today())
+    say(
+        f"Check the promised date of {order}. If it's later than {day}, cancel the order, and "
+        "otherwise make it express.",
+        f"If {order} is currently promised for {day} or earlier, upgrade it to express. If not, "
+        "cancel it.",
+    )
+    if order.promised > day:
+        cancel_order(order, "too late")
+    else:
+        make_express(order)
+
+
+@request
+def send_back(user: Customer) -> None:
+    item = choose(kept_items(whose(user)))
+    reason = choose(Reason)
+    say(
+        f"I'd like to return {item}, because {REASONS[reason]}.",
+        f"Please take back {item} for a refund: {REASONS[reason]}.",
+        f"Can I get a refund on {item}? I'm returning it as {REASONS[reason]}.",
+    )
+    return_item(item, reason, refund_due(item, reason))
+
+
+@request
+def send_back_order(user: Customer) -> None:
+    order = choose([order for order in delivered(user) if len(order.items) > 1])
+    assume(all(item.status == "bought" for item in order.items))
+    say(
+        f"Return as many of the items in {order} as you can. Nothing is wrong with them, I just "
+        "don't want them.",
+        f"I've changed my mind about all of {order}. Please refund each item that can go back.",
+    )
+    for item in order.items:
+        attempt(return_item, item, "unwanted", refund_due(item, "unwanted"))
+
+
+@request
+def exchange(user: Customer) -> None:
+    item = choose(kept_items(user))
+    variant = choose(
+        [other for other in item.variant.product.variants if other != item.variant],
+        mentions=lambda v: [f"the {v.size} {v.colour} one", f"the {v.colour} one in {v.size}"],
+    )
+    say(f"Please exchange {item} for {variant}.", f"Can I swap {item} for {variant}?")
+    exchange_item(item, variant)
+
+
+@request
+def exchange_or_return(user: Customer) -> None:
+    item = choose(kept_items(user))
+    variant = choose(
+        [other for other in item.variant.product.variants if other.size != item.variant.size],
+        mentions=lambda v: [f"the {v.size} {v.colour} one"],
+    )
+    say(
+        f"Exchange {item} for {variant}. If you can't, return it as the wrong size.",
+        f"I got the size wrong on {item}. Swap it for {variant} or, failing that, refund it.",
+    )
+    if not attempt(exchange_item, item, variant):
+        return_item(item, "wrong_size", refund_due(item, "wrong_size"))
+
+
+@request
+def late(user: Customer) -> None:
+    order = choose([order for order in delivered(whose(user)) if days_late(order) > 0])
+    say(
+        f"I'd like the late-delivery credit for {order}.",
+        f"Please give me whatever credit is due for the delay to {order}.",
+    )
+    credit_late_delivery(order, late_credit_due(order))
+
+
+@request
+def review(user: Customer) -> None:
+    item = choose(kept_items(user))
+    stars, verdict = choose(
+        [(2, "Not as sturdy as it looks"), (3, "Does the job"), (4, "Good value"), (5, "Love it")]
+    )
+    say(
+        f'Post a {stars}-star review of {item}, saying "{verdict}".',
+        f'I\'d like to give {item} {stars} stars, with the comment "{verdict}".',
+    )
+    post_review(item, stars, verdict)
+
+
+@request
+def redeem(user: Customer) -> None:
+    keep = choose([100, 150, 200, 300])
+    say(
+        f"Redeem as many of my points as you can while leaving me at least {keep}.",
+        f"Please turn my points into store credit, as many as possible without going below {keep}.",
+    )
+    redeem_points(user, (user.points - keep) // 50 * 50)
+
+
+@request
+def go_gold(user: Customer) -> None:
+    say("Use my points to make me a gold customer.", "I'd like to join gold, please.")
+    join_gold(user)
+
+
+@request
+def gift(user: Customer) -> None:
+    amount: Money = Decimal(choose([20, 25, 30, 40, 50, 60, 75]))
+    email = f"{fake.first_name()}.{fake.last_name()}@example.org".lower()
+    say(
+        f"Send a {amount} gift card to {email} from my store credit.",
+        f"I'd like {email} to get a gift card for {amount}, paid with my credit.",
+    )
+    send_gift_card(user, email, amount)
+
+
+@request
+def order_total(user: Customer) -> Money:
+    """What the items of the order asked about cost after its coupon, to the nearest cent."""
+    order = choose(on_its_way(user))
+    say(
+        f"What do the items in {order} come to, after any coupon?",
+        f"Tell me the total of {order}, with any coupon taken off and delivery left out.",
+    )
+    return round(after_coupon(order, subtotal(order)), 2)
+
+
+@request
+def store_credit(user: Customer) -> Money:
+    """The caller's store credit, at the point where they ask."""
+    assume(user.credit > 0)
+    say("How much store credit do I have?", "Let me know my store credit balance.")
+    return user.credit
+
+
+@request
+def last_return_day(user: Customer) -> date:
+    """The last day of the return window of the order asked about."""
+    order = choose([o for o in delivered(user) if o.delivered and o.delivered >= ago(30)])
+    say(
+        f"What is the last day of the return window for {order}?",
+        f"Until what date, inclusive, does the return window of {order} run?",
+    )
+    return (order.delivered or today()) + timedelta(days=60 if user.tier == "gold" else 30)
+
+
+@world
+def populate(scale: int) -> None:
+    products = [add_product(rank) for rank in range(len(RANGES))]
+    # No two coupons take off the same percent, so every order has one best coupon.
+    terms = [(5, 0, 40), (8, 50, 25), (10, 75, 0), (12, 40, -1), (15, 150, 12), (18, 100, -9)]
+    coupons = [
+        Coupon(
+            code=f"{COUPONS[rank % len(COUPONS)]}{percent}",
+            percent=percent,
+            minimum=Decimal(minimum),
+            expires=ago(-days),
+        )
+        for rank, (percent, minimum, days) in enumerate([*terms, (20, 250, 30), (7, 25, 60)])
+    ]
+    for _ in range(150 * scale):
+        first, last = fake.first_name(), fake.last_name()
+        customer = Customer(
+            name=f"{first} {last}",
+            email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+            tier="gold" if chance(25) else "regular",
+            credit=Decimal(choose(range(0, 12000, 25))) / 100,
+            points=choose([230, 380, 450, 470, 495, 500, 540, 620, 760, 910]),
+        )
+        addresses = [
+            Address(customer=customer, label=label, street=street_name(), city=fake.city())
+            for label in ["home", "work"]
+        ]
+        if chance(50):
+            city = choose(["Lisbon", "Oslo", "Auckland", "Dublin"])
+            Address(
+                customer=customer, label="holiday", street=street_name(), city=city, overseas=True
+            )
+        if chance(35):
+            amount = Decimal(choose([75, 100, 110, 125]))
+            GiftCard(buyer=customer, recipient_email=fake.safe_email(), amount=amount)
+        for days in sorted(some([3, 9, 16, 22, 29, 30, 31, 45, 60, 61], 2, 3), reverse=True):
+            add_delivered(add_order(choose(addresses), days + 12, products, coupons), days)
+        for days in sorted(some(range(1, 6), 2, 3), reverse=True):
+            order = add_order(choose(addresses), days, products, coupons)
+            if chance(25):
+                order.status = "packed" if chance(70) else "shipped"
+
+
+def street_name() -> str:
+    return f"{choose(range(2, 400))} {fake.last_name()} Street"
+
+
+def add_product(rank: int) -> Product:
+    department, name, price = RANGES[rank]
+    product = Product(name=name, department=department, final_sale=rank % 5 == 4)
+    extras = shuffled([0, 1, 2, 4, 5, 7])
+    for colour in some(COLOURS, 2, 2):
+        for size in SIZES:
+            Variant(
+                product=product,
+                colour=colour,
+                size=size,
+                price=price + extras.pop() + Decimal("0.95"),
+                stock=choose([0, 1, 2, 4, 7, 9, 12, 15, 20, 26, 31, 40]),
+            )
+    return product
+
+
+def add_order(address: Address, days: int, products: list[Product], coupons: list[Coupon]) -> Order:
+    order = Order(
+        customer=address.customer,
+        address=address,
+        placed=ago(days),
+        promised=ago(days - 7),
+        express=chance(20),
+    )
+    for product in some(products, 1, 2 if chance(70) else 3):
+        variant = choose(product.variants)
+        Item(order=order, variant=variant, quantity=choose([1, 1, 1, 2]), unit_price=variant.price)
+    if chance(50 if days > 7 else 12):
+        order.coupon = choose([c for c in coupons if c.minimum <= subtotal(order)])
+    return order
+
+
+def add_delivered(order: Order, days: int) -> None:
+    order.status = "delivered"
+    order.delivered = ago(days)
+    order.promised = ago(days + choose([-1, 0, 0, 1, 2, 2, 3, 4, 6, 9]))
+    if days_late(order) >= 2 and chance(12):
+        order.late_credit = late_credit_due(order)
