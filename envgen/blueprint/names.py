@@ -1,0 +1,218 @@
+"""Signatures of the language's names, for editors and type checkers.
+
+envgen never imports a blueprint: the engine gives these names their meaning. Under plain Python
+a blueprint's declarations load, and anything that needs a world says so.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import (
+    Any,
+    Literal,
+    NoReturn,
+    ParamSpec,
+    Self,
+    TypeAlias,
+    TypeVar,
+    dataclass_transform,
+    overload,
+)
+
+T = TypeVar("T")
+P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Any])
+
+Money: TypeAlias = Decimal
+Note: TypeAlias = str
+
+
+def _needs_world() -> NoReturn:
+    raise RuntimeError("A blueprint runs only inside envgen. Use `envgen check FILE`.")
+
+
+def field(
+    *,
+    default: Any = ...,
+    description: str = "",
+    unique: bool = False,
+    ordered: bool = False,
+    match: Literal["exact", "digits"] | None = None,
+) -> Any:
+    """Options of a stored field."""
+
+
+def back(name: str, *, init: Literal[False] = False) -> Any:
+    """The rows whose field `name` is, or holds, this row."""
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field, back))
+class _Table:
+    def __init_subclass__(cls, *, id: str = "", owner: str = "") -> None:
+        """`id` is the pattern of ids, and `owner` the path of references to a row's user."""
+
+
+class Entity(_Table):
+    """A table."""
+
+    id: str = ""
+
+    @classmethod
+    def all(cls) -> list[Self]:
+        """Every row, in order of creation."""
+        _needs_world()
+
+    @classmethod
+    def where(cls, **equal: object) -> list[Self]:
+        """The rows whose fields equal these values, in order of creation."""
+        _needs_world()
+
+
+@dataclass_transform(field_specifiers=(field,))
+class Record:
+    """An immutable value with typed fields and no id."""
+
+    def __init__(self, *values: object, **named: object) -> None:
+        vars(self).update(zip(type(self).__annotations__, values, strict=False), **named)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Service:
+    """The service's name, its frozen clock, and the entity of its users."""
+
+    name: str
+    now: datetime
+    user: type[Entity]
+    currency: str = "$"
+    signed_in: bool = False
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One line of the policy."""
+
+    text: str
+    enforced: bool = False
+
+    def check(self, condition: object) -> None:
+        """The same line as code: the rule is broken when `condition` is false."""
+        _needs_world()
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A phrase for a row that is also a query for it."""
+
+    text: str
+    _: KW_ONLY
+    when: object = True
+    least: object = None
+    most: object = None
+
+
+@dataclass(frozen=True)
+class Wire:
+    """The name that agents see for a parameter or field."""
+
+    name: str
+
+
+@overload
+def tool(function: F, /) -> F: ...
+@overload
+def tool(*, ends: bool = False) -> Callable[[F], F]: ...
+def tool(function: Any = None, /, *, ends: bool = False) -> Any:
+    """Marks a function that agents can call."""
+    return function or tool
+
+
+@overload
+def request(function: F, /) -> F: ...
+@overload
+def request(*, alone: bool = False) -> Callable[[F], F]: ...
+def request(function: Any = None, /, *, alone: bool = False) -> Any:
+    """Marks one thing that a user may want, with its correct handling."""
+    return function or request
+
+
+def world(function: F, /) -> F:
+    """Marks the function that fills the database."""
+    return function
+
+
+def now() -> datetime:
+    """The service's frozen time."""
+    _needs_world()
+
+
+def caller() -> Any:
+    """The task's user."""
+    _needs_world()
+
+
+def require(condition: object, message: str) -> None:
+    """Ends the call with `message` and no change unless `condition` holds."""
+    _needs_world()
+
+
+def delete(row: Entity) -> None:
+    """Removes a row that nothing refers to."""
+    _needs_world()
+
+
+def say(wording: str, /, *others: str) -> None:
+    """What the agent is told. Draws come before it, and the handling after."""
+    _needs_world()
+
+
+def attempt(call: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Makes the call if the rules allow it, and says whether they did."""
+    _needs_world()
+
+
+def assume(condition: object) -> None:
+    """Discards the draw unless `condition` holds."""
+    _needs_world()
+
+
+def chance(percent: int) -> bool:
+    """True `percent` times in a hundred."""
+    _needs_world()
+
+
+@overload
+def choose(xs: Iterable[T], *, mentions: Callable[[T], Sequence[str | Mention]] = ...) -> T: ...
+@overload
+def choose(xs: object) -> Any: ...
+def choose(xs: object, *, mentions: object = None) -> Any:
+    """One of a list, a range or a `Literal`."""
+    _needs_world()
+
+
+@overload
+def some(
+    xs: Iterable[T],
+    least: int,
+    most: int,
+    *,
+    mentions: Callable[[T], Sequence[str | Mention]] = ...,
+) -> list[T]: ...
+@overload
+def some(xs: object, least: int, most: int) -> list[Any]: ...
+def some(xs: object, least: int, most: int, *, mentions: object = None) -> list[Any]:
+    """From `least` to `most` of `xs`, as far as there are any."""
+    _needs_world()
+
+
+def shuffled(xs: Iterable[T]) -> list[T]:
+    """`xs` in a random order."""
+    _needs_world()
+
+
+class _Fake:
+    def __getattr__(self, provider: str) -> Any:
+        raise AttributeError(f"fake.{provider} runs only inside envgen.")
+
+
+fake = _Fake()

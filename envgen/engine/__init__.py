@@ -1,0 +1,1 @@
+"""Running a blueprint: rows, copy-on-write state, tool calls and seeding."""

@@ -1,0 +1,84 @@
+"""Tool calls, as transactions."""
+
+from typing import Any
+
+from envgen.blueprint.model import Tool
+from envgen.engine.guards import weigh
+from envgen.engine.integrity import check_changes
+from envgen.engine.run import UNTRACED, Crash, Refused, Run, Stop
+from envgen.engine.state import State
+from envgen.engine.values import Row
+from envgen.engine.wire import result
+from envgen.errors import suggest
+
+
+class Outcome:
+    """What a call did. `value` is what the tool returned, and `json` what an agent sees of it.
+
+    `run` has the rules that it broke, its reads and, if it succeeded, the rows that it wrote.
+    """
+
+    __slots__ = ("json", "run", "stop", "value")
+
+    def __init__(self, run: Run, stop: Stop | None = None) -> None:
+        self.run = run
+        self.stop = stop
+        self.value: Any = None
+        self.json: Any = None
+
+    @property
+    def error(self) -> str | None:
+        if isinstance(self.stop, Crash):
+            return f"The service could not process this call, and nothing was changed: {self.stop}."
+        return None if self.stop is None else str(self.stop)
+
+    @property
+    def violations(self) -> list[str]:
+        enforced = self.run.state.world.program.enforced
+        return [rule for rule in self.run.broken if rule not in enforced]
+
+
+def call(
+    state: State, user: Row | None, name: Any, arguments: Any, watch: int = UNTRACED
+) -> Outcome:
+    """An agent's call, with its arguments as JSON. It never raises."""
+    program, run = state.world.program, Run(state, user, watch)
+    try:
+        if not isinstance(name, str) or name not in program.tools:
+            name = ascii(name)[:80].strip("'")
+            raise Refused(f'There is no tool "{name}". {suggest(name, program.tools)}')
+        if name not in program.readers:
+            from envgen.engine.arguments import Reader
+
+            program.readers[name] = Reader(program.tools[name], program)
+        given = program.readers[name](arguments, state)
+    except Stop as stop:
+        return Outcome(run, stop)
+    return perform(run, program.tools[name], given)
+
+
+def perform(run: Run, tool: Tool, arguments: dict[str, Any]) -> Outcome:
+    """Runs a tool on `run.state`, which is left as it was unless the call succeeds."""
+    state, outcome = run.state, Outcome(run)
+    born, cursors, kept = state.born, state.cursors, None
+    program = state.world.program
+    if tool.name in program.writers:
+        run.writable, kept = True, state.changed.copy()
+    try:
+        run.do(_execute, outcome, program.functions[tool.name], arguments)
+        if run.before and not (run.probing and run.broken):
+            check_changes(state, run.before)
+    except Stop as stop:
+        stop.line = stop.line or tool.node.lineno
+        outcome.stop, outcome.value, outcome.json = stop.with_traceback(None), None, None
+        if kept is not None:
+            state.changed.clear()
+            state.changed.update(kept)
+            state.born, state.cursors = born, cursors
+            run.before = {}
+    return outcome
+
+
+def _execute(outcome: Outcome, function: Any, arguments: dict[str, Any]) -> None:
+    outcome.value = weigh(function(**arguments))
+    outcome.json = result(outcome.value, outcome.run)

@@ -1,0 +1,160 @@
+"""Random draws. They leave a tape, so that a stored task can be drawn again without Faker."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from envgen.blueprint.vocabulary import FAKE
+from envgen.engine.guards import LISTS, listed, sized, weigh
+from envgen.engine.phrases import Phrase
+from envgen.engine.run import Crash, Discarded, current, spend
+from envgen.engine.values import Record, Row
+
+_local = threading.local()
+
+
+class Choice(NamedTuple):
+    """A value that `choose` or `some` took."""
+
+    value: Any
+    options: Sequence[Any]
+    mentions: Callable[[Any], tuple[Phrase, ...]] | None
+
+
+class Dice:
+    """Follows `script`, where it has an entry other than None, and otherwise `random`."""
+
+    def __init__(
+        self, random: Random | None, script: Sequence[Any] = (), keep: bool = True
+    ) -> None:
+        self.random = random
+        self.script = script
+        self.keep = keep
+        self.tape: list[Any] = []
+        self.choices: list[Choice] = []
+        self.seen: dict[str, set[Any]] = {}
+
+    def next(self, fresh: Callable[[Random], Any]) -> Any:
+        at = len(self.tape)
+        entry = self.script[at] if at < len(self.script) else None
+        if entry is None:
+            if self.random is None:
+                raise Discarded("the recorded draws do not fit")
+            entry = fresh(self.random)
+        if self.keep:
+            self.tape.append(entry)
+        return entry
+
+    def pick(self, options: Sequence[Any]) -> int:
+        """A row is taped by its id, which outlasts changes to the list around it."""
+        entry = self.next(lambda random: random.randrange(len(options)))
+        if type(entry) is str:
+            entry = next(
+                (i for i, o in enumerate(options) if isinstance(o, Row) and o.id == entry), -1
+            )
+        if type(entry) is not int or not 0 <= entry < len(options):
+            raise Discarded("the recorded draws do not fit")
+        if self.keep and isinstance(options[entry], Row):
+            self.tape[-1] = options[entry].id
+        return entry
+
+    def note(self, value: Any, options: Sequence[Any], mentions: Any) -> Any:
+        if mentions is not None and not isinstance(value, Row | Record):
+            raise Crash("mentions= is for rows and records. Put other values in the wording")
+        if self.keep:
+            self.choices.append(Choice(value, options, mentions))
+        return value
+
+
+def _dice() -> Dice:
+    run = current()
+    if run.dice is None:
+        raise Crash("draws belong in the world, or in a request before say")
+    run.spend(3)
+    return run.dice
+
+
+def _options(values: Any) -> Sequence[Any]:
+    options: Sequence[Any] = values if type(values) in (*LISTS, range) else listed(values)
+    if not options:
+        raise Discarded("there was nothing to choose from")
+    return options
+
+
+def choose(xs: Any, *, mentions: Any = None) -> Any:
+    dice, options = _dice(), _options(xs)
+    return dice.note(options[dice.pick(options)], options, mentions)
+
+
+def some(xs: Any, least: int, most: int, *, mentions: Any = None) -> list[Any]:
+    dice = _dice()
+    if not 0 <= least <= most:
+        raise Crash("some(xs, least, most) needs 0 <= least <= most")
+    if least == 0 and not xs:
+        return []
+    options = _options(xs)
+    counts = range(min(least, len(options)), min(most, len(options)) + 1)
+    left = listed(options)
+    taken = []
+    for _ in range(counts[dice.pick(counts)]):
+        spend(3 + len(left) // 64)
+        taken.append(dice.note(left.pop(dice.pick(left)), options, mentions))
+    return taken
+
+
+def chance(percent: Any) -> bool:
+    return bool(_dice().next(lambda random: random.random() * 100 < percent))
+
+
+def shuffled(xs: Any) -> list[Any]:
+    dice, items = _dice(), listed(xs)
+    spend(len(items))
+    Random(str(dice.next(lambda random: random.getrandbits(48)))).shuffle(items)
+    return items
+
+
+def assume(condition: Any) -> None:
+    if not condition:
+        raise Discarded("an assume(...) did not hold")
+
+
+def _provide(name: str, args: Any, kwargs: Any, random: Random) -> Any:
+    if not hasattr(_local, "faker"):
+        from faker import Factory
+
+        _local.faker = Factory.create("en_US", use_weighting=False)
+    _local.faker.random = random
+    return getattr(_local.faker, name)(*args, **kwargs)
+
+
+def _fake(name: str, unique: bool, /, *args: Any, **kwargs: Any) -> Any:
+    dice = _dice()
+    limit = {"random_int": 2**63, "text": 2000, "boolean": 100}.get(
+        name, 18 if name == "random_number" else 50
+    )
+    for value in [*args, *kwargs.values()]:
+        if not (type(value) is str and len(value) <= 200) and not (
+            isinstance(value, int) and abs(value) <= limit
+        ):
+            raise Crash(f"fake.{name} takes short texts, and numbers up to {limit}")
+    seen = dice.seen.setdefault(name, set()) if unique else set()
+    for _ in range(1000):
+        spend(20)
+        value = weigh(sized(dice.next(partial(_provide, name, args, kwargs))))
+        key = tuple(value) if isinstance(value, list) else value
+        if key not in seen:
+            seen.add(key)
+            return list(value) if isinstance(value, list) else value
+    raise Crash(f"fake.unique.{name} has run out of values. Widen its range with the scale")
+
+
+class Fake:
+    """Faker, by an allow-list of providers."""
+
+    def __init__(self, unique: bool = False) -> None:
+        for name in FAKE:
+            setattr(self, f"${name}", partial(_fake, name, unique))
+        if not unique:
+            setattr(self, "$unique", Fake(unique=True))

@@ -1,0 +1,207 @@
+"""Values as they are stored, as agents see them, and as JSON that loses nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from typing import TYPE_CHECKING, Any
+
+from envgen.blueprint.model import Type
+from envgen.blueprint.parse import is_storable
+from envgen.engine.guards import weigh
+from envgen.engine.run import Crash, Run, spend
+from envgen.engine.values import FrozenDict, FrozenList, Record, Row, Table
+from envgen.errors import suggest
+
+if TYPE_CHECKING:
+    from envgen.engine.program import Program
+
+MAX_STORED_TEXT = 20_000
+MAX_AMOUNT = 10**13  # with cents, the 15 digits that a JSON number keeps
+CENT = Decimal("0.01")
+Find = Callable[[Table, str], Row]
+
+
+@dataclass(frozen=True)
+class Codec:
+    """`store` checks a blueprint's value, and `load` reads JSON. Both raise ValueError."""
+
+    store: Callable[[Any], Any]
+    load: Callable[[Any, Find], Any]
+    compound: bool = False
+
+
+def shown(value: Any, number: Callable[[Decimal], Any] = float) -> Any:
+    """A stored value as JSON, with rows as their ids."""
+    kind = type(value)
+    if kind is str or kind is int or kind is bool or value is None:
+        return value
+    if isinstance(value, Row):
+        return value.id
+    if kind is Decimal:
+        return number(value)
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, Record):
+        return {
+            f.wire: shown(v, number) for f, v in zip(value.table.fields, value.values, strict=True)
+        }
+    if isinstance(value, dict):
+        return {key: shown(item, number) for key, item in value.items()}
+    return [shown(item, number) for item in value]
+
+
+def exact(value: Any) -> Any:
+    """As `shown`, with decimals as text."""
+    return shown(value, str)
+
+
+def result(value: Any, run: Run) -> Any:
+    """What a tool returned, as JSON: a row is its id and stored fields."""
+    if isinstance(value, Row):
+        values = run.changed.get(value, value.base) or run.gone.get(value, value.base)
+        found = {"id": value.id}
+        for field, item in zip(value.table.fields, values, strict=True):
+            found[field.wire] = item if type(item) is str else shown(item)
+        run.spend(len(values))
+        return found
+    if isinstance(value, list | tuple | range):
+        return [result(item, run) for item in value]
+    if isinstance(value, dict):
+        return {str(shown(key)): result(item, run) for key, item in value.items()}
+    if isinstance(value, timedelta):
+        raise Crash("a timedelta is not a result. Return a number of days or minutes")
+    if isinstance(value, Decimal) and value.adjusted() > 30:
+        raise Crash("a number in the result is too large")
+    return shown(value)
+
+
+def _wrong(value: Any, type: Type) -> ValueError:
+    kind = (
+        "None" if value is None else f"a {value.__class__.__name__.removeprefix('Frozen').lower()}"
+    )
+    return ValueError(f"takes {type}, and was given {kind}")
+
+
+def _scalar(wanted: Type) -> Codec:
+    kind = wanted.kind
+    native = {"int": int, "bool": bool, "date": date, "datetime": datetime}.get(kind, str)
+
+    def plain(value: Any) -> Any:
+        if kind == "int" and type(value) is Decimal and value.adjusted() < 18 and value % 1 == 0:
+            return int(value)
+        if type(value) is not native:
+            raise _wrong(value, wanted)
+        if isinstance(value, str) and (len(value) > MAX_STORED_TEXT or not is_storable(value)):
+            raise ValueError(f"takes at most {MAX_STORED_TEXT:,} characters of plain text")
+        if isinstance(value, int) and abs(value) >= 2**63:
+            raise ValueError("takes a number that fits in 64 bits")
+        return value
+
+    def number(value: Any) -> Decimal:
+        if type(value) not in (Decimal, int):
+            raise _wrong(value, wanted)
+        found = Decimal(value)
+        if not found.is_finite() or abs(found) >= MAX_AMOUNT or found.adjusted() < -100:
+            raise ValueError(f"takes a number below {MAX_AMOUNT:,}")
+        if kind == "Money":
+            found = found.quantize(CENT, ROUND_HALF_UP)
+        return found or abs(found)
+
+    def load_number(value: Any, find: Find) -> Decimal:
+        if type(value) is Decimal:  # an argument, which is rounded only once it is stored
+            return value
+        try:
+            return number(Decimal(str(value)))
+        except ArithmeticError:
+            raise _wrong(value, wanted) from None
+
+    def load(value: Any, find: Find) -> Any:
+        if type(value) is str and kind in ("date", "datetime"):
+            value = (date if kind == "date" else datetime).fromisoformat(value)
+        return plain(value)
+
+    return Codec(number, load_number) if kind in ("Decimal", "Money") else Codec(plain, load)
+
+
+def codec(wanted: Type, program: Program) -> Codec:
+    kind = wanted.kind
+    if kind == "Literal":
+
+        def option(value: Any) -> Any:
+            if not isinstance(value, str | int):
+                raise _wrong(value, wanted)
+            if value not in wanted.values:
+                hint = suggest(str(value), map(str, wanted.values))
+                raise ValueError(f'cannot be "{str(value)[:80]}". {hint}'.rstrip("."))
+            return wanted.values[wanted.values.index(value)]
+
+        return Codec(option, lambda value, find: option(value))
+    if kind in ("entity", "record"):
+        return _shaped(wanted, program)
+    if kind == "optional":
+        inner = codec(wanted.item, program)
+        return Codec(
+            lambda value: None if value is None else inner.store(value),
+            lambda value, find: None if value is None else inner.load(value, find),
+            inner.compound,
+        )
+    if kind in ("list", "dict"):
+        return _collection(wanted, codec(wanted.item, program))
+    return _scalar(wanted)
+
+
+def _collection(wanted: Type, inner: Codec) -> Codec:
+    def each(value: Any, convert: Callable[[Any], Any]) -> Any:
+        if wanted.kind == "list" and isinstance(value, list | tuple):
+            return FrozenList(map(convert, value))
+        if wanted.kind == "dict" and isinstance(value, dict) and all(type(k) is str for k in value):
+            return FrozenDict({key: convert(item) for key, item in value.items()})
+        raise _wrong(value, wanted)
+
+    def paid(item: Any) -> Any:
+        spend(1)
+        return inner.store(item)
+
+    return Codec(
+        lambda value: each(value, paid),
+        lambda value, find: each(value, lambda item: inner.load(item, find)),
+        compound=True,
+    )
+
+
+def _shaped(wanted: Type, program: Program) -> Codec:
+    table = program.tables[wanted.name]
+
+    def store(value: Any) -> Any:
+        if type(value) is not table.cls:
+            raise _wrong(value, wanted)
+        if isinstance(value, Record):
+            weigh(value)
+        return value
+
+    def load(value: Any, find: Find) -> Any:
+        if wanted.kind == "entity" and type(value) is str:
+            return find(table, value)
+        if wanted.kind == "record" and isinstance(value, dict):
+            return table.cls(load_fields(program, table, value, find))
+        raise _wrong(value, wanted)
+
+    return Codec(store, load, compound=wanted.kind == "record")
+
+
+def load_fields(
+    program: Program, table: Table, given: Mapping[str, Any], find: Find
+) -> tuple[Any, ...]:
+    """A row's or a record's values from JSON under their wire names."""
+    values = []
+    for field, reader in zip(table.fields, table.codecs, strict=True):
+        if field.wire in given:
+            values.append(reader.load(given[field.wire], find))
+        elif field.default is not None:
+            values.append(program.default(field))
+        else:
+            raise ValueError(f"lacks {field.wire}")
+    return tuple(values)

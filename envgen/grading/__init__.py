@@ -1,0 +1,1 @@
+"""The task record, changes and the reward."""

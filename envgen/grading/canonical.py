@@ -1,0 +1,166 @@
+"""One spelling for every value and set of changes that grading takes as equal."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
+from hashlib import blake2b
+from typing import Any
+
+from envgen.blueprint.model import Field, Type
+from envgen.engine.program import Program
+from envgen.grading.task import Change
+
+Names = Mapping[tuple[str, str], str]  # what to call each new row, by entity and id
+_MAX_BRANCHES = 200
+# Between two digits a space carries meaning: "flat 1 23" is not "flat 12 3".
+_SPACING = re.compile(r"(?<!\d) | (?!\d)")
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+def plain_text(text: str, match: str | None = None) -> str:
+    if match == "exact":
+        return text
+    if match == "digits" and (digits := re.sub(r"[^0-9]", "", text)):
+        return digits
+    text = unicodedata.normalize("NFC", text).casefold().translate(_QUOTES)
+    text = _SPACING.sub("", " ".join(text.split()))
+    return text.rstrip(".,;:!?\u2026\u3002") or text
+
+
+def is_note(type: Type) -> bool:
+    return any(part.kind == "Note" for part in type.walk())
+
+
+def key(value: Any) -> str:
+    return json.dumps(value, sort_keys=True)
+
+
+def canonical(
+    program: Program, field: Field, value: Any, names: Names, type: Type | None = None
+) -> Any:
+    """A field's JSON value as it is compared."""
+    type = type or field.type
+    if value is None:
+        return None
+    match type.kind:
+        case "optional":
+            inner = canonical(program, field, value, names, type.item)
+            return None if inner == "" and field.match != "exact" else inner
+        case "str":
+            return plain_text(_renamed(value, names), field.match)
+        case "Decimal" | "Money":
+            return f"{Decimal(str(value)).normalize() + 0:f}"
+        case "entity":
+            return names.get((type.name, value), value)
+        case "record":
+            return canonical_fields(program, type.name, value, names)
+        case "list":
+            items = [canonical(program, field, item, names, type.item) for item in value]
+            return items if field.ordered else sorted(items, key=key)
+        case "dict":
+            pairs = [
+                [
+                    plain_text(_renamed(k, names), field.match and "exact"),
+                    canonical(program, field, v, names, type.item),
+                ]
+                for k, v in value.items()
+            ]
+            return sorted(pairs, key=key)
+    return value
+
+
+def _renamed(text: str, names: Names) -> str:
+    """Text may quote a new row's id, which is no more fixed there than in a reference."""
+    quoted = {id: name for (_, id), name in names.items() if id in text}
+    if not quoted:
+        return text
+    return re.sub(
+        rf"(?<!\w)({'|'.join(map(re.escape, quoted))})(?!\w)", lambda m: quoted[m[0]], text
+    )
+
+
+def canonical_fields(
+    program: Program, table: str, values: Mapping[str, Any], names: Names
+) -> dict[str, Any]:
+    return {
+        field.wire: canonical(program, field, values[field.wire], names)
+        for field in program.tables[table].fields
+        if field.wire in values and not is_note(field.type)
+    }
+
+
+def canonical_changes(program: Program, changes: list[Change], names: Names) -> list[Change]:
+    found = [
+        Change(
+            entity=c["entity"],
+            id=names.get((c["entity"], c["id"]), c["id"]),
+            op=c["op"],
+            fields=canonical_fields(program, c["entity"], c["fields"], names),
+        )
+        for c in changes
+    ]
+    return sorted(found, key=lambda change: (change["entity"], change["id"]))
+
+
+def name_new_rows(
+    program: Program, changes: list[Change], extra: Callable[[Names], Any] = lambda names: None
+) -> Names:
+    """Names for the new rows that depend on their content and their links, and not on their ids.
+
+    `extra` gives anything else that refers to them, such as answers.
+    """
+    new = [(c["entity"], c["id"]) for c in changes if c["op"] == "create"]
+    if len({entity for entity, _ in new}) == len(new):
+        return {row: f"new:{row[0]}:1" for row in new}
+
+    def picture(names: Names) -> str:
+        return key([sorted(map(key, canonical_changes(program, changes, names))), extra(names)])
+
+    def refine(colours: dict[tuple[str, str], str]) -> dict[tuple[str, str], str]:
+        """Tells rows apart by how everything looks when one of them is singled out."""
+        while True:
+            finer = {row: _digest(colours[row] + picture(colours | {row: "this"})) for row in new}
+            if len(set(finer.values())) in (len(set(colours.values())), len(new)):
+                return finer
+            colours = finer
+
+    def namings(colours: dict[tuple[str, str], str]) -> Iterator[Names]:
+        order = sorted(new, key=lambda row: (row[0], colours[row]))
+        counts = dict.fromkeys((entity for entity, _ in new), 0)
+        names = {}
+        for row in order:
+            counts[row[0]] += 1
+            names[row] = f"new:{row[0]}:{counts[row[0]]}"
+        for row in order:
+            twins = [other for other in order if colours[other] == colours[row]]
+            # Rows that can trade names with nothing else changing need no telling apart.
+            if any(
+                picture(names | {row: names[t], t: names[row]}) != picture(names)
+                for t in twins[1:]
+                if row == twins[0]
+            ):
+                for twin in twins:
+                    yield from namings(refine(colours | {twin: "chosen"}))
+                return
+        yield names
+
+    start = {row: row[0] for row in new}
+    by_content = {
+        (c["entity"], c["id"]): _digest(
+            key([c["entity"], canonical_fields(program, c["entity"], c["fields"], start)])
+        )
+        for c in changes
+        if c["op"] == "create"
+    }
+    if len(set(by_content.values())) < len(new) <= _MAX_BRANCHES:
+        by_content = refine(by_content)
+    return min(
+        (names for _, names in zip(range(_MAX_BRANCHES), namings(by_content), strict=False)),
+        key=picture,
+    )
+
+
+def _digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()

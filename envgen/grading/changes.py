@@ -1,0 +1,89 @@
+"""The difference between two states, and its reverse."""
+
+from typing import Any
+
+from envgen.engine.program import Program
+from envgen.engine.state import State
+from envgen.engine.values import Row, Table, Values
+from envgen.engine.wire import exact, load_fields
+from envgen.errors import EnvgenError
+from envgen.grading.canonical import canonical, is_note
+from envgen.grading.task import Change
+
+
+def differing(program: Program, table: Table, old: Values, new: Values) -> list[int]:
+    """The fields whose change counts in grading."""
+    found = []
+    for position, field in enumerate(table.fields):
+        before, after = old[position], new[position]
+        if before is after or is_note(field.type):
+            continue
+        if field.type.kind in ("str", "list", "dict", "record", "optional"):
+            before, after = (canonical(program, field, exact(v), {}) for v in (before, after))
+        if before != after:
+            found.append(position)
+    return found
+
+
+def diff(start: State, end: State, graded: bool = True) -> list[Change]:
+    """How `end`, which was forked from `start`, differs from it.
+
+    Unless `graded` is off, notes and mere changes of spelling are left out.
+    """
+    program, found = end.world.program, []
+    for row, new in end.changed.items():
+        old, table = start.values(row), row.table
+        if old is new:
+            continue
+        change = Change(entity=table.name, id=row.id, op="delete", fields={})
+        if new is not None:
+            if old is None:
+                positions = [
+                    p for p, f in enumerate(table.fields) if not (graded and is_note(f.type))
+                ]
+            elif graded:
+                positions = differing(program, table, old, new)
+            else:
+                positions = [p for p in range(len(new)) if old[p] != new[p]]
+            if old is not None and not positions:
+                continue
+            change["op"] = "create" if old is None else "update"
+            change["fields"] = {table.fields[p].wire: exact(new[p]) for p in positions}
+        found.append((table.name, row.seq, change))
+    return [change for *_, change in sorted(found, key=lambda entry: entry[:2])]
+
+
+def apply(state: State, changes: list[Change]) -> None:
+    """Makes changes that are the environment's own, such as a task's setup."""
+    program = state.world.program
+
+    def find(table: Table, id: Any) -> Row:
+        if (row := state.find(table, id)) is None:
+            raise ValueError(f"there is no {table.name} {id}")
+        return row
+
+    try:
+        for change in changes:
+            if change["op"] == "create":
+                table = program.entities[change["entity"]]
+                if state.ever(table, change["id"]):
+                    raise ValueError(f"{change['id']} exists already")
+                state.create(table, change["id"], ())
+        for change in changes:
+            table = program.entities[change["entity"]]
+            row, given = find(table, change["id"]), change["fields"]
+            if change["op"] == "create":
+                row.base = load_fields(program, table, given, find)
+                state.put(row, row.base)
+            elif change["op"] == "update":
+                slots = zip(table.fields, table.codecs, state.values(row) or (), strict=True)
+                state.put(
+                    row,
+                    tuple(
+                        c.load(given[f.wire], find) if f.wire in given else v for f, c, v in slots
+                    ),
+                )
+            else:
+                state.put(row, None)
+    except (ValueError, KeyError, TypeError) as error:
+        raise EnvgenError(f"The task's setup does not fit this pack's world: {error}.") from None

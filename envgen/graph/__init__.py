@@ -1,0 +1,1 @@
+"""The ontology and the tool-dependency graph."""

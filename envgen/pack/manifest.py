@@ -1,0 +1,42 @@
+"""`pack.json`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from envgen.errors import EnvgenError
+from envgen.files import read_text
+
+FORMAT = 1
+MANIFEST = "pack.json"
+RUNS = "runs.sqlite"
+_FIELDS = {"name": str, "seed": int, "scale": int, "world": str, "files": dict}
+_ESSENTIAL = ("blueprint.py", "world.sqlite", "tasks.jsonl")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    if not path.is_file():
+        why = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
+        raise EnvgenError(f"{folder} is not a pack: {why}. Make one with `envgen generate`.")
+    try:
+        manifest = json.loads(read_text(path, 1_000_000))
+    except (ValueError, RecursionError) as error:
+        raise EnvgenError(f"{path} is damaged: {error}.") from None
+    version = manifest.get("format") if isinstance(manifest, dict) else None
+    if type(version) is not int or version < 1:
+        raise EnvgenError(f"{path} is damaged, or is not envgen's: it gives no format.")
+    if version > FORMAT:
+        raise EnvgenError(
+            f"{folder} has format {version}, which is newer than this envgen reads ({FORMAT}). "
+            "Upgrade envgen."
+        )
+    for name, kind in _FIELDS.items():
+        if type(manifest.get(name)) is not kind:
+            raise EnvgenError(
+                f'{path} is damaged: "{name}" is missing or is not a {kind.__name__}.'
+            )
+    for name in [*_ESSENTIAL, *manifest["files"]]:
+        if name not in manifest["files"] or Path(name).is_absolute() or ".." in Path(name).parts:
+            raise EnvgenError(f"{path} is damaged: its entry for {name} is missing or wrong.")
+    return dict(manifest)
