@@ -1,0 +1,78 @@
+"""`envgen serve`."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from envgen.errors import UsageError
+from envgen.host.limits import Limits
+
+F = TypeVar("F", bound=Callable[..., None])
+
+
+def _limit(flag: str, default: int, meaning: str, most: int | None = None) -> Callable[[F], F]:
+    kind = click.IntRange(1, most)
+    return click.option(flag, type=kind, default=default, metavar="N", help=meaning)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("packs", metavar="PACK...", nargs=-1, required=True, type=Path)
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8700, help="0 takes a free one.")
+@_limit("--workers", 1, "Processes behind the one address.", most=256)
+@click.option(
+    "--journal",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A SQLite file in which live episodes survive a crash or a restart.",
+)
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="A DNS name by which clients reach this server. May be repeated.",
+)
+@_limit("--max-episodes", Limits.episodes, "Live episodes.")
+@_limit("--max-calls", Limits.calls, "Calls and replies in an episode.")
+@_limit("--max-body", Limits.body, "Bytes in a request's body.")
+@_limit("--max-depth", Limits.depth, "Levels of nesting in a request's body.", most=200)
+@_limit("--max-idle", Limits.idle, "Seconds without a request until an episode expires.", 10**9)
+def command(
+    packs: tuple[Path, ...],
+    host: str,
+    port: int,
+    workers: int,
+    journal: Path | None,
+    allow_host: tuple[str, ...],
+    max_episodes: int,
+    max_calls: int,
+    max_body: int,
+    max_depth: int,
+    max_idle: int,
+) -> None:
+    """Host episodes of the packs over MCP and plain JSON.
+
+    The trainer's routes need the token in ENVGEN_TOKEN. Without it, one is made and printed.
+    """
+    from envgen.host.catalog import Catalog
+    from envgen.host.server import Settings, serve
+
+    given = os.environ.get("ENVGEN_TOKEN", "").strip()
+    if not (given.isascii() and given.isprintable()):
+        raise UsageError("ENVGEN_TOKEN goes in an HTTP header, so it must be plain ASCII.")
+    if not host.strip():
+        raise UsageError("--host is empty. Use 0.0.0.0 to listen on every address.")
+    catalog = Catalog(packs)
+
+    def announce(url: str, token: str) -> None:
+        count = sum(len(pack.tasks) for pack in catalog.packs.values())
+        names = ", ".join(catalog.packs) if len(packs) <= 5 else f"{len(catalog.packs):,} packs"
+        if not given:
+            click.echo(f"ENVGEN_TOKEN={token}")
+        click.echo(f"Serving {names} ({count:,} tasks) at {url}")
+
+    limits = Limits(max_episodes, max_calls, max_body, max_depth, max_idle)
+    settings = Settings(host, port, workers, given or None, journal, allow_host, limits)
+    serve(catalog, settings, announce)

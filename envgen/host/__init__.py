@@ -1,0 +1,1 @@
+"""The many-episode HTTP and MCP server, and its client."""

@@ -1,0 +1,189 @@
+"""The live episodes of one worker.
+
+Nothing here waits, so the steps of an episode cannot overlap. A step is acknowledged only once
+the journal has it.
+"""
+
+import json
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import Any
+
+from envgen.episode.episode import Episode
+from envgen.host.catalog import Catalog
+from envgen.host.journal import Journal
+from envgen.host.limits import Limits
+from envgen.host.metrics import Metrics
+from envgen.host.record import Origin, Record
+from envgen.host.wire import TRY_AGAIN, Refusal, to_json
+
+Step = list[Any] | str
+"""`[name, arguments]` for a call, or the text of a reply."""
+
+_log = logging.getLogger("envgen.serve")
+
+
+@dataclass(slots=True)
+class Live:
+    record: Record
+    used: float
+    episode: Episode | None = None
+    """None until it is next needed, after a restart or a step that did not finish."""
+
+
+class Episodes:
+    def __init__(
+        self, catalog: Catalog, limits: Limits, metrics: Metrics, journal: Journal | None
+    ) -> None:
+        self._catalog = catalog
+        self._limits = limits
+        self._metrics = metrics
+        self._journal = journal
+        self._live: OrderedDict[str, Live] = OrderedDict()  # the longest idle first
+
+    def recover(self, owned: Callable[[str], bool]) -> None:
+        for record in self._journal.records(owned) if self._journal else ():
+            self._live[record.id] = Live(record, time.monotonic())
+        self._metrics.set("episodes", len(self._live))
+
+    def get(self, id_: str) -> Live:
+        live = self._live.get(id_)
+        if live is None:
+            raise Refusal(404, "There is no such episode. It may have been closed, or expired.")
+        live.used = time.monotonic()
+        self._live.move_to_end(id_)
+        return live
+
+    def episode(self, live: Live) -> Episode:
+        if live.episode is None:
+            live.episode = self._replay(live.record, len(live.record.steps))
+        return live.episode
+
+    def start(self, id_: str, origin: Origin) -> Live:
+        if id_ not in self._live:
+            return self._add(Record(id_, origin), lambda: self._catalog.start(origin))
+        live = self.get(id_)
+        if live.record.origin != origin:
+            raise _key_reused()
+        return live
+
+    def fork(self, id_: str, parent: Live) -> Live:
+        if id_ in self._live:
+            return self.get(id_)
+        steps = parent.record.steps
+        record = Record(id_, parent.record.origin, list(steps), [None] * len(steps))
+        return self._add(record, self.episode(parent).fork)
+
+    def step(self, live: Live, step: Step, key: str | None) -> dict[str, Any]:
+        record, text = live.record, to_json(step)
+        if key is not None and key in record.keys:
+            number = record.keys.index(key)
+            if _canonical(record.steps[number]) != _canonical(text):
+                raise _key_reused()
+            # Retries are rare, so their answers are worked out again rather than all kept.
+            return _apply(self._replay(record, number), step)
+        if record.graded:
+            raise Refusal(409, "This episode has been graded, and takes no more calls or replies.")
+        if len(record.steps) >= self._limits.calls:
+            limit = f"{self._limits.calls:,} calls and replies (--max-calls)"
+            raise Refusal(429, f"This episode has reached the limit of {limit}.")
+        episode = self.episode(live)
+        live.episode = None  # should anything below fail, the step never happened
+        result = _apply(episode, step)
+        if self._journal:
+            self._journal.step(record, text, key)
+        record.steps.append(text)
+        record.keys.append(key)
+        live.episode = episode
+        if "ok" in result:
+            self._metrics.add("calls_total")
+            self._metrics.add("calls_failed_total", not result["ok"])
+        return result
+
+    def grade(self, live: Live) -> dict[str, Any]:
+        grade = self.episode(live).grade()
+        if not live.record.graded:
+            if self._journal:
+                self._journal.grade(live.record)
+            live.record.graded = True
+            self._metrics.add("episodes_graded_total")
+            self._metrics.add("reward_total", grade.reward)
+        return {"reward": grade.reward, "progress": grade.progress, "reasons": grade.reasons}
+
+    def trace(self, live: Live) -> dict[str, Any]:
+        episode = self._catalog.start(live.record.origin)
+        start_hash = episode.state_hash()
+        steps = []
+        for step in _steps(live.record):
+            sent = (
+                {"text": step} if isinstance(step, str) else {"name": step[0], "arguments": step[1]}
+            )
+            steps.append(
+                sent | {"result": _apply(episode, step), "state_hash": episode.state_hash()}
+            )
+        return {"start_hash": start_hash, "steps": steps}
+
+    def close(self, live: Live) -> None:
+        self._drop([live.record.id], "episodes_closed_total")
+
+    def expire(self) -> bool:
+        """Drops some idle episodes, few enough not to hold requests up. Says whether it did."""
+        limit = time.monotonic() - self._limits.idle
+        idle = takewhile(lambda live: live.used < limit, self._live.values())
+        ids = [live.record.id for live in islice(idle, 200)]
+        try:
+            if ids:
+                self._drop(ids, "episodes_expired_total")
+        except Refusal as refusal:
+            _log.error("Idle episodes stay for now. %s", refusal)
+            return False
+        return bool(ids)
+
+    def _add(self, record: Record, make: Callable[[], Episode]) -> Live:
+        if self._metrics.total("episodes") >= self._limits.episodes:
+            limit = f"{self._limits.episodes:,} episodes (--max-episodes)"
+            raise Refusal(429, f"The server holds its limit of {limit}. Close some.", TRY_AGAIN)
+        live = Live(record, time.monotonic(), make())
+        if self._journal:
+            self._journal.start(record)
+        self._live[record.id] = live
+        self._metrics.add("episodes_started_total")
+        self._metrics.set("episodes", len(self._live))
+        return live
+
+    def _drop(self, ids: list[str], counter: str) -> None:
+        if self._journal:
+            self._journal.forget(ids)
+        for id_ in ids:
+            del self._live[id_]
+        self._metrics.add(counter, len(ids))
+        self._metrics.set("episodes", len(self._live))
+
+    def _replay(self, record: Record, count: int) -> Episode:
+        episode = self._catalog.start(record.origin)
+        for step in islice(_steps(record), count):
+            _apply(episode, step)
+        return episode
+
+
+def _steps(record: Record) -> Iterator[Step]:
+    return map(json.loads, record.steps)
+
+
+def _apply(episode: Episode, step: Step) -> dict[str, Any]:
+    if isinstance(step, str):
+        return {"text": episode.reply(step)}
+    result = episode.call(*step)
+    return {"ok": result.ok, "value": result.value, "error": result.error}
+
+
+def _canonical(text: str) -> str:
+    return json.dumps(json.loads(text), sort_keys=True)
+
+
+def _key_reused() -> Refusal:
+    return Refusal(422, "That Idempotency-Key was used for a different request. Use a new one.")

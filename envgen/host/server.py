@@ -1,0 +1,214 @@
+"""Running a server: its socket, its workers, and how they stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import secrets
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from multiprocessing import connection, get_context, parent_process
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+import uvicorn
+
+from envgen.errors import EnvgenError, UsageError
+from envgen.host import ids
+from envgen.host.app import App
+from envgen.host.catalog import Catalog
+from envgen.host.episodes import Episodes
+from envgen.host.guard import Guard
+from envgen.host.handlers import Handlers
+from envgen.host.journal import Journal, claim
+from envgen.host.limits import Limits
+from envgen.host.metrics import Metrics
+from envgen.host.peers import Peers
+
+_BACKLOG = 4096
+_GRACE_SECONDS = 10
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+_log = logging.getLogger("envgen.serve")
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str
+    port: int
+    workers: int
+    token: str | None
+    journal: Path | None
+    allowed_hosts: Sequence[str]
+    limits: Limits
+
+
+def serve(catalog: Catalog, settings: Settings, announce: Callable[[str, str], None]) -> None:
+    """Serves until SIGTERM or Ctrl-C. `announce` gets the URL and the token once they work."""
+    if settings.workers > 1 and not hasattr(os, "fork"):
+        raise UsageError("--workers needs Linux or macOS. Run several servers instead.")
+    _allow_many_connections()
+    with ExitStack() as stack:
+        secret = secrets.token_bytes(32)
+        if settings.journal:
+            claimed = claim(settings.journal, catalog.fingerprints(), catalog.has_task)
+            secret = stack.enter_context(claimed)
+        listener = stack.enter_context(_listen(settings.host, settings.port))
+        address, port = listener.getsockname()[:2]
+        token = settings.token or ids.default_token(secret)
+        guard = Guard(token, address, [settings.host, *settings.allowed_hosts])
+        shared = _Shared(catalog, settings, secret, guard, Metrics(settings.workers), listener)
+        url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        # The collector would walk the worlds again and again, and copy them into every worker.
+        gc.freeze()
+        if settings.workers == 1:
+            asyncio.run(_work(shared, Peers((), 0), lambda: announce(url, token)))
+        else:
+            _supervise(shared, lambda: announce(url, token))
+
+
+@dataclass(frozen=True)
+class _Shared:
+    catalog: Catalog
+    settings: Settings
+    secret: bytes
+    guard: Guard
+    metrics: Metrics
+    listener: socket.socket
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        bound = socket.create_server(address[:2], family=family, backlog=_BACKLOG)
+    except (OSError, UnicodeError) as error:
+        cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise EnvgenError(
+            f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port."
+        ) from error
+    # asyncio turns Nagle's 40 ms delay off only for sockets that name their protocol.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
+
+
+def _allow_many_connections() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):  # macOS reports a maximum that it will not grant
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+async def _work(shared: _Shared, peers: Peers, ready: Callable[[], None]) -> None:
+    settings, metrics = shared.settings, shared.metrics
+    metrics.become(peers.index)
+    journal = Journal(settings.journal) if settings.journal else None
+    episodes = Episodes(shared.catalog, settings.limits, metrics, journal)
+    episodes.recover(lambda id_: ids.owner(id_, peers.count) == peers.index)
+    handlers = Handlers(shared.catalog, episodes, settings.limits, metrics, shared.secret)
+    config = uvicorn.Config(
+        App(handlers, shared.guard, peers),
+        lifespan="off",
+        ws="none",
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        backlog=_BACKLOG,
+        # Longer than any client keeps a connection, so that none is closed under a request.
+        timeout_keep_alive=650,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    for number in _STOP_SIGNALS:  # uvicorn raises the signal again once it has stopped
+        signal.signal(number, lambda *_: setattr(server, "should_exit", True))
+    await peers.listen(handlers.handle)
+    sweeper = asyncio.create_task(_sweep(episodes))
+    metrics.set("workers", 1)
+    ready()
+    await server.serve([shared.listener])
+    metrics.set("workers", 0)
+    # The other workers may still need this one for their last requests.
+    deadline = time.monotonic() + _GRACE_SECONDS
+    while metrics.total("workers") and time.monotonic() < deadline:
+        await asyncio.sleep(0.02)
+    sweeper.cancel()
+    if journal:
+        journal.close()
+
+
+async def _sweep(episodes: Episodes) -> None:
+    while True:
+        await asyncio.sleep(0.5)
+        while episodes.expire():
+            await asyncio.sleep(0)
+
+
+def _supervise(shared: _Shared, ready: Callable[[], None]) -> None:
+    """Forks the workers, replaces any that is killed, and passes a stop on to them."""
+    with ExitStack() as stack:
+        folder = tempfile.mkdtemp(prefix="envgen-")
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        inboxes = []
+        for index in range(shared.settings.workers):
+            inbox = stack.enter_context(socket.socket(socket.AF_UNIX))
+            inbox.bind(f"{folder}/{index}")
+            inbox.listen(1024)
+            inboxes.append(inbox)
+
+        def fork(index: int) -> BaseProcess:
+            process = get_context("fork").Process(target=_worker, args=(shared, inboxes, index))
+            process.start()
+            return process
+
+        stopping = threading.Event()
+        for number in _STOP_SIGNALS:
+            signal.signal(number, lambda *_: stopping.set())
+        workers: list[BaseProcess] = []
+        stack.callback(_stop, workers, shared.listener)
+        workers.extend(fork(index) for index in range(len(inboxes)))
+        announced = False
+        while not stopping.is_set():
+            if not announced and shared.metrics.total("workers") == len(workers):
+                announced = True
+                ready()
+            connection.wait([worker.sentinel for worker in workers], 0.2 if announced else 0.01)
+            for index, worker in enumerate(workers):
+                if worker.exitcode is not None and not stopping.is_set():
+                    if worker.exitcode > 0:
+                        raise EnvgenError(f"Worker {index} failed, so the server has stopped.")
+                    _log.warning("Worker %d was stopped. Starting another.", index)
+                    workers[index] = fork(index)
+
+
+def _worker(shared: _Shared, inboxes: list[socket.socket], index: int) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    folder = Path(inboxes[0].getsockname()).parent
+    threading.Thread(target=_follow_parent, args=(folder,), daemon=True).start()
+    asyncio.run(_work(shared, Peers(inboxes, index), lambda: None))
+
+
+def _follow_parent(folder: Path) -> None:
+    """A worker that outlived a killed server would keep its port and its journal."""
+    if parent := parent_process():
+        parent.join()
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(1)
+
+
+def _stop(workers: list[BaseProcess], listener: socket.socket) -> None:
+    listener.close()
+    for worker in workers:
+        worker.terminate()
+    deadline = time.monotonic() + 3 * _GRACE_SECONDS
+    for worker in workers:
+        worker.join(max(deadline - time.monotonic(), 0))
+        worker.kill()
