@@ -1,0 +1,1 @@
+"""Making tasks: mentions, look-ups, composition and the audit."""
