@@ -1,0 +1,1 @@
+"""Filling a world from the user's own files."""

@@ -1,0 +1,156 @@
+"""Tables in CSV and xlsx files, under whatever stands above and around them."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from envgen.data.sheet import MAX_BYTES, Sheet, Unreadable, headings, plain, table_among
+from envgen.engine.values import Table
+from envgen.errors import EnvgenError
+
+Rows = Iterator[tuple[int, list[Any]]]
+_HEADER_WITHIN = 50
+_TOTAL = re.compile(r"(grand |sub ?)?(totals?|sum|summe|gesamt|totaal|totale):?", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#{3,})")
+
+
+def read_csv(name: str, text: str, table: Table) -> Sheet:
+    def fit(separator: str) -> int:
+        top: list[tuple[int, list[Any]]] = []
+        with suppress(EnvgenError):  # the wrong separator makes quotes look broken
+            top.extend(islice(_csv_rows(name, text, separator), _HEADER_WITHIN))
+        return _header(top, table)[0]
+
+    separator = max(",;\t|", key=fit)
+    sheet = Sheet(name, grid=True, points=separator == ",")
+    _fill(sheet, _csv_rows(name, text, separator), table, ragged=False)
+    return sheet
+
+
+def _csv_rows(name: str, text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, row in enumerate(reader, 1):
+            yield number, [_csv_cell(cell) for cell in row]
+    except csv.Error as error:
+        raise EnvgenError(
+            f"{name}, row {number + 1}: this is not CSV ({error}). Look for a quote that is not "
+            'closed; a quote inside quotes is written "".'
+        ) from None
+
+
+def _csv_cell(cell: str) -> Any:
+    cell = cell.strip()
+    if _SHEET_ERROR.fullmatch(cell):
+        return Unreadable(f"holds the spreadsheet error {cell}. Put the value there")
+    # ="007" is how exports keep a spreadsheet from dropping zeros.
+    return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell
+
+
+def read_xlsx(path: Path, table: Table) -> Sheet:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise EnvgenError(f"{path} unpacks to more than the limit of {MAX_BYTES:,} bytes.")
+        with (
+            warnings.catch_warnings(action="ignore"),  # about styles and extensions
+            path.open("rb") as first,
+            path.open("rb") as second,
+            closing(load_workbook(first, read_only=True, data_only=True)) as values,
+            closing(load_workbook(second, read_only=True)) as formulas,
+        ):
+            fits = {
+                page.title: _header(islice(_xlsx_rows(page, page), _HEADER_WITHIN), table)[0]
+                for page in values.worksheets
+            }
+            best = [title for title, fit in fits.items() if fit == max(fits.values())]
+            best = table_among(table, best) or best
+            if len(best) > 1 and fits[best[0]]:
+                raise EnvgenError(
+                    f'{path}: the sheets "{best[0]}" and "{best[1]}" both look like {table.name} '
+                    f'rows. Name the right one "{table.shape.table}".'
+                )
+            name = f'{path}, sheet "{best[0]}"' if len(fits) > 1 else str(path)
+            sheet = Sheet(name, grid=True, points=False)
+            _fill(sheet, _xlsx_rows(values[best[0]], formulas[best[0]]), table, ragged=True)
+            return sheet
+    except (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, SyntaxError) as error:
+        raise EnvgenError(
+            f"{path} cannot be read as a workbook ({error}). Save it again as .xlsx, with no "
+            "password."
+        ) from None
+
+
+def _xlsx_rows(values: Any, formulas: Any) -> Rows:
+    values.reset_dimensions()  # some programs store a wrong size
+    formulas.reset_dimensions()
+    for number, pair in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
+        yield number, [_xlsx_cell(*cells) for cells in zip(*pair, strict=True)]
+
+
+def _xlsx_cell(cell: Any, formula: Any) -> Any:
+    value = cell.value
+    if value is None:
+        if formula.data_type == "f" and cell.data_type != "str":
+            return Unreadable(
+                "holds a formula with no saved result. Open the workbook and save it again"
+            )
+        return ""
+    if cell.data_type == "e":
+        return Unreadable(f"holds the spreadsheet error {value}. Put the value there")
+    if type(value) is int and value >= 0 and re.fullmatch("00+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))
+    return value.strip() if isinstance(value, str) else value
+
+
+def _header(rows: Iterable[tuple[int, list[Any]]], table: Table) -> tuple[int, int]:
+    """How many known names the likeliest header has, and its position."""
+    known = headings(table)
+    fits = [len({plain(c) for c in row if isinstance(c, str)} & known) for _, row in rows] or [0]
+    return max(fits), fits.index(max(fits))
+
+
+def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
+    top = list(islice(rows, _HEADER_WITHIN))
+    fit, at = _header(top, table)
+    if not fit:
+        wanted = ", ".join(["id", *(field.wire for field in table.fields)])
+        cause = "has no header" if any(any(row) for _, row in top) else "is empty"
+        raise EnvgenError(f"{sheet.name} {cause}. It needs a row with the names {wanted}.")
+    header = [str(cell) for cell in top[at][1]]
+    while not header[-1]:
+        header.pop()
+    named = [name for name in header if plain(name) in headings(table)]
+    if twice := next((name for name in named if named.count(name) > 1), None):
+        raise EnvgenError(f'{sheet.name} has two columns called "{twice}". Remove or rename one.')
+    for number, row in chain(top[at + 1 :], rows):
+        filled = [cell for cell in row if cell != ""]
+        if not filled or row[: len(header)] == header:
+            continue
+        if _TOTAL.fullmatch(str(filled[0])) and all(map(_is_figure, filled[1:])):
+            sheet.notes.append(f"{sheet.name}, row {number}: left out, as a row of totals.")
+            continue
+        extra = any(cell != "" for cell in row[len(header) :])
+        if not ragged and (extra or len(row) < len(header)):
+            raise EnvgenError(
+                f"{sheet.name}, row {number}: it has {len(row)} cells, and the header has "
+                f"{len(header)}. Put quotes around a value that holds the separator, and remove "
+                "lines that are not data."
+            )
+        padded = row + [""] * (len(header) - len(row))
+        sheet.add(f"row {number}", {n: c for n, c in zip(header, padded, strict=False) if n})
+
+
+def _is_figure(cell: Any) -> bool:
+    return not isinstance(cell, str) or not any(map(str.isalpha, cell))

@@ -1,0 +1,151 @@
+"""A world from the user's own files, in place of `@world`."""
+
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from pathlib import Path
+
+from envgen.blueprint.parse import is_storable
+from envgen.data.cells import BadCell, Cells, text_of
+from envgen.data.dates import DAY_FIRST, MONTH_FIRST
+from envgen.data.numbers import COMMA, POINT
+from envgen.data.sheet import Line, Sheet, Unreadable, id_spellings, plain, spellings
+from envgen.data.sources import read_sheets
+from envgen.engine.integrity import check_world
+from envgen.engine.program import Program
+from envgen.engine.run import Run, Stop
+from envgen.engine.state import State, World
+from envgen.engine.values import Record, Row, Table, parts
+from envgen.engine.wire import shown
+from envgen.errors import EnvgenError, UsageError
+
+MAX_ID = 200
+
+
+def load_world(
+    program: Program,
+    path: Path,
+    seed: int,
+    read_as: Collection[str] = (),
+    note: Callable[[str], object] = lambda text: None,
+) -> World:
+    """Raises `EnvgenError` with the file, row and column of the first fault.
+
+    `read_as` settles the dates and numbers that their columns leave open. `note` is told of all
+    that is left out or filled in.
+    """
+    for pair in ((DAY_FIRST, MONTH_FIRST), (POINT, COMMA)):
+        if set(pair) <= set(read_as):
+            raise UsageError(f"--read-as takes {pair[0]} or {pair[1]}, not both.")
+    world = World(program, seed)
+    sheets = read_sheets(path, list(program.entities.values()))
+    if not sheets[program.user].lines:
+        raise EnvgenError(f"{sheets[program.user].name} has no rows, and tasks need users.")
+    rows = {table: _add_rows(world, table, sheet) for table, sheet in sheets.items()}
+    for table, sheet in sheets.items():
+        cells = Cells(world, sheet, read_as)
+        _fill(cells, rows[table])
+        if cells.unsettled:
+            cells.strict = True
+            _fill(cells, rows[table])
+        for text in [*sheet.notes, *_column_notes(cells, table)]:
+            note(text)
+        _check_unique(table, sheet, rows[table])
+    state = State(world)
+    for table, sheet in sheets.items():
+        for row, line in rows[table].items():
+            _check_invariants(state, row, f"{sheet.name}, {line.place}")
+    try:
+        check_world(state)
+    except Stop as stop:
+        raise EnvgenError(f"{path} does not fit the blueprint: {stop}") from None
+    return world
+
+
+def _add_rows(world: World, table: Table, sheet: Sheet) -> dict[Row, Line]:
+    """Every row gets its id before any is filled, since references may point forwards."""
+    rows: dict[Row, Line] = {}
+    names = id_spellings(table)
+    for line in sheet.lines:
+        where = f"{sheet.name}, {line.place}"
+        column = next((c for name in names for c in line.cells if plain(c) == name), None)
+        if column is None:
+            raise EnvgenError(f'{where}: there is no "id". Add a column with that name.')
+        where, cell = f'{where}, column "{column}"', line.cells[column]
+        if isinstance(cell, Unreadable):
+            raise EnvgenError(f"{where}: it {cell.cause}.")
+        try:
+            id = "" if cell is None else text_of(cell, sheet)
+        except ValueError as error:
+            raise EnvgenError(f"{where}: {str(cell)[:80]} {error}.") from None
+        if not id.strip():
+            raise EnvgenError(f"{where}: it is empty. Give it an id, or remove a row of no data.")
+        if len(id) > MAX_ID or not is_storable(id):
+            raise EnvgenError(f"{where}: an id is plain text of at most {MAX_ID} characters.")
+        if id in world.rows[table]:
+            first = rows[world.rows[table][id]].place
+            raise EnvgenError(f'{where}: "{id}" is also the id in {first}. Ids must differ.')
+        rows[world.add(table, id, ())] = line
+    return rows
+
+
+def _fill(cells: Cells, rows: dict[Row, Line]) -> None:
+    for row, line in rows.items():
+        try:
+            row.base = cells.fields(row.table, line.cells)
+        except BadCell as bad:
+            column, *inner = bad.path
+            where = ", ".join([cells.sheet.name, line.place, f'column "{column}"', *inner])
+            raise EnvgenError(f"{where}: {bad}{'.' * (str(bad)[-1] not in '.?')}") from None
+
+
+def _column_notes(cells: Cells, entity: Table) -> list[str]:
+    """Refuses a column that looks like a misspelt field, whose default would hide the loss."""
+    notes: dict[str, None] = {}
+    for (table, columns), sources in cells.layouts.items():
+        used = {c for s in sources for c in (s.values() if isinstance(s, dict) else [s])}
+        ids = id_spellings(table) if table is entity else []
+        unused = {plain(c): c for c in columns if c not in used and plain(c) not in ids}
+        for field, source in zip(table.fields, sources, strict=True):
+            if source is not None:
+                continue
+            if close := get_close_matches(spellings(field)[-1], unused, 1, 0.8):
+                raise EnvgenError(
+                    f'{cells.sheet.name} has "{unused[close[0]]}" and no "{field.wire}". Rename '
+                    f'it, or add "{field.wire}" if they are different things.'
+                )
+            notes[f'{cells.sheet.name}: where "{field.wire}" is missing, it has its default.'] = (
+                None
+            )
+        for column in unused.values():
+            notes[f'{cells.sheet.name}: "{column}" is no field of {table.name}; left out.'] = None
+    return list(notes)[:20]
+
+
+def _check_unique(table: Table, sheet: Sheet, rows: dict[Row, Line]) -> None:
+    for position in table.unique:
+        seen: dict[object, Line] = {}
+        for row, line in rows.items():
+            value = row.base[position]
+            if value is not None and seen.setdefault(value, line) is not line:
+                raise EnvgenError(
+                    f'{sheet.name}, {line.place}, column "{table.fields[position].wire}": '
+                    f'"{shown(value)}" is also in {seen[value].place}, and the field is unique. '
+                    "Change one."
+                )
+
+
+def _check_invariants(state: State, row: Row, where: str) -> None:
+    checked: list[Record | Row] = [part for part in parts(row.base) if isinstance(part, Record)]
+    for value in [*checked, row]:
+        if valid := value.table.methods.get("valid"):
+            try:
+                if Run(state).do(valid, value):
+                    continue
+                cause = "is false"
+            except Stop as stop:
+                cause = f"fails ({stop})"
+            source = state.world.program.blueprint.filename
+            raise EnvgenError(
+                f"{where}: {value.table.name}.valid() {cause} for {value!r:.200} ({source}:"
+                f"{value.table.shape.methods['valid'].lineno}). Correct the row or the invariant."
+            )

@@ -1,0 +1,70 @@
+"""One entity's rows as a file has them, and how its names are matched to the blueprint's."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from envgen.blueprint.model import Field
+from envgen.engine.values import Table
+from envgen.errors import EnvgenError
+
+MAX_BYTES = 200_000_000
+MAX_ROWS = 2_000_000
+
+
+class Line(NamedTuple):
+    """`place` is how a person finds it in the file, such as "row 7"."""
+
+    place: str
+    cells: dict[str, Any]
+
+
+class Unreadable(NamedTuple):
+    """A cell without a usable value. That matters only if its column is wanted."""
+
+    cause: str
+
+
+@dataclass
+class Sheet:
+    name: str
+    lines: list[Line] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    grid: bool = False  # it cannot tell empty text from no value
+    verbatim: bool = False  # a program stored its text, so spaces are meant
+    points: bool = True  # its decimals have points, unless its values show otherwise
+
+    def add(self, place: str, cells: dict[str, Any]) -> None:
+        if len(self.lines) >= MAX_ROWS:
+            raise EnvgenError(f"{self.name} has more rows than the limit of {MAX_ROWS:,}.")
+        self.lines.append(Line(place, cells))
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """A name without its case, spacing and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
+def spellings(field: Field) -> list[str]:
+    return list(dict.fromkeys([plain(field.wire), plain(field.name)]))
+
+
+def id_spellings(table: Table) -> list[str]:
+    taken = {name for field in table.fields for name in spellings(field)}
+    return ["id", *({plain(table.name) + "id"} - taken)]
+
+
+def headings(table: Table) -> set[str]:
+    return {*id_spellings(table), *(name for field in table.fields for name in spellings(field))}
+
+
+def table_among(table: Table, names: Iterable[str]) -> list[str]:
+    """The names that stand for an entity: its own or, failing that, its plural."""
+    own, names = plain(table.name), list(names)
+    plurals = (own + "s", own + "es", own.removesuffix("y") + "ies")
+    return [name for name in names if plain(name) == own] or [
+        name for name in names if plain(name) in plurals
+    ]
