@@ -1,0 +1,1 @@
+"""The standalone SQLModel and FastMCP service of a pack."""
