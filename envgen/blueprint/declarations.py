@@ -175,7 +175,14 @@ def _read_rule(blueprint: Blueprint, name: str, call: ast.Call) -> None:
 
 def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
     given = options(
-        blueprint, call.keywords, name=str, now=None, user=None, currency=str, signed_in=bool
+        blueprint,
+        call.keywords,
+        name=str,
+        now=None,
+        user=None,
+        currency=str,
+        signed_in=bool,
+        people=None,
     )
     if call.args or not {"name", "now", "user"} <= given.keys():
         blueprint.error(call, 'Write Service(name="...", now=datetime(...), user=SomeEntity).')
@@ -188,8 +195,14 @@ def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
         blueprint.error(
             call, "The service's name becomes a folder's. Use up to 64 letters, digits, _ and -."
         )
+    people = ast.unparse(given["people"]) if "people" in given else ""
     blueprint.service = Service(
-        given["name"], given["now"], user, given.get("currency", "$"), given.get("signed_in", False)
+        given["name"],
+        given["now"],
+        user,
+        given.get("currency", "$"),
+        given.get("signed_in", False),
+        people,
     )
 
 

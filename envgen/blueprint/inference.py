@@ -263,7 +263,7 @@ class _Inference:
         elif kind == "fake":
             if name == "unique":
                 return _FAKE
-            known = FAKE
+            known = [*FAKE, "clear"]
         elif kind == "class":
             known = (
                 ["all", "where"]
@@ -330,6 +330,12 @@ class _Inference:
                 needed = [f.name for f in shape.fields.values() if f.default is None]
                 self.arguments(node, name, given, self.stored(name), needed)
             return shape.type
+        if name == "account_in":
+            wanted = ast.unparse(given[1]) if len(given) == 2 else ""
+            if wanted in blueprint.accounts:
+                return Type("entity", wanted)
+            accounts = ", ".join(blueprint.accounts)
+            blueprint.error(node, f"account_in takes a user, then one of: {accounts}.")
         return self.user if name == "caller" else built_in(name, args)
 
     def stored(self, name: str) -> Scope:

@@ -157,6 +157,7 @@ class Service:
     user: str
     currency: str
     signed_in: bool
+    people: str = ""
 
 
 @dataclass(eq=False)
@@ -189,6 +190,12 @@ class Blueprint:
     @cached_property
     def shapes(self) -> dict[str, Shape]:
         return self.entities | self.records
+
+    @property
+    def accounts(self) -> list[str]:
+        """The entities whose rows are users: one for each service that was fused."""
+        people = self.entities.get(self.service.people)
+        return [f.type.name for f in people.fields.values()] if people else [self.service.user]
 
     def code(self) -> Iterator[ast.FunctionDef]:
         """Every function and method."""

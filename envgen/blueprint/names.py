@@ -79,13 +79,17 @@ class Record:
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    """The service's name, its frozen clock, and the entity of its users."""
+    """The service's name, its frozen clock, and the entity of its users.
+
+    Fusion sets `people`: an entity whose fields are one person's accounts, `user` among them.
+    """
 
     name: str
     now: datetime
     user: type[Entity]
     currency: str = "$"
     signed_in: bool = False
+    people: type[Entity] | None = None
 
 
 @dataclass(frozen=True)
@@ -148,6 +152,11 @@ def now() -> datetime:
 
 def caller() -> Any:
     """The task's user."""
+    _needs_world()
+
+
+def account_in(user: Entity, entity: type[T]) -> T:
+    """The same person's row in another service of a fused blueprint."""
     _needs_world()
 
 

@@ -43,7 +43,7 @@ def examine(source: str, filename: str) -> Blueprint:
     """As much of the blueprint as can be understood, with its `problems`."""
     blueprint = Blueprint(source, filename, ast.Module([], []), runnable=False)
     try:
-        blueprint.tree = _tree(source, filename)
+        blueprint.tree = syntax_tree(source, filename)
     except SyntaxError as error:
         blueprint.error(
             error.lineno or 1, f"{error.msg.rstrip('.')}. Rewrite this line as plain Python 3.11."
@@ -59,7 +59,7 @@ def examine(source: str, filename: str) -> Blueprint:
     return blueprint
 
 
-def _tree(source: str, filename: str) -> ast.Module:
+def syntax_tree(source: str, filename: str) -> ast.Module:
     if len(source) > MAX_BYTES:
         raise SyntaxError(f"The blueprint is longer than the limit of {MAX_BYTES:,} characters")
     try:

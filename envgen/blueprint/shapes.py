@@ -164,6 +164,8 @@ def check_references(blueprint: Blueprint) -> None:
                 record.node, f"{record.name} holds itself, or is too large. Make it an entity."
             )
             record.fields.clear()
+    if blueprint.service.people:
+        _check_people(blueprint)
     tables: set[str] = set()
     for shape in blueprint.entities.values():
         if shape.table in tables or shape.table.startswith(("sqlite_", "_")):
@@ -181,6 +183,22 @@ def check_references(blueprint: Blueprint) -> None:
                     f"{suggest(back.via, links)}",
                 )
         _check_owner(blueprint, shape)
+
+
+def _check_people(blueprint: Blueprint) -> None:
+    service, accounts = blueprint.service, blueprint.accounts
+    people = blueprint.entities.get(service.people)
+    if (
+        people is None
+        or not all(f.type.kind == "entity" and f.unique for f in people.fields.values())
+        or len(set(accounts)) < len(accounts)
+        or service.user not in accounts
+    ):
+        blueprint.error(
+            service.now,
+            "people= takes an entity with one unique reference for each kind of account, "
+            f"{service.user} among them.",
+        )
 
 
 def _size(blueprint: Blueprint, type: Type, room: int, depth: int) -> int:
@@ -210,7 +228,7 @@ def _check_owner(blueprint: Blueprint, shape: Shape) -> None:
             )
             return
         at = blueprint.entities[links[step]]
-    if shape.owner and user and at.name != user:
+    if shape.owner and user and at.name not in blueprint.accounts:
         blueprint.error(
             shape.node, f"owner= leads to {at.name}. Extend the path until it reaches {user}."
         )

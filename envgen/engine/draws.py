@@ -1,7 +1,7 @@
 """Random draws. They leave a tape, so that a stored task can be drawn again without Faker."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
@@ -32,6 +32,7 @@ class Dice:
         self.random = random
         self.script = script
         self.keep = keep
+        self.favoured: Container[Row] = ()  # rows to take more often than chance would
         self.tape: list[Any] = []
         self.choices: list[Choice] = []
         self.seen: dict[str, set[Any]] = {}
@@ -49,7 +50,7 @@ class Dice:
 
     def pick(self, options: Sequence[Any]) -> int:
         """A row is taped by its id, which outlasts changes to the list around it."""
-        entry = self.next(lambda random: random.randrange(len(options)))
+        entry = self.next(partial(self.fresh, options))
         if type(entry) is str:
             entry = next(
                 (i for i, o in enumerate(options) if isinstance(o, Row) and o.id == entry), -1
@@ -59,6 +60,13 @@ class Dice:
         if self.keep and isinstance(options[entry], Row):
             self.tape[-1] = options[entry].id
         return entry
+
+    def fresh(self, options: Sequence[Any], random: Random) -> int:
+        if self.favoured and len(options) <= 100 and random.random() < 0.7:
+            liked = [at for at, o in enumerate(options) if isinstance(o, Row) and o in self.favoured]
+            if liked:
+                return random.choice(liked)
+        return random.randrange(len(options))
 
     def note(self, value: Any, options: Sequence[Any], mentions: Any) -> Any:
         if mentions is not None and not isinstance(value, Row | Record):
@@ -156,5 +164,7 @@ class Fake:
     def __init__(self, unique: bool = False) -> None:
         for name in FAKE:
             setattr(self, f"${name}", partial(_fake, name, unique))
-        if not unique:
+        if unique:
+            setattr(self, "$clear", lambda: _dice().seen.clear())
+        else:
             setattr(self, "$unique", Fake(unique=True))

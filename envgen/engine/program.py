@@ -53,6 +53,8 @@ class Program:
         self.tables = {name: Table(shape) for name, shape in blueprint.shapes.items()}
         self.entities = {name: self.tables[name] for name in blueprint.entities}
         self.user = self.entities[blueprint.service.user]
+        self.accounts = [self.entities[name] for name in blueprint.accounts]
+        self.people = self.entities.get(blueprint.service.people)
         self.functions: dict[str, Callable[..., Any]] = {}
         self.scripts: dict[str, Script] = {}
         self.rules: dict[str, str] = {}  # the text of each rule, by its id
@@ -100,7 +102,7 @@ class Program:
         names |= {"$phrase": Phrase, "$brace": Brace, "$watch": _watch, "$unwatch": _unwatch}
         names |= {"$applies": _applies, "$check": self._check}
         names |= {"now": lambda: self.now, "caller": _caller, "require": _require}
-        names["attempt"] = _attempt
+        names |= {"attempt": _attempt, "account_in": _account_in}
         for name, alias in self.blueprint.aliases.items():
             names[name] = FrozenList(loose_type(self.blueprint, alias).values)
         for table in self.tables.values():
@@ -248,6 +250,16 @@ def _caller() -> Row:
     if user is None:
         raise Refused("No user is signed in.")
     return user
+
+
+def _account_in(user: Any, entity: rows.Maker) -> Row:
+    state = current().state
+    if not isinstance(user, Row) or user.table not in state.world.program.accounts:
+        raise Crash("account_in takes a user")
+    found = next((row for row in state.accounts(user) if row.table is entity.table), None)
+    if found is None:
+        raise Refused(f"{user.table.name} {user.id} has no linked {entity.table.name}.")
+    return found
 
 
 def _require(condition: Any, message: Any) -> None:

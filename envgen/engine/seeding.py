@@ -56,7 +56,7 @@ def seed_world(program: Program, seed: int, scale: int) -> World:
         raise BlueprintError([*blueprint.problems, blueprint.problem(1, message)])
     state = _Seeding(world)
     run = Run(state)
-    run.writable, run.reserve = True, STEPS_PER_SCALE * scale
+    run.writable, run.reserve = True, STEPS_PER_SCALE * scale * len(program.accounts)
     run.dice = Dice(Random(f"world/{seed}"), keep=False)
     try:
         run.do(program.functions[blueprint.world.name], scale)

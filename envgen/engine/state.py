@@ -107,14 +107,25 @@ class State:
 
     def owner(self, row: Row) -> Row | None:
         """The user whom a row belongs to; None if it is shared."""
-        path = row.table.shape.owner
-        if not path:
-            return row if row.table is self.world.program.user else None
-        for step in path:
+        program = self.world.program
+        for step in row.table.shape.owner:
             row = self.get(row, row.table.position[step])
             if row is None:
-                break
-        return row
+                return None
+        if row.table is program.user:
+            return row
+        if row.table not in program.accounts:
+            return None
+        return next((other for other in self.accounts(row) if other.table is program.user), row)
+
+    def accounts(self, user: Row) -> Values:
+        """A user's rows in all the services of a fused blueprint; elsewhere, just that row."""
+        program = self.world.program
+        if program.people is not None:
+            position = program.accounts.index(user.table)
+            for person in self.world.index(program.people, position).get(user, ()):
+                return person.base
+        return (user,)
 
     def put(self, row: Row, values: Values | None) -> None:
         self.changed[row] = values

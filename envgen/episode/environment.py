@@ -60,7 +60,8 @@ class Environment:
     def system_message(self, user: Row | None) -> str:
         if user is None or not self.program.service.signed_in:
             return self._system
-        return f"{self._system}\n\nThe user is signed in as {user.table.name} {user.id}."
+        rows = " and ".join(f"{row.table.name} {row.id}" for row in self.untouched.accounts(user))
+        return f"{self._system}\n\nThe user is signed in as {rows}."
 
     @cached_property
     def tools(self) -> list[dict[str, Any]]:
