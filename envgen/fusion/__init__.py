@@ -1,0 +1,1 @@
+"""Several blueprints, merged source to source into one."""
