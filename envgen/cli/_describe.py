@@ -1,8 +1,8 @@
 """The flags and the steps of `generate` that involve a model."""
 
 import functools
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,20 +14,24 @@ from envgen.llm.settings import Settings
 
 if TYPE_CHECKING:
     from envgen.design.run import Outcome
+    from envgen.episode.environment import Environment
+    from envgen.grading.task import Task
 
 # Makes a pack from a blueprint's text and file name, in a folder.
 Build = Callable[[str, str, Path], object]
 
 MOST_DOMAINS = 100
+HOME = "_designs"  # beside the packs: drafts, and the replies that were paid for
 
 
-@dataclass(frozen=True)
+@dataclass
 class ModelFlags:
     describe: str | None
     api: Path | None
     domains: int | None
     reword: bool
     models: Settings
+    spent: int = 0  # tokens, since --budget covers the whole command
 
     @property
     def designs(self) -> bool:
@@ -93,7 +97,7 @@ def design_packs(
         description = read_description(flags.describe)
     parent = Path("generated") if out is None else out if flags.domains else out.resolve().parent
     brief = Brief(description, Size(**size), api)
-    outcomes = design(brief, flags.domains, flags.models, parent / "_designs", _tell)
+    outcomes, flags.spent = design(brief, flags.domains, flags.models, parent / HOME, _tell)
     failures: list[tuple[Outcome, EnvgenError]] = []
     for outcome in outcomes:
         try:
@@ -107,6 +111,36 @@ def design_packs(
         if flags.domains:
             lines.insert(0, f"{len(failures)} of {len(outcomes)} domains failed.")
         raise EnvgenError("\n".join(lines))
+
+
+def reworded(
+    flags: ModelFlags, out: Path, environment: "Environment", tasks: Sequence["Task"]
+) -> list["Task"]:
+    """The tasks of the pack that will be at `out`, with their prompts reworded."""
+    import asyncio
+
+    from envgen.design.reword import KEPT, TOKENS_A_TASK, reword
+    from envgen.llm.client import Client
+
+    given, blueprint = flags.models.budget, environment.program.blueprint
+    budget = max(given - flags.spent, 1) if given else TOKENS_A_TASK * len(tasks)
+    cache = out.resolve().parent / HOME / f"{blueprint.service.name}-rewordings.jsonl"
+    client = Client(replace(flags.models, budget=budget), cache)
+
+    async def run() -> list["Task"]:
+        async with client:
+            revised, verdicts = await reword(client, blueprint, environment.fingerprint, tasks)
+        _tell(f"Reworded {verdicts.pop(KEPT, 0):,} of {len(tasks):,} prompts.")
+        for why, count in verdicts.most_common():
+            _tell(f"  {count:,} stay as they were: {why}.")
+        return revised
+
+    try:
+        return asyncio.run(run())
+    finally:
+        flags.spent += client.budget.spent
+        if client.budget.stages:
+            _tell(client.budget.table())
 
 
 def _build(outcome: "Outcome", parent: Path, out: Path | None, build: Build) -> None:

@@ -1,9 +1,129 @@
 """What is wrong with a draft: its errors, where it is shallow, and where it left its plan."""
 
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from envgen.blueprint.problems import Problem
+from envgen.design.api import Api
+from envgen.design.arguments import differences
 from envgen.design.brief import Brief
 from envgen.design.finding import Finding
-from envgen.design.plan import Plan
+from envgen.design.plan import Plan, Size
+from envgen.engine.program import Program
+from envgen.engine.schemas import tool_schema
+from envgen.graph.tools import ToolGraph
+from envgen.tasks.check import check_blueprint
+from envgen.tasks.survey import Survey
 
 
 def diagnose(source: str, plan: Plan, brief: Brief) -> list[Finding]:
-    raise SystemExit(4)
+    checked = check_blueprint(source, "blueprint.py")
+    lines = source.split("\n")
+    found = [_finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
+    if checked.workshop and checked.survey:
+        program = checked.workshop.program
+        if brief.api:
+            found += _against_api(program, brief.api)
+        if not checked.errors:  # or else their consequences would be reported as well
+            graph = ToolGraph(program)
+            found += _too_small(program, checked.survey, brief.size)
+            found += _unused(graph)
+            found += _unreachable(graph)
+            found += _against_plan(graph, plan)
+    return list(dict.fromkeys(found))
+
+
+def _finding(problem: Problem, lines: list[str]) -> Finding:
+    """Quotes code in place of line numbers, which the model is not shown."""
+
+    def quoted(number: int) -> str:
+        return f"`{lines[number - 1].strip()[:160]}`" if 0 < number <= len(lines) else "?"
+
+    message = re.sub(r"\(line ([0-9]+)\)", lambda m: f"(at {quoted(int(m[1]))})", problem.message)
+    if problem.severity == "warning":
+        return Finding("shallow", problem.definition, message)
+    where = f"At {quoted(problem.line)}: " if problem.definition else ""
+    return Finding("error", problem.definition, where + message)
+
+
+def _against_api(program: Program, api: Api) -> Iterator[Finding]:
+    for wanted in api.tools:
+        if wanted.name not in program.tools:
+            yield Finding("error", wanted.name, "This tool is in the API, and must be defined.")
+            continue
+        mock = tool_schema(program.tools[wanted.name], program)["function"]["parameters"]
+        if found := list(differences(wanted.schema, mock)):
+            message = f"Its arguments differ from the API: {'; '.join(found)}."
+            yield Finding("error", wanted.name, message)
+
+
+def _too_small(program: Program, survey: Survey, size: Size) -> Iterator[Finding]:
+    checked = {rule for tool in program.tools for rule in program.analysis.total(tool).rules}
+    counts = {
+        "entities": (len(program.blueprint.entities), ""),
+        "tools": (len(program.tools), ""),
+        "rules": (len(checked), " that a tool checks"),
+        "requests": (len(survey.usable), " that yield tasks"),
+    }
+    for what, least in asdict(size).items():
+        count, which = counts[what]
+        if count < least:
+            message = f"There are {count} {what}{which}, and there must be at least {least}."
+            yield Finding("shallow" if count else "error", "", message)
+    doomed = [name for name in survey.usable if survey.requests[name].telltale]
+    if len(doomed) > max(len(survey.usable) // 3, 1):
+        message = (
+            f"Too many requests are nearly always declined, so their wording gives the outcome "
+            f"away: {', '.join(doomed)}. Let them draw allowed cases too."
+        )
+        yield Finding("shallow", "", message)
+
+
+def _unused(graph: ToolGraph) -> Iterator[Finding]:
+    program, used = graph.program, set[str]()
+    for request in program.blueprint.requests.values():
+        used |= program.analysis.of(request.handling, request.node).names
+    for name, node in graph.graph.nodes(data=True):
+        if not node["read_only"] and name not in used:
+            yield Finding("shallow", name, "No request calls this tool. Add one that does.")
+
+
+def _unreachable(graph: ToolGraph) -> Iterator[Finding]:
+    """Tools that take an id which neither a user nor any chain of calls can give."""
+    blueprint = graph.program.blueprint
+    waiting = {name: graph.graph.nodes[name] for name in graph.graph}
+    known = {blueprint.service.user} if blueprint.service.signed_in else set()
+    for name, shape in blueprint.entities.items():
+        if any("self.id" in ast.unparse(method) for method in shape.methods.values()):
+            known.add(name)
+    while ready := [name for name, node in waiting.items() if known.issuperset(node["needs"])]:
+        for name in ready:
+            known.update(waiting.pop(name)["provides"])
+    for name, node in waiting.items():
+        missing = " or ".join(entity for entity in node["needs"] if entity not in known)
+        message = f"An agent cannot call this: no tool that it can reach shows a {missing}."
+        yield Finding("shallow", name, message)
+
+
+def _against_plan(graph: ToolGraph, plan: Plan) -> Iterator[Finding]:
+    derived = graph.graph
+    for tool in plan.tools:
+        if tool.name not in derived:
+            yield Finding("plan", tool.name, "This tool was planned, and is not defined.")
+            continue
+        node = derived.nodes[tool.name]
+        # Another route to the same ids, or one of several writers, keeps the plan's intent.
+        gaps = [f"check {rule}" for rule in tool.rules if rule.lower() not in node["rules"]]
+        if tool.writes and node["read_only"] and not node["ends"]:
+            gaps.append("change something")
+        sources = tool.needs if node["needs"] else []
+        if sources and not any(derived.has_edge(s, tool.name, "provides") for s in sources):
+            gaps.append(f"take an id that {' or '.join(sources)} gives")
+        writers = tool.after if tool.writes else []
+        if writers and not any(derived.has_edge(w, tool.name) for w in writers):
+            gaps.append(f"depend on what {' or '.join(writers)} changes")
+        if gaps:
+            message = f"It was planned to {', and to '.join(gaps)}, and the code does not."
+            yield Finding("plan", tool.name, message)

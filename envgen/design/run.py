@@ -29,8 +29,8 @@ def design(
     settings: Settings,
     home: Path,
     tell: Callable[[str], None],
-) -> list[Outcome]:
-    """Designs under `home`, from where a rerun resumes. Raises `Waiting` while a batch is out."""
+) -> tuple[list[Outcome], int]:
+    """The outcomes and the tokens spent. A rerun resumes from what is kept under `home`."""
     models = [settings.endpoint(role).model for role in ("designer", "reviewer")]
     folder = home / brief.folder_name(domains, models[0])
     budget = settings.budget or TOKENS_A_DOMAIN * (domains or 1)
@@ -59,7 +59,7 @@ def design(
 
     spaces: dict[str, Workspace] = {}
     try:
-        return asyncio.run(every())
+        return asyncio.run(every()), client.budget.spent
     except KeyboardInterrupt:
         drafts = "".join(f"\nThe best draft so far is {s.best}." for s in spaces.values() if s.best)
         raise EnvgenError(f"Interrupted. Run the same command to go on.{drafts}") from None

@@ -1,0 +1,152 @@
+"""Prompts in a persona's voice, kept only where nothing that decides the outcome has changed."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from envgen.blueprint.model import Blueprint, Request
+from envgen.design import prompt
+from envgen.errors import EnvgenError
+from envgen.grading.task import Task
+from envgen.llm.client import Client, settle
+from envgen.llm.errors import BadReply, BudgetSpent, ModelError, ModelUnavailable
+from envgen.progress import bar
+
+MAX_TOKENS = 2048
+TOKENS_A_TASK = 6000
+KEPT = "reworded"
+
+
+class Value(BaseModel):
+    placeholder: str
+    words: str
+
+
+class Recovered(BaseModel):
+    name: str
+    values: list[Value] = []
+
+
+class Reading(BaseModel):
+    requests: list[Recovered]
+    differences: str | None = ""
+
+
+async def reword(
+    client: Client, blueprint: Blueprint, world: str, tasks: Sequence[Task]
+) -> tuple[list[Task], Counter[str]]:
+    """The tasks, reworded where that proved safe, and how many were not for each reason."""
+    personas = prompt.render("personas").splitlines()
+    menu = "\n".join(
+        f"- {name}: {' | '.join(_template(wording) for wording in request.wordings)}"
+        for name, request in blueprint.requests.items()
+    )
+
+    async def one(task: Task, advance: Callable[[int], object]) -> tuple[Task, str]:
+        try:
+            persona = personas[int(task.id, 16) % len(personas)]
+            text, verdict = await _attempt(client, blueprint, menu, task, persona)
+        except BudgetSpent:
+            verdict = "the budget was spent"
+        except ModelUnavailable:
+            raise
+        except BadReply:
+            verdict = "the second reading was unusable"
+        except ModelError:
+            verdict = "the server failed"
+        advance(1)
+        if verdict == KEPT:
+            task = replace(task, prompt=text, original_prompt=task.prompt).identified(world)
+        return task, verdict
+
+    with bar("rewording", len(tasks)) as advance:
+        results = await settle(one(task, advance) for task in tasks)
+    done = []
+    for result in results:
+        if isinstance(result, EnvgenError):
+            raise result
+        done.append(result)
+    return [task for task, _ in done], Counter(verdict for _, verdict in done)
+
+
+async def _attempt(
+    client: Client, blueprint: Blueprint, menu: str, task: Task, persona: str
+) -> tuple[str, str]:
+    slots = [
+        _slots(blueprint.requests[name], turn["text"], turn["stated"])
+        for name, turn in zip(task.requests, task.turns, strict=False)
+    ]
+    if len(task.turns) != len(task.requests) or None in slots:
+        return "", "its wording could not be checked"
+    phrases = [turn["introduction"] for turn in task.turns if turn.get("introduction")]
+    phrases += [phrase for turn in task.turns for phrase in turn["stated"]]
+    listed = "\n".join(f"- {phrase}" for phrase in dict.fromkeys(phrases)) or "(none)"
+    messages = prompt.alone("reword", persona=persona, message=task.prompt, phrases=listed)
+    reply = await client.chat("reworder", messages, stage="reword", max_tokens=MAX_TOKENS)
+    text = re.sub(r"</?message>", "", reply.text).strip()
+    if reply.outcome != "text" or text == task.prompt:
+        return text, "no new wording came"
+    if _numbers(text) != _numbers(task.prompt) or not all(_has(text, p) for p in phrases):
+        return text, "a value was lost or added"
+    reading = await client.ask(
+        "reviewer",
+        prompt.alone("recover", menu=menu, message=text),
+        Reading,
+        stage="recover",
+        max_tokens=MAX_TOKENS,
+        tries=1,
+    )
+    if reading.differences or [found.name for found in reading.requests] != task.requests:
+        return text, "it was read as other requests"
+    for wanted, found in zip(slots, reading.requests, strict=True):
+        if {(_subject(v.placeholder), _plain(v.words)) for v in found.values} != wanted:
+            return text, "it was read with other mentions"
+    return text, KEPT
+
+
+def _parts(wording: ast.expr) -> list[ast.expr]:
+    return wording.values if isinstance(wording, ast.JoinedStr) else [wording]
+
+
+def _template(wording: ast.expr) -> str:
+    return "".join(
+        str(part.value) if isinstance(part, ast.Constant) else ast.unparse(part)
+        for part in _parts(wording)
+    )
+
+
+def _slots(request: Request, text: str, stated: list[str]) -> set[tuple[str, str]] | None:
+    """Which stated phrase fills which placeholder, in the wording that gave `text`."""
+    phrase = "(" + "|".join(map(re.escape, sorted(stated, key=len, reverse=True))) + ")"
+    for wording in request.wordings:
+        parts = _parts(wording)
+        pattern = "".join(
+            re.escape(str(part.value)) if isinstance(part, ast.Constant) else phrase
+            for part in parts
+        )
+        if match := re.fullmatch(pattern, text, re.IGNORECASE):
+            braces = [ast.unparse(part) for part in parts if not isinstance(part, ast.Constant)]
+            pairs = zip(braces, match.groups(), strict=True)
+            return {(_subject(brace), _plain(words)) for brace, words in pairs}
+    return None
+
+
+def _subject(placeholder: str) -> str:
+    return re.sub(r"[{}\s]", "", placeholder)
+
+
+def _plain(words: str) -> str:
+    return " ".join(words.replace("\u2019", "'").casefold().split()).strip('.,!?"')
+
+
+def _has(text: str, phrase: str) -> bool:
+    """Whether the phrase stands whole: "Max" does not in "Maxine"."""
+    return bool(re.search(rf"(?<!\w){re.escape(_plain(phrase))}(?!\w)", _plain(text)))
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"[0-9]+(?:[.,:][0-9]+)*", text))
