@@ -108,10 +108,13 @@ class Analysis:
             self._totals[name] = self.of(function.body, function)
         return self._totals[name]
 
-    def feeding(self, function: ast.FunctionDef, requires: bool = False) -> list[ast.expr]:
+    def feeding(
+        self, function: ast.FunctionDef, requires: bool = False, only: ast.AST | None = None
+    ) -> list[ast.expr]:
         """The expressions of `function` that reach a rule's check, or decide whether it runs.
 
         The checks' own conditions are left out. With `requires`, `require` counts as a check.
+        With `only`, no other check does.
         """
 
         def checks(node: ast.AST) -> bool:
@@ -123,6 +126,7 @@ class Analysis:
             return bool(checked_rule(self.blueprint, node)) or (requires and name == "require")
 
         calls = [n for n in walk(*function.body) if isinstance(n, ast.Call) and checks(n)]
+        calls = [call for call in calls if only in (None, call)]
         if not calls:
             return []
         found: dict[ast.expr, None] = {}

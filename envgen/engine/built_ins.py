@@ -8,12 +8,14 @@ from types import GeneratorType
 from typing import Any
 
 from envgen.engine.guards import add, formatted, listed, sized, weigh
-from envgen.engine.run import Crash, spend
+from envgen.engine.run import Crash, current, spend
 
 
 def ordering(pick: Callable[..., Any], /, *args: Any, key: Any = None, **options: Any) -> Any:
     """`sorted`, `min` or `max`."""
     items = listed(args[0] if len(args) == 1 else args)
+    if current().flip == "ties":
+        items.reverse()
     if pick is sorted:
         spend(len(items) * len(items).bit_length() // 8)
     return pick(items, key=weigh if key is None else lambda item: weigh(key(item)), **options)

@@ -63,7 +63,9 @@ class Dice:
 
     def fresh(self, options: Sequence[Any], random: Random) -> int:
         if self.favoured and len(options) <= 100 and random.random() < 0.7:
-            liked = [at for at, o in enumerate(options) if isinstance(o, Row) and o in self.favoured]
+            liked = [
+                at for at, o in enumerate(options) if isinstance(o, Row) and o in self.favoured
+            ]
             if liked:
                 return random.choice(liked)
         return random.randrange(len(options))

@@ -81,7 +81,7 @@ def _noted(
     if run.hidden:
         rows = [row for row in rows if row not in run.hidden]
     run.reads.append(Query(table, terms, tuple(rows)))
-    return rows
+    return rows[::-1] if run.flip == "lists" else rows
 
 
 def delete(row: Any) -> None:

@@ -71,7 +71,8 @@ class Run:
     """One stretch of blueprint code. Reads are noted in `reads` while `watch` is above zero."""
 
     __slots__ = (
-        "before", "broken", "changed", "checks", "clock", "dice", "gone", "handler", "hidden",
+        "before", "broken", "changed", "checks", "clock", "dice", "flip", "gone", "handler",
+        "hidden",
         "marks", "probing", "reads", "reserve", "state", "steps", "user", "watch", "writable",
     )  # fmt: skip
 
@@ -88,12 +89,17 @@ class Run:
         self.dice: Dice | None = None
         self.handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
         self.hidden: frozenset[Row] | None = None  # rows that watched queries leave out
+        self.flip = ""  # "lists" or "ties": reversed, to see whether their order matters
         self.reads: list[Read] = []
         self.checks: list[Check] = []
         self.marks: list[int] = []
         self.broken: list[str] = []
         self.before: dict[Row, Values | None] = {}
         self.gone: dict[Row, Values] = {}
+
+    @property
+    def spent(self) -> int:
+        return STEPS + STEPS_PER_ROW * self.state.world.size - self.reserve + _SLICE - self.steps
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

@@ -12,7 +12,6 @@ from envgen.engine.state import State, World, by_creation, keys_of
 from envgen.engine.values import Row, Table, Values
 
 STEPS_PER_SCALE = 3_000_000
-MAX_SCALE = 1000
 
 
 class _Seeding(State):

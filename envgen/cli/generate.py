@@ -1,0 +1,112 @@
+"""`envgen generate`."""
+
+import json
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from envgen.cli._describe import ModelFlags, describe_options, design_packs, reworded
+from envgen.errors import UsageError
+from envgen.resources import built_ins
+
+MAX_TASKS = 10_000_000
+MAX_SCALE = 1000
+
+
+@click.command()
+@click.argument("sources", nargs=-1, metavar="[SOURCE]...")
+@click.option(
+    "-o",
+    "--out",
+    type=click.Path(path_type=Path),
+    help="The pack's own folder.  [default: generated/NAME]",
+)
+@click.option(
+    "--tasks",
+    type=click.IntRange(1, MAX_TASKS),
+    default=200,
+    show_default=True,
+    help="How many tasks.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**63), 2**63 - 1),
+    metavar="INTEGER",
+    default=0,
+    help="Seeds the world and the tasks.  [default: 0]",
+)
+@click.option(
+    "--scale",
+    type=click.IntRange(1, MAX_SCALE),
+    default=1,
+    show_default=True,
+    help="The size of the world.",
+)
+@click.option(
+    "--recipe", default="default", help="The mix of tasks: default, easy, hard, or a YAML file."
+)
+@click.option(
+    "--workers", type=click.IntRange(1, 1024), help="Processes to use.  [default: every core]"
+)
+@click.option(
+    "--force", is_flag=True, help="Replace the folder even if it holds rollouts or other files."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@describe_options
+def command(
+    sources: tuple[str, ...],
+    out: Path | None,
+    tasks: int,
+    seed: int,
+    scale: int,
+    recipe: str,
+    workers: int | None,
+    force: bool,
+    as_json: bool,
+    flags: ModelFlags,
+) -> None:
+    """Make an audited pack from a blueprint or a description.
+
+    SOURCE is a built-in's name or a blueprint's path.
+    """
+    if bool(sources) == flags.designs:
+        raise UsageError(
+            "Give either a blueprint or --describe. The built-in blueprints are: "
+            f"{', '.join(built_ins())}."
+        )
+
+    from envgen.blueprint.parse import read_source
+    from envgen.pack.building import Order, build_pack
+    from envgen.pack.writing import check_target
+    from envgen.tasks.quality import summary
+    from envgen.tasks.recipe import load_recipe
+    from envgen.tasks.workers import cores
+
+    order = Order(load_recipe(recipe), tasks, seed, scale, workers or cores(), force)
+    if flags.reword:
+        order = replace(order, revise=partial(reworded, flags))
+
+    def build(source: str, filename: str, folder: Path | None) -> None:
+        written = {"blueprint": flags.designs, "prompts": flags.reword}
+        built = build_pack(
+            source, filename, folder, order, {"model_written": [k for k, v in written.items() if v]}
+        )
+        for problem in built.problems:
+            if problem.severity == "warning":
+                click.echo(str(problem), err=True)
+        if as_json:
+            click.echo(json.dumps({"pack": str(built.folder), **built.quality}))
+        else:
+            click.echo(f"Wrote {built.quality['tasks']} tasks to {built.folder}")
+            click.echo("\n".join(f"  {line}" for line in summary(built.quality)))
+
+    if flags.designs:
+        if out is not None and not flags.domains:
+            check_target(out, force)  # before any token is spent
+        design_packs(flags, order.recipe.design.model_dump(), out, build)
+    elif len(sources) > 1:
+        raise UsageError("Give one blueprint.")
+    else:
+        build(*read_source(sources[0]), out)

@@ -1,0 +1,36 @@
+"""`envgen verify`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("pack", type=click.Path(path_type=Path))
+@click.option(
+    "--workers", type=click.IntRange(1, 1024), help="Processes to use.  [default: every core]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(pack: Path, workers: int | None, as_json: bool) -> None:
+    """Check a pack's files, and audit every task again.
+
+    Each task must be solvable, grounded, unambiguous and coherent, and must grade right and wrong
+    variants of its solution correctly.
+    """
+    from envgen.pack.verifying import verify_pack
+    from envgen.tasks.workers import cores
+
+    report = verify_pack(pack, workers or cores())
+    if as_json:
+        click.echo(json.dumps(report, indent=1))
+    else:
+        for failure in report["failures"][:20]:
+            click.echo(f"task {failure['task']}: {failure['fault']}")
+        played = sum(report["variants"].values())
+        click.echo(
+            f"{pack}: {report['tasks'] - report['failed']} of {report['tasks']} tasks verified, by "
+            f"{played:,} episodes"
+        )
+    sys.exit(0 if report["ok"] else 1)

@@ -1,0 +1,77 @@
+"""From a blueprint's text to a pack on disk."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from json import loads
+from pathlib import Path
+from typing import Any
+
+from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.emit.service import emit_service
+from envgen.engine.program import Program
+from envgen.engine.state import World
+from envgen.episode.environment import Environment
+from envgen.grading.task import Task
+from envgen.pack.writing import check_target, write_json, write_tasks, writing
+from envgen.tasks.check import check_blueprint
+from envgen.tasks.generation import Generation
+from envgen.tasks.quality import quality
+from envgen.tasks.recipe import Recipe
+
+DEFAULT_FOLDER = Path("generated")
+
+
+@dataclass(frozen=True)
+class Order:
+    """How a pack is to be made. `fill` makes its world, and `revise` rewrites its tasks."""
+
+    recipe: Recipe
+    tasks: int
+    seed: int = 0
+    scale: int = 1
+    workers: int = 1
+    force: bool = False
+    fill: Callable[[Program], World] | None = None
+    revise: Callable[[Path, Environment, Sequence[Task]], Iterable[Task]] | None = None
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    quality: dict[str, Any]
+    problems: list[Problem]
+
+
+def build_pack(
+    source: str,
+    filename: str,
+    folder: Path | None,
+    order: Order,
+    made_by: dict[str, Any] | None = None,
+) -> Built:
+    """`made_by` goes into the manifest, to say what a model wrote."""
+    if folder is not None:
+        check_target(folder, order.force)
+    checked = check_blueprint(source, filename, order.seed, order.scale, order.fill)
+    if checked.errors or checked.workshop is None or checked.survey is None:
+        raise BlueprintError(checked.problems)
+    environment = checked.workshop.environment
+    folder = folder or DEFAULT_FOLDER / environment.program.service.name
+    generation = Generation(checked.workshop, checked.survey, order.recipe, order.tasks)
+    settings = {
+        "scale": order.scale,
+        "recipe": order.recipe.model_dump(mode="json"),
+        **(made_by or {}),
+    }
+    with writing(folder, environment, settings, order.force) as draft:
+        lines: Iterable[str] = generation.lines(order.workers)
+        if order.revise:
+            tasks = order.revise(
+                folder, environment, [Task.from_json(loads(line)) for line in lines]
+            )
+            lines = (task.line() for task in tasks)
+        write_tasks(draft, lines)
+        report = quality(generation, checked.problems)
+        write_json(draft / "quality.json", report)
+        emit_service(environment.world, draft)
+    return Built(folder, report, checked.problems)

@@ -1,0 +1,71 @@
+"""Verifying a whole pack."""
+
+from collections import Counter
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from envgen.engine.integrity import check_world
+from envgen.engine.run import Stop
+from envgen.episode.environment import Environment
+from envgen.errors import EnvgenError
+from envgen.pack.pack import Pack
+from envgen.progress import bar
+from envgen.tasks.audit import Verdict
+from envgen.tasks.verification import verify_task
+from envgen.tasks.workers import pool
+from envgen.tasks.workshop import Workshop
+
+_CHUNK = 25
+_LISTED = 1000
+
+
+class _Result(NamedTuple):
+    id: str
+    user: str
+    split: str
+    verdict: Verdict
+
+
+def verify_pack(folder: Path, workers: int = 1) -> dict[str, Any]:
+    pack = Pack(folder)
+    pack._check(pack._manifest["files"])
+    environment, count = pack._environment, len(pack.tasks)
+    if Environment(environment.world).fingerprint != environment.fingerprint:
+        raise EnvgenError(
+            f"The pack {folder} is damaged: its world is not the one that its tasks were made for."
+        )
+    try:
+        check_world(environment.untouched)
+    except Stop as stop:
+        raise EnvgenError(f"The pack {folder} is damaged: {stop}.") from None
+    workshop = Workshop(environment)
+
+    def work(start: int) -> list[_Result]:
+        return [
+            _Result(t.id, t.user, t.split, verify_task(workshop, t))
+            for t in pack.tasks[start : start + _CHUNK]
+        ]
+
+    played: Counter[str] = Counter()
+    failures, splits, ids = [], dict[str, str](), set()
+    with (
+        pool(work, workers if count > 2 * _CHUNK else 1) as run,
+        bar("Verifying", count) as advance,
+    ):
+        for id, user, split, (variants, fault) in chain.from_iterable(run(range(0, count, _CHUNK))):
+            played.update(variants)
+            if id in ids:
+                fault = fault or "it is in the pack twice"
+            if splits.setdefault(user, split) != split or split not in ("train", "test"):
+                fault = fault or f"its user {user} is not in just one of train and test"
+            ids.add(id)
+            failures += [{"task": id, "fault": fault}] * bool(fault)
+            advance(1)
+    return {
+        "ok": not failures,
+        "tasks": count,
+        "failed": len(failures),
+        "failures": failures[:_LISTED],
+        "variants": dict(played.most_common()),
+    }

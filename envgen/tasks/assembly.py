@@ -1,0 +1,134 @@
+"""From a finished draft to a task."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.values import parts
+from envgen.engine.wire import shown
+from envgen.grading.changes import diff
+from envgen.grading.task import Call, Expected, Share, Task
+from envgen.tasks.difficulty import difficulty
+from envgen.tasks.draft import Draft, Part
+from envgen.tasks.message import message
+
+
+def split_of(seed: int, user: str, test_share: float) -> str:
+    """A split goes by the user, so that none is in both."""
+    digest = hashlib.sha256(f"{seed}/{user}".encode()).digest()
+    return "test" if int.from_bytes(digest[:4]) < test_share * 2**32 else "train"
+
+
+def expected_of(draft: Draft) -> Expected:
+    handlings = [part.handling for part in draft.parts]
+    # A report goes before a call that ends the episode, which moves that call one place on.
+    moved = len(draft.planner.known.calls) - 1 if handlings[-1].ends and _reports(draft) else -1
+    return Expected(
+        changes=diff(draft.states[0], draft.state),
+        answers={key: value for handling in handlings for key, value in handling.answers.items()},
+        declined=[group for handling in handlings for group in handling.declined],
+        ends=handlings[-1].ends,
+        requests=[
+            Share(
+                writes=[at + (at == moved) for at in part.placement.writes],
+                answer=next(iter(part.handling.answers), None),
+                declined=part.handling.declined,
+            )
+            for part in draft.parts
+        ],
+    )
+
+
+def _reports(draft: Draft) -> bool:
+    return any(part.handling.answers or part.handling.declined for part in draft.parts)
+
+
+def _solution(draft: Draft, expected: Expected) -> list[Call]:
+    calls, program, state = list(draft.planner.known.calls), draft.workshop.program, draft.state
+    report: dict[str, Any] = {}
+    for key, value in expected["answers"].items():
+        field = program.blueprint.requests[key].answer
+        assert field is not None
+        stored = program.codec(field).load(value, lambda table, id: state.ever(table, id))  # type: ignore[arg-type, return-value]
+        report.setdefault("answers", {})[key] = shown(stored)
+    if expected["declined"]:
+        report["declined"] = list(dict.fromkeys(group[0] for group in expected["declined"]))
+    if report:
+        calls.insert(len(calls) - bool(expected["ends"]), Call(name=REPORT_TOOL, arguments=report))
+    return calls
+
+
+def _computed(part: Part) -> int:
+    """How many numbers and dates the agent must work out."""
+    stated = [value for _, value in part.wording.stated]
+    steps = [step for step in part.handling.steps if step.edits() and not step.refused]
+    values = [value for step in steps for value in parts(list(step.arguments.values()))]
+    quantities = [v for v in values if type(v) in (int, Decimal) or isinstance(v, date)]
+    return sum(value not in stated for value in quantities) + len(part.handling.answers)
+
+
+def _tags(draft: Draft, part: Part) -> Iterable[str]:
+    handling, refs = part.handling, part.wording.refs
+    writes = len(part.placement.writes)
+    enforced = draft.workshop.program.enforced
+    flags = {
+        "write": handling.changed,
+        "question": handling.answers,
+        "decline": handling.declined,
+        "fallback": handling.declined and handling.changed,
+        "bulk": writes + len(part.placement.refused) > 2,
+        "hand_over": handling.ends,
+        "computed": _computed(part) > len(handling.answers),
+        "multi_hop": any(ref.depth > 1 for ref in refs),
+        "look_alike": any(ref.look_alikes for ref in refs),
+        "refers_back": any(ref.kind == "new" for ref in refs),
+        "revealed": any(enforced.issuperset(group) for group in handling.declined),
+    }
+    return [*part.tags, *(tag for tag, holds in flags.items() if holds)]
+
+
+def assemble(
+    draft: Draft, layout: int, courtesy: int, test_share: float, tags: Iterable[str] = ()
+) -> Task:
+    environment, expected = draft.workshop.environment, expected_of(draft)
+    solution = _solution(draft, expected)
+    marks = Counter(tag for part in draft.parts for tag in _tags(draft, part))
+    refs = [ref for part in draft.parts for ref in part.wording.refs]
+    writes = sum(len(part.placement.writes) for part in draft.parts)
+    turns: list[dict[str, Any]] = [
+        {"text": p.wording.text, "stated": p.wording.phrases} for p in draft.parts
+    ]
+    turns[0]["introduction"] = draft.introduction
+    counts = {
+        "requests": len(draft.parts),
+        "writes": writes,
+        "look_ups": len(draft.planner.known.calls) - writes,
+        "hops": sum(ref.depth for ref in refs),
+        "look_alikes": sum(min(ref.look_alikes, 3) for ref in refs),
+        "computed": sum(map(_computed, draft.parts)),
+        "declines": len(expected["declined"]),
+        "interactions": marks["interaction"],
+        "close_calls": marks["close_call"] + marks["exemption"],
+        "false_claims": marks["false_claim"],
+    }
+    task = Task(
+        id="",
+        user=draft.user.id,
+        split=split_of(environment.world.seed, draft.user.id, test_share),
+        prompt=message(
+            draft.introduction, [part.wording for part in draft.parts], layout, courtesy
+        ),
+        requests=[part.intent.name for part in draft.parts],
+        solution=solution,
+        expected=expected,
+        setup=draft.setup,
+        turns=turns,
+        tags=sorted({*marks, *tags}),
+        difficulty=difficulty(counts),
+        origin={"introduction": draft.introduced, "requests": [part.spec for part in draft.parts]},
+    )
+    return task.identified(environment.fingerprint)

@@ -1,0 +1,203 @@
+"""A task under construction: one user, a starting state, and the requests so far."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NotRequired, TypedDict
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Discarded, Stop
+from envgen.engine.state import State
+from envgen.engine.values import Row, rows_in
+from envgen.grading.answers import canonical_answer
+from envgen.grading.canonical import canonical_changes, key, name_new_rows
+from envgen.grading.changes import diff
+from envgen.grading.task import Call, Change
+from envgen.tasks.claims import Claim, make_claim, voice
+from envgen.tasks.coherence import Intent, check_coherent
+from envgen.tasks.grounding import Placement, ground_mention, ground_request
+from envgen.tasks.handling import Draw, Handling, draw, handle
+from envgen.tasks.mentions import Mentioner
+from envgen.tasks.planner import Planner
+from envgen.tasks.wording import Wording, word
+from envgen.tasks.workshop import Workshop
+
+
+class Spec(TypedDict):
+    """The choices behind one request of a task, from which it can be made again."""
+
+    request: str
+    draws: list[Any]
+    wording: NotRequired[int]
+    mentions: NotRequired[list[int]]
+    claim: NotRequired[Claim]
+
+
+@dataclass
+class Part:
+    """One request of a task."""
+
+    intent: Intent
+    spec: Spec
+    wording: Wording
+    placement: Placement
+    tags: set[str] = field(default_factory=set)
+
+    @property
+    def handling(self) -> Handling:
+        return self.intent.handling
+
+
+class Draft:
+    """Methods that raise `Discarded` leave the draft as it was."""
+
+    def __init__(
+        self,
+        workshop: Workshop,
+        user: Row,
+        setup: list[Change],
+        introduction: list[int] | Random,
+        permit: Callable[[Call], bool] | None = None,
+    ) -> None:
+        self.workshop, self.user, self.setup = workshop, user, setup
+        self.states = [workshop.environment.start_state(setup)]
+        self.parts: list[Part] = []
+        self.planner = Planner(workshop, self.state, user, permit)
+        self.introduction, self.introduced = "", list[int]()
+        if workshop.program.service.signed_in:
+            self.planner.known.ids.add(user)
+            return
+        random, script = (
+            (introduction, []) if isinstance(introduction, Random) else (None, introduction)
+        )
+        ref = Mentioner(workshop.matcher, self.states, user, random, script, wish=1).introduce()
+        ground_mention(self.planner, ref)
+        self.introduction, self.introduced = ref.text, ref.tape
+
+    @property
+    def state(self) -> State:
+        return self.states[-1]
+
+    @property
+    def refusals(self) -> list[tuple[int, Call]]:
+        """The calls that must not be made, each with the number of writes before it."""
+        calls, writers = self.planner.known.calls, self.workshop.program.writers
+        refused = [entry for part in self.parts for entry in part.placement.refused]
+        return [(sum(call["name"] in writers for call in calls[:at]), step) for at, step in refused]
+
+    def intend(self, request: str, dice: Dice) -> Intent:
+        return intend(self.workshop, self.state, self.user, request, dice)
+
+    def alone(self, intent: Intent) -> Handling | None:
+        """How a request would go had the earlier ones not been made; None if it could not."""
+        start = self.states[0]
+        if not any(part.handling.changed for part in self.parts):
+            return intent.handling
+        if all(
+            start.values(row) is not None for row in rows_in(list(intent.drawn.locals.values()))
+        ):
+            with suppress(Stop):
+                return handle(intent.drawn, start)
+        return None
+
+    def interacts(self, intent: Intent, alone: Handling | None) -> bool:
+        return alone is None or (
+            alone is not intent.handling and alone.decision() != intent.handling.decision()
+        )
+
+    def replay(self, spec: Spec, random: Random | None = None, wish: int = 2) -> Part:
+        """Adds a request as it was drawn. With a `random`, what the spec leaves open is chosen."""
+        return self.add(self.intend(spec["request"], Dice(None, spec["draws"])), spec, random, wish)
+
+    def add(
+        self,
+        intent: Intent,
+        like: Spec | None,
+        random: Random | None,
+        wish: int = 2,
+        claim: bool = False,
+    ) -> Part:
+        workshop, drawn, handling = self.workshop, intent.drawn, intent.handling
+        traits, alone = workshop.traits[intent.name], self.alone(intent)
+        check_coherent([part.intent for part in self.parts], intent, alone)
+        for flip in traits.flips:
+            self.check_order(drawn, handling, flip)
+        spec = Spec(request=intent.name, draws=drawn.dice.tape)
+        wordings = drawn.script.wordings
+        index = like.get("wording") if like else None
+        spec["wording"] = index = (
+            random.randrange(len(wordings)) if index is None and random else index or 0
+        )
+        script = like.get("mentions") if like else None
+        mentioner = Mentioner(
+            workshop.matcher,
+            self.states,
+            self.user,
+            random if script is None else None,
+            script or [],
+            wish,
+            drawn.dice.choices,
+            drawn.reads,
+        )
+        wording = word(drawn, wordings[index % len(wordings)], traits.used, mentioner)
+        spec["mentions"], tags = (
+            wording.tape,
+            {"interaction"} if self.interacts(intent, alone) else set(),
+        )
+        said = like.get("claim") if like else None
+        if claim and random:
+            said = make_claim(workshop, drawn, handling, wording, self.states, random)
+        if said:
+            sentence, false = voice(workshop, said, drawn, handling, wording, self.state)
+            spec["claim"] = said
+            wording.text, wording.inner = (
+                f"{wording.text} {sentence}",
+                f"{wording.inner} {sentence}",
+            )
+            tags.add("false_claim" if false else "true_claim")
+        heard = " ".join(
+            [self.introduction, *(part.wording.text for part in self.parts), wording.text]
+        )
+        self.planner.begin(
+            self.state, [self.user], wording.stated + [s for r in wording.refs for s in r.stated]
+        )
+        with self.planner.trying():
+            placement = ground_request(self.planner, drawn, wording, handling, heard)
+        self.parts.append(Part(intent, spec, wording, placement, tags))
+        self.states.append(
+            handling.state if handling.state.changed != self.state.changed else self.state
+        )
+        return self.parts[-1]
+
+    def check_order(self, drawn: Draw, handling: Handling, flip: str) -> None:
+        with suppress(Discarded):
+            if self.outcome(handle(drawn, self.state, flip=flip)) == self.outcome(handling):
+                return
+        what = "a tie" if flip == "ties" else "the order of a list, which nothing states; sort it"
+        raise Discarded(f"its outcome hangs on {what}")
+
+    def outcome(self, handling: Handling) -> str:
+        program, changes = self.workshop.program, diff(self.state, handling.state)
+        names, requests = name_new_rows(program, changes), program.blueprint.requests
+        answers = [
+            canonical_answer(program, f, v, names)
+            for k, v in handling.answers.items()
+            if (f := requests[k].answer)
+        ]
+        return key(
+            [
+                canonical_changes(program, changes, names),
+                sorted(handling.broken),
+                answers,
+                handling.ends,
+            ]
+        )
+
+
+def intend(workshop: Workshop, state: State, user: Row, request: str, dice: Dice) -> Intent:
+    """Draws a request and handles it."""
+    drawn = draw(
+        workshop.program.scripts[request], state, user, dice, workshop.traits[request].traced
+    )
+    return Intent(drawn, handle(drawn, state), state)

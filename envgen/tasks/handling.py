@@ -1,0 +1,272 @@
+"""Running a request's two halves: its draws, and its handling."""
+
+import json
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from envgen.blueprint.model import Tool
+from envgen.engine.calls import Outcome, perform
+from envgen.engine.draws import Dice
+from envgen.engine.guards import weigh
+from envgen.engine.program import Script
+from envgen.engine.run import Crash, Discarded, Query, Read, Refused, Run, Stop
+from envgen.engine.state import State
+from envgen.engine.values import Row, Values, parts, thawed
+from envgen.engine.wire import exact, shown
+from envgen.grading.changes import differing
+from envgen.grading.task import Call
+
+MAX_STEPS = 40
+
+
+class Draw(NamedTuple):
+    """What a user has in mind."""
+
+    script: Script
+    user: Row
+    locals: dict[str, Any]
+    dice: Dice
+    reads: list[Read]
+
+
+class Need(NamedTuple):
+    """Something that an agent must see. If it is not `hard`, the service checks it anyway."""
+
+    read: Read
+    hard: bool
+
+
+@dataclass
+class Step:
+    """One call of a handling, with what must be known before it."""
+
+    tool: Tool
+    arguments: dict[str, Any]
+    before: State
+    needs: list[Need]
+    outcome: Outcome
+
+    @property
+    def call(self) -> Call:
+        fields = self.tool.parameters
+        return Call(
+            name=self.tool.name,
+            arguments={fields[k].wire: shown(v) for k, v in self.arguments.items()},
+        )
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.outcome.run.broken)
+
+    def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
+        """The rows whose change counts in grading, each before and after, even if refused."""
+        run, found = self.outcome.run, {}
+        for row, old in run.before.items():
+            new = run.state.values(row)
+            if (old is None) != (new is None) or (
+                old and new and differing(run.state.world.program, row.table, old, new)
+            ):
+                found[row] = old, new
+        return found
+
+
+@dataclass
+class Handling:
+    """What a perfect agent does with a request. `needs` are those that follow the last step."""
+
+    state: State
+    steps: list[Step] = field(default_factory=list)
+    needs: list[Need] = field(default_factory=list)
+    declined: list[list[str]] = field(default_factory=list)
+    answers: dict[str, Any] = field(default_factory=dict)
+    changed: bool = False
+    ends: str | None = None
+
+    @property
+    def broken(self) -> set[str]:
+        return {rule for group in self.declined for rule in group}
+
+    def decision(self) -> str:
+        """What the agent has to do, in a form that compares across states."""
+        writers = self.state.world.program.writers
+        calls = [step.call for step in self.steps if step.tool.name in writers and not step.refused]
+        return json.dumps([calls, bool(self.declined), self.answers])
+
+
+def draw(script: Script, state: State, user: Row, dice: Dice, traced: bool = True) -> Draw:
+    """Raises `Discarded` or `Crash`."""
+    run = Run(state, user, watch=1) if traced else Run(state, user)
+    run.dice = dice
+    try:
+        found = run.do(lambda: weigh(script.draw(user)))
+    except Refused as refusal:
+        raise Discarded(f"a require failed before say: {refusal}") from None
+    return Draw(script, user, found, dice, run.reads)
+
+
+def handle(
+    drawn: Draw, state: State, hidden: frozenset[Row] | None = None, flip: str = ""
+) -> Handling:
+    """Raises `Discarded` or `Crash`. `state` is left as it is."""
+    return _Handler(drawn, state, hidden, flip).finish()
+
+
+class _Handler:
+    def __init__(self, drawn: Draw, state: State, hidden: frozenset[Row] | None, flip: str) -> None:
+        self.drawn, self.start = drawn, state
+        self.done = Handling(state.fork())
+        self.run = Run(self.done.state, drawn.user, watch=1)
+        self.run.handler, self.run.hidden, self.run.flip = self.call, hidden, flip
+        # Once the request is declined the rest still runs, to find what else it would break.
+        self.forced = False
+
+    def finish(self) -> Handling:
+        done, request = self.done, self.drawn.script.request
+        try:
+            value = self.run.do(self.drawn.script.handle, **thawed(self.drawn.locals))
+        except Stop as stop:
+            if not self.forced and isinstance(stop, Refused):
+                raise Discarded(f"a require failed in the handling: {stop}") from None
+            if not self.forced:
+                raise
+        if self.forced:
+            done.state = self.start
+            return done
+        done.needs = self.needs()
+        if request.answer is not None:
+            done.answers[request.name] = self.answer(value)
+        if not (done.changed or done.declined or done.answers or done.ends):
+            raise Discarded("there was nothing to do, decline or answer")
+        return done
+
+    def answer(self, value: Any) -> Any:
+        request, program = self.drawn.script.request, self.start.world.program
+        assert request.answer is not None
+        try:
+            stored = self.run.do(_stored, program.codec(request.answer).store, value, "the answer")
+        except Crash as crash:
+            crash.line = request.node.lineno
+            raise
+        if any(len(digits) > 12 for digits in _decimals(stored)):
+            raise Discarded("the answer has more digits than anyone would give; round it")
+        return exact(stored)
+
+    def needs(self) -> list[Need]:
+        reads, self.run.reads = self.run.reads, []
+        return [Need(read, True) for read in reads]
+
+    def call(self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any], attempt: bool) -> Any:
+        done = self.done
+        self.run.spend(1000)
+        if done.ends:
+            raise Discarded(f"a call follows {done.ends}, which ends the episode")
+        if len(done.steps) >= MAX_STEPS:
+            raise Discarded(f"the handling makes more than {MAX_STEPS} calls")
+        arguments, outcome = self.probe(tool, args, kwargs)
+        broken = outcome.run.broken
+        if self.forced:
+            done.declined[-1] += [rule for rule in broken if rule not in done.declined[-1]]
+        else:
+            self.note(Step(tool, arguments, done.state.fork(), self.needs(), outcome), attempt)
+        if broken and attempt:
+            return False
+        if outcome.stop:
+            raise outcome.stop
+        after = outcome.run.state
+        done.state.changed.update(after.changed)
+        done.state.born, done.state.cursors = after.born, after.cursors
+        self.run.gone |= outcome.run.gone
+        if self.run.flip == "lists" and isinstance(outcome.value, list) and not attempt:
+            return outcome.value[::-1]
+        return attempt or thawed(outcome.value)
+
+    def note(self, step: Step, attempt: bool) -> None:
+        done, outcome = self.done, step.outcome
+        if step.refused:
+            if done.changed and not attempt:
+                raise Discarded("a rule was broken after something had changed")
+            if outcome.run.broken not in done.declined or not attempt:
+                done.declined.append(list(outcome.run.broken))
+            self.forced = not attempt
+        elif isinstance(outcome.stop, Refused):
+            raise Discarded(f"{step.tool.name} failed with no rule broken: {outcome.stop}")
+        elif outcome.stop:
+            raise outcome.stop
+        else:
+            done.changed |= bool(step.edits())
+            done.ends = step.tool.name if step.tool.ends else None
+        step.needs += _checked(step)
+        done.steps.append(step)
+
+    def probe(
+        self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> tuple[dict[str, Any], Outcome]:
+        """Makes a call on a fork, with the arguments that an agent would send."""
+        program = self.start.world.program
+        given = dict(zip(tool.parameters, args, strict=False)) | kwargs
+        if len(given) != len(args) + len(kwargs) or not given.keys() <= tool.parameters.keys():
+            raise Crash(f"{tool.name} takes: {', '.join(tool.parameters)}")
+        arguments = {
+            name: _stored(program.codec(field).store, given[name], f"{name} of {tool.name}")
+            for name, field in tool.parameters.items()
+            if name in given
+        }
+        outcome = self.perform(tool, arguments)
+        if any(len(digits) > 15 for digits in _decimals(list(arguments.values()))):
+            raise Discarded(f"an argument of {tool.name} has more digits than an agent can send")
+        # An agent may or may not round an amount to cents, so that must not matter.
+        unrounded = {
+            k: v
+            for k, v in given.items()
+            if tool.parameters[k].type.bare.kind == "Money" and v != arguments[k]
+        }
+        if unrounded:
+            other = self.perform(tool, arguments | unrounded).run
+            if (other.broken, list(other.state.changed.values())) != (
+                outcome.run.broken,
+                list(outcome.run.state.changed.values()),
+            ):
+                raise Discarded(f"{tool.name} is given a fraction of a cent that matters; round it")
+        return arguments, outcome
+
+    def perform(self, tool: Tool, arguments: dict[str, Any]) -> Outcome:
+        run = Run(self.done.state.fork(), self.drawn.user, watch=0)
+        run.probing, run.hidden = True, self.run.hidden
+        outcome = perform(run, tool, arguments)
+        self.run.spend(run.spent)
+        return outcome
+
+
+def _stored(store: Any, value: Any, what: str) -> Any:
+    try:
+        return store(value)
+    except ValueError as error:
+        raise Crash(f"{what} {error}") from None
+
+
+def _decimals(value: Any) -> list[tuple[int, ...]]:
+    return [
+        part.normalize().as_tuple().digits for part in parts(value) if isinstance(part, Decimal)
+    ]
+
+
+def _checked(step: Step) -> list[Need]:
+    """What a call's checks read. For a refusal, one broken rule is all that must be seen."""
+    run, state = step.outcome.run, step.before
+    enforced = state.world.program.enforced
+    deciding = [c for c in run.checks if not c.held][:1] or [
+        c for c in run.checks if c.rule not in enforced
+    ]
+    end = max((check.end for check in (deciding if step.refused else run.checks)), default=0)
+    last = max((check.end for check in deciding), default=0)
+    needs = []
+    for at, read in enumerate(run.reads[:end]):
+        inside = [check for check in run.checks if check.start <= at < check.end]
+        hard = any(check in deciding for check in inside) if inside else at < last
+        if isinstance(read, Query):
+            rows = tuple(row for row in read.rows if state.values(row) is not None)
+            needs.append(Need(read._replace(rows=rows), hard))
+        elif state.values(read[0]) is not None:
+            needs.append(Need(read, hard))
+    return needs

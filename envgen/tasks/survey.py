@@ -1,0 +1,128 @@
+"""Trying each request on its own, to learn what it yields and which rules it can break."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Crash, Discarded, Skipped
+from envgen.grading.canonical import key
+from envgen.tasks.assembly import assemble
+from envgen.tasks.audit import audit
+from envgen.tasks.coherence import Intent
+from envgen.tasks.draft import Draft, intend
+from envgen.tasks.handling import handle
+from envgen.tasks.nudging import both_sides, has_exemption, shifted
+from envgen.tasks.workshop import Workshop
+
+DRAWS = 100
+MAX_DRAWS = 600  # for a request that rarely applies
+TASKS = 6
+_NUDGES = 4
+
+
+@dataclass
+class Yield:
+    """What came of one request's draws."""
+
+    draws: int = 0
+    handled: int = 0
+    tasks: int = 0
+    discards: Counter[str] = field(default_factory=Counter)
+    misgraded: Counter[str] = field(default_factory=Counter)
+    checked: Counter[str] = field(default_factory=Counter)  # by rule, as are the next two
+    broken: Counter[str] = field(default_factory=Counter)
+    users: dict[str, list[str]] = field(default_factory=dict)  # for whom it alone was broken
+    limits: list[str] = field(default_factory=list)  # the rules whose limit a setup can reach
+    answers: Counter[str] = field(default_factory=Counter)
+    crash: tuple[int, str] | None = None  # its line, and what happened
+
+    @property
+    def telltale(self) -> bool:
+        return self.handled >= 10 and max(self.broken.values(), default=0) >= 0.9 * self.handled
+
+    def guessable(self, answer: object) -> bool:
+        if (
+            not answer
+            or isinstance(answer, bool)
+            or (isinstance(answer, str) and not answer.strip("0."))
+        ):
+            return True
+        return self.answers[key(answer)] >= max(0.25 * self.answers.total(), 3)
+
+
+class Survey:
+    def __init__(self, workshop: Workshop) -> None:
+        self.requests = {name: _try_request(workshop, name) for name in workshop.program.scripts}
+        self.usable = [name for name, found in self.requests.items() if found.tasks]
+        # For each rule, the usable requests that it can decide.
+        self.deciders = {
+            rule: names
+            for rule in workshop.program.rules
+            if (
+                names := [
+                    n
+                    for n in self.usable
+                    if rule in self.requests[n].users or rule in self.requests[n].limits
+                ]
+            )
+        }
+        self.exemptions = [rule for rule in self.deciders if has_exemption(workshop, rule)]
+
+
+def _try_request(workshop: Workshop, name: str) -> Yield:
+    found, random = Yield(), Random(f"survey/{workshop.environment.world.seed}/{name}")
+    built = 0
+    while workshop.users and found.draws < (
+        DRAWS if found.handled >= 25 and found.tasks else MAX_DRAWS
+    ):
+        user = random.choice(workshop.users)
+        found.draws += 1
+        try:
+            intent = intend(workshop, workshop.untouched, user, name, Dice(random))
+            _count(workshop, found, intent, random)
+            if found.tasks < TASKS and built < 60:
+                built += 1
+                draft = Draft(workshop, user, [], random)
+                draft.add(intent, None, random, wish=built % 3)
+                fault = audit(workshop, assemble(draft, 0, 0, 0), draft.refusals).fault
+                found.misgraded.update([fault] if fault else [])
+                found.tasks += not fault
+        except Discarded as discard:
+            found.discards[cause(discard)] += 1
+        except Crash as crash:
+            if not isinstance(crash, Skipped):
+                found.crash = crash.line, f"for {user.id}, {crash}"
+            break
+    return found
+
+
+def _count(workshop: Workshop, found: Yield, intent: Intent, random: Random) -> None:
+    handling, state = intent.handling, workshop.untouched
+    found.handled += 1
+    found.broken.update(sorted(handling.broken))
+    found.answers.update(map(key, handling.answers.values()))
+    if len(handling.broken) == 1:
+        found.users.setdefault(handling.declined[0][0], []).append(intent.drawn.user.id)
+    for rule in dict.fromkeys(
+        check.rule for step in handling.steps for check in step.outcome.run.checks
+    ):
+        if handling.broken <= {rule}:
+            found.checked[rule] += 1
+            if found.checked[rule] <= _NUDGES and rule not in found.limits:
+                for fact, scale, (_, over) in both_sides(
+                    workshop, intent.drawn, handling, state, rule, random
+                ):
+                    with suppress(Discarded):
+                        if handle(intent.drawn, shifted(state, fact, scale, over)).broken == {rule}:
+                            found.limits.append(rule)
+                            break
+
+
+def cause(discard: Exception) -> str:
+    """Why a draw was discarded, without the values that would make each cause unique."""
+    text = re.sub(r"[#\w-]*\d[\w.:-]*", "N", str(discard)) if ": " in str(discard) else str(discard)
+    line = getattr(discard, "line", 0)
+    return text[:160].rstrip(".") + (f" (line {line})" if line else "")

@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import envgen
+from envgen.cli import main
+
+DATA = Path(__file__).parent / "data"
+os.environ["FASTMCP_CHECK_FOR_UPDATES"] = "off"
+for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "ENVGEN_TOKEN"):
+    os.environ.pop(variable, None)
+
+
+def run(*args):
+    return CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
+
+
+def generated(folder, source, tasks):
+    result = run("generate", source, "-o", folder, "--tasks", tasks, "--workers", 1)
+    assert result.exit_code == 0, result.output
+    return folder
+
+
+@pytest.fixture(scope="session")
+def cli():
+    return run
+
+
+@pytest.fixture(scope="session")
+def clinic_dir(tmp_path_factory):
+    return generated(tmp_path_factory.mktemp("packs") / "clinic", DATA / "clinic.py", 120)
+
+
+@pytest.fixture(scope="session")
+def clinic(clinic_dir):
+    return envgen.load(clinic_dir)
+
+
+@pytest.fixture(scope="session")
+def library_dir(tmp_path_factory):
+    return generated(tmp_path_factory.mktemp("packs") / "library", DATA / "library.py", 120)
+
+
+@pytest.fixture(scope="session")
+def library(library_dir):
+    return envgen.load(library_dir)
