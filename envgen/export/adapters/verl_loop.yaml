@@ -1,0 +1,2 @@
+- name: envgen
+  _target_: envgen_verl.adapter.EnvgenLoop

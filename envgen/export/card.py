@@ -1,0 +1,75 @@
+"""The dataset card: what an export holds, how it was made, and how to use it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from envgen.export.formats import FORMATS
+from envgen.export.tables import features
+from envgen.files import sha256
+
+_USAGE = Path(__file__).parent / "usage"
+_SOURCES = {
+    "solutions": "The transcripts replay each task's reference solution. Their last message is "
+    "filled in from a fixed pattern. No model wrote them.",
+    "rollouts": "The transcripts are model-written: curated rollouts that earned reward 1.",
+}
+
+
+def card(manifest: dict[str, Any], folder: Path) -> str:
+    name, packs = manifest["format"], manifest["packs"]
+    form = FORMATS[name]
+    files = {split: form.file.format(split) for split, rows in manifest["rows"].items() if rows}
+    data_files = [{"split": split, "path": path} for split, path in files.items()]
+    front = {
+        "tags": ["synthetic", "tool-use", "envgen"],
+        "configs": [{"config_name": "default", "data_files": data_files}],
+        "dataset_info": {"features": features(form.columns)},
+    }
+    parts = [
+        f"---\n{yaml.safe_dump(front, sort_keys=False)}---",
+        f"# {', '.join(packs)}: {name} export",
+        f"Synthetic tool-use tasks, exported by envgen {manifest['envgen']}.",
+        "| file | rows | SHA-256 |\n|---|--:|---|\n"
+        + "\n".join(
+            f"| `{path}` | {manifest['rows'][split]} | `{sha256(folder / path)}` |"
+            for split, path in files.items()
+        ),
+        "`export.json` has these counts, and the hash of every file.",
+        "## Use",
+    ]
+    if "reward" in manifest:
+        parts += [_usage("serve").replace("{reward}", manifest["reward"]), _usage(name)]
+    else:
+        parts.append(_usage("dataset"))
+    parts += [
+        "## How it was made",
+        "A program, the pack's blueprint, describes each service. Running it gave the database, "
+        "the tasks, their solutions and the reward.",
+    ]
+    if "from" in manifest:
+        parts.append(_SOURCES[manifest["from"]])
+    if manifest["models"]:
+        parts.append(f"Models: `{json.dumps(manifest['models'])}`.")
+    for pack_name, pack in packs.items():
+        parts += [f"### {pack_name}", *_pack(pack)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _pack(pack: dict[str, Any]) -> list[str]:
+    lines = [f"{pack['rows']['train']} train and {pack['rows']['test']} test rows."]
+    if "blueprint" in pack["manifest"].get("model_written", []):
+        lines.append("The blueprint is model-written.")
+    if pack["reworded"]:
+        lines.append(f"In {pack['reworded']} rows the user's message is model-written.")
+    return [
+        " ".join(lines),
+        "Its `pack.json`, with the seed, recipe, versions and hashes that reproduce it:",
+        f"```json\n{json.dumps(pack['manifest'], indent=2)}\n```",
+    ]
+
+
+def _usage(name: str) -> str:
+    return (_USAGE / f"{name}.md").read_text("utf-8").strip()

@@ -1,0 +1,65 @@
+"""Whole episodes as chats, in the form that chat templates render cleanly.
+
+Arguments are objects, because templates would quote JSON text a second time. Content is never
+null, because some print it as "None".
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from envgen.errors import EnvgenError
+from envgen.export.formats import Example
+from envgen.grading.task import Task
+from envgen.pack.pack import Pack
+
+
+def from_solutions(pack: Pack) -> Iterator[Example]:
+    for task in pack.tasks:
+        episode = pack.start(task)
+        messages = episode.messages
+        for number, call in enumerate(task.solution):
+            result = episode.call(call["name"], call["arguments"])
+            text = json.dumps(result.value, ensure_ascii=False)
+            id = f"call{number:05}"  # Mistral's templates take nine letters or digits
+            asked = {"id": id, "type": "function", "function": dict(call)}
+            messages += [
+                {"role": "assistant", "content": "", "tool_calls": [asked]},
+                {
+                    "role": "tool",
+                    "tool_call_id": id,
+                    "name": call["name"],
+                    "content": text if result.ok else f"Error: {result.error}",
+                },
+            ]
+        if episode.grade().reward != 1:
+            raise EnvgenError(
+                f"The solution of task {task.id} fails. Run `envgen verify {pack.path}`."
+            )
+        messages.append({"role": "assistant", "content": _closing(pack, task)})
+        yield Example(task, messages, "solution")
+
+
+def _closing(pack: Pack, task: Task) -> str:
+    """A solution has no words for the user, so these come from its outcome."""
+    expected, rules = task.expected, pack._environment.program.rules
+    lines = []
+    if expected["changes"]:
+        lines.append("I have done what the policy allows." if expected["declined"] else "Done.")
+    for key, value in expected["answers"].items():
+        lines.append(f"{key.replace('_', ' ').capitalize()}: {_spoken(value)}.")
+    for broken in expected["declined"]:
+        lines.append(f"I had to decline a request because of this rule: {rules[broken[0]]}")
+    if expected["ends"]:
+        lines.append("That ends our conversation.")
+    return "\n".join(lines)
+
+
+def _spoken(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        value = [f"{key.replace('_', ' ')} {_spoken(item)}" for key, item in value.items()]
+    if isinstance(value, list):
+        return ", ".join(map(_spoken, value)) or "none"
+    return "none" if value is None else str(value)

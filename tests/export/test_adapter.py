@@ -1,0 +1,129 @@
+"""What every adapter shares, through TRL's, which runs without its trainer."""
+
+import importlib
+import inspect
+import socket
+import sys
+
+import pytest
+
+from tests.host.serving import TOKEN, serving
+
+
+@pytest.fixture(scope="module")
+def server(clinic_dir, lockers):
+    with serving(clinic_dir, lockers.path, "--max-calls", 60) as running:
+        yield running
+
+
+@pytest.fixture
+def adapter(export, server, clinic, lockers, monkeypatch):
+    def load(*options):
+        out = export("trl", clinic, lockers, options=options)
+        monkeypatch.syspath_prepend(out.rename(out.with_name("moved")))
+        package = importlib.import_module("envgen_trl")
+        monkeypatch.setattr("envgen_trl.client.PAUSES", (0,))
+        return package
+
+    monkeypatch.setenv("ENVGEN_URL", server.url)
+    monkeypatch.setenv("ENVGEN_TOKEN", TOKEN)
+    yield load
+    for name in [name for name in sys.modules if name.startswith("envgen_trl")]:
+        del sys.modules[name]
+
+
+@pytest.fixture
+def dead_url():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+def tools(environment):
+    """As GRPOTrainer finds them."""
+    names = [name for name, _ in inspect.getmembers(type(environment), inspect.isfunction)]
+    found = [
+        getattr(environment, n) for n in names if n[0] != "_" and n not in ("reset", "get_reward")
+    ]
+    return {tool.__name__: tool for tool in found}
+
+
+def make(environment, calls):
+    return [tools(environment)[call["name"]](**call["arguments"]) for call in calls]
+
+
+def test_each_environment_has_its_packs_schemas_and_pays_only_a_right_episode(
+    adapter, server, clinic, lockers
+):
+    factories, live = adapter().environment_factory(), server.metric("envgen_episodes")
+    for pack in clinic, lockers:
+        environment = factories[pack.name]()
+        assert list(tools(environment).values()) == pack.start().tools
+        for task in pack.tasks[:10]:
+            environment.reset(task_id=task.id, prompt=[])
+            make(environment, task.solution)
+            assert environment.get_reward() == 1
+            environment.reset(task_id=task.id, prompt=[])
+            assert environment.get_reward() == 0
+    assert server.metric("envgen_episodes") == live
+
+
+@pytest.mark.parametrize(("options", "paid"), [((), 0), (("--reward", "progress"), 0.5)])
+def test_half_a_task_is_paid_only_on_request(adapter, clinic, options, paid):
+    task = next(
+        task
+        for task in clinic.tasks
+        if [len(share["writes"]) for share in task.expected["requests"]] == [1, 1]
+        and not task.expected["declined"]
+    )
+    environment = adapter(*options).environment_factory()["clinic"]()
+    environment.reset(task_id=task.id)
+    make(environment, task.solution[: task.expected["requests"][0]["writes"][0] + 1])
+    assert environment.get_reward() == paid
+
+
+def test_a_lost_call_masks_the_rollout_even_if_the_host_comes_back(
+    adapter, lockers, dead_url, monkeypatch
+):
+    environment, task = adapter().environment_factory()["lockers"](), lockers.tasks[0]
+    environment.reset(task_id=task.id)
+    with monkeypatch.context() as down:
+        down.setenv("ENVGEN_URL", dead_url)
+        assert make(environment, task.solution[:1]) == ["Error: the service is unavailable."]
+    make(environment, task.solution)
+    assert environment.get_reward() is None
+    with monkeypatch.context() as down:
+        down.setenv("ENVGEN_URL", dead_url)
+        environment.reset(task_id=task.id)
+    assert environment.get_reward() is None
+    environment.reset(task_id=task.id)
+    make(environment, task.solution)
+    assert environment.get_reward() == 1
+
+
+def test_no_mistake_of_the_policy_is_masked(adapter, lockers):
+    environment = adapter().environment_factory()["lockers"]()
+    environment.reset(task_id=lockers.tasks[0].id)
+    nested = []
+    for _ in range(100):
+        nested = [nested]
+    get_parcel = tools(environment)["get_parcel"]
+    for value in ["x" * 10**6, nested, float("nan"), "\ud800", 10**400, {1, 2}, *[None] * 61]:
+        assert get_parcel(parcel_id=value, self=1).startswith("Error: ")
+    assert "--max-calls" in get_parcel()
+    assert environment.get_reward() == 0
+
+
+def test_a_wrong_set_up_raises_before_training(adapter, lockers, dead_url, monkeypatch):
+    package = adapter()
+    with serving(lockers.path) as partial:
+        for name, value, message in [
+            ("ENVGEN_TOKEN", "another", "refused ENVGEN_TOKEN"),
+            ("ENVGEN_URL", "", "ENVGEN_URL is not set"),
+            ("ENVGEN_URL", dead_url.removeprefix("http://"), "must begin with http"),
+            ("ENVGEN_URL", dead_url, "No answer"),
+            ("ENVGEN_URL", partial.url, "Serve every folder"),
+        ]:
+            with monkeypatch.context() as wrong, pytest.raises(RuntimeError, match=message):
+                wrong.setenv(name, value)
+                package.environment_factory()

@@ -1,0 +1,62 @@
+import shutil
+
+import pytest
+
+from tests.export.exports import LOCKERS, contents
+
+
+@pytest.fixture
+def refused(cli):
+    def run(pack, out, *options, format="jsonl", status=1):
+        result = cli("export", str(pack), "--format", format, "-o", str(out), *options)
+        assert (result.exit_code, type(result.exception)) == (status, SystemExit), result.output
+        return result.output
+
+    return run
+
+
+def test_an_untouched_export_is_replaced_whole(export, lockers):
+    export("trl", lockers)
+    names = {path.name for path in export("jsonl", lockers).iterdir()}
+    assert names == {"README.md", "export.json", "train.jsonl", "test.jsonl"}
+
+
+@pytest.mark.parametrize("name", ["train.py", "packs/lockers/runs.sqlite", "model.safetensors"])
+def test_what_someone_changed_or_added_is_never_lost(export, refused, lockers, name):
+    out = export("trl", lockers)
+    (out / name).write_text("mine")
+    before = contents(out)
+    assert name in refused(lockers.path, out)
+    assert contents(out) == before
+
+
+def test_other_folders_and_files_are_left_alone(refused, lockers, tmp_path, monkeypatch):
+    (tmp_path / "export.json").write_text('{"files": {}}')
+    assert "not part of an export" in refused(lockers.path, tmp_path)
+    assert "is a file" in refused(lockers.path, tmp_path / "export.json")
+    assert "would remove" in refused(lockers.path, lockers.path, status=2)
+    assert "inside the pack" in refused(lockers.path, lockers.path / "out", status=2)
+    monkeypatch.chdir(tmp_path)
+    assert "from inside" in refused(lockers.path, ".")
+
+
+def test_a_failed_export_leaves_the_old_one(export, refused, lockers, tmp_path):
+    out = export("jsonl", lockers)
+    before = contents(out)
+    damaged = shutil.copytree(lockers.path, tmp_path / "damaged")
+    (damaged / "tools.json").write_text("[]")
+    assert "tools.json has changed" in refused(damaged, out, format="trl")
+    assert "is not a pack" in refused(tmp_path / "nothing", out)
+    assert contents(out) == before
+
+
+def test_an_option_that_would_do_nothing_is_refused(refused, lockers, tmp_path):
+    assert "--reward" in refused(lockers.path, tmp_path, "--reward", "progress", status=2)
+    assert "--from" in refused(lockers.path, tmp_path, "--from", "rollouts", status=2)
+
+
+def test_a_tool_that_gym_would_take_for_a_route_is_refused(cli, refused, tmp_path):
+    source, pack = tmp_path / "lockers.py", tmp_path / "pack"
+    source.write_text(LOCKERS.read_text("utf-8").replace("get_parcel", "verify"), "utf-8")
+    assert cli("generate", str(source), "--tasks", "3", "-o", str(pack)).exit_code == 0
+    assert "Rename" in refused(pack, tmp_path / "out", format="nemo-gym")
