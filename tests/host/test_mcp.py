@@ -1,0 +1,78 @@
+import asyncio
+import json
+
+import pytest
+from mcp import Client
+
+from tests.host.serving import solution
+
+
+@pytest.mark.parametrize(("mode", "revision"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+def test_the_official_client_sees_the_episode_and_solves_it(server, clinic, task, mode, revision):
+    episode, local = server.start(task), clinic.start(task)
+
+    async def run():
+        async with Client(f"{server.url}/episodes/{episode}/mcp", mode=mode) as client:
+            assert client.protocol_version == revision
+            assert client.instructions == local.messages[0]["content"]
+            tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+            functions = [tool["function"] for tool in local.tools]
+            assert {name: tool.input_schema for name, tool in tools.items()} == {
+                function["name"]: function["parameters"] for function in functions
+            }
+            assert tools["list_vets"].annotations.read_only_hint is True
+            assert tools["update_phone"].annotations.read_only_hint is False
+            vets = await client.call_tool("list_vets")
+            assert vets.structured_content == {"result": local.call("list_vets", {}).value}
+            for name, arguments in [("get_pet", {"pet_id": 3}), ("no_such_tool", {})]:
+                failed = await client.call_tool(name, arguments)
+                assert failed.is_error
+                assert failed.content[0].text == local.call(name, arguments).error
+            for call in solution(task):
+                result = await client.call_tool(call["name"], call["arguments"])
+                value = local.call(call["name"], call["arguments"]).value
+                assert not result.is_error and json.loads(result.content[0].text) == value
+                assert result.structured_content in (value, {"result": value})
+            assert server.trainer.post(f"/episodes/{episode}/grade").json()["reward"] == 1
+            late = await client.call_tool("list_vets")
+            assert late.is_error and "graded" in late.content[0].text
+
+    asyncio.run(run())
+
+
+def _request(method, **params):
+    return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+
+
+@pytest.mark.parametrize(
+    ("asked", "agreed"), [("2025-03-26", "2025-03-26"), ("1999-01-01", "2025-11-25")]
+)
+def test_a_handshake_agrees_on_a_revision(server, task, asked, agreed):
+    hello = _request("initialize", protocolVersion=asked)
+    answer = server.agent.post(f"/episodes/{server.start(task)}/mcp", json=hello).json()
+    assert answer["result"]["protocolVersion"] == agreed
+
+
+@pytest.mark.parametrize(
+    ("message", "headers", "status", "code"),
+    [
+        ("{", {}, 400, -32700),
+        ([_request("ping")], {}, 400, -32600),
+        (_request("ping") | {"id": {}}, {}, 400, -32600),
+        (_request("resources/list"), {}, 200, -32601),
+        (_request("tools/call", name=7), {}, 200, -32602),
+        (_request("tools/list"), {"MCP-Protocol-Version": "2026-07-28"}, 400, -32602),
+    ],
+)
+def test_bad_messages_get_protocol_errors(server, task, message, headers, status, code):
+    body = message if isinstance(message, str) else json.dumps(message)
+    answer = server.agent.post(f"/episodes/{server.start(task)}/mcp", content=body, headers=headers)
+    assert (answer.status_code, answer.json()["error"]["code"]) == (status, code)
+
+
+def test_an_idempotency_key_holds_over_mcp_too(server, task):
+    episode = server.start(task)
+    for _ in range(2):
+        message, headers = _request("tools/call", name="list_vets"), {"Idempotency-Key": "k"}
+        server.agent.post(f"/episodes/{episode}/mcp", json=message, headers=headers)
+    assert len(server.steps(episode)) == 1
