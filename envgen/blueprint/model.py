@@ -197,6 +197,10 @@ class Blueprint:
         people = self.entities.get(self.service.people)
         return [f.type.name for f in people.fields.values()] if people else [self.service.user]
 
+    def service_of(self, name: str) -> str:
+        """In a fused blueprint, the service or the bridge that a tool or a request came from."""
+        return name.partition("__")[0] if self.service.people else ""
+
     def code(self) -> Iterator[ast.FunctionDef]:
         """Every function and method."""
         yield from self.functions.values()

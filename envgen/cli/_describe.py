@@ -15,6 +15,7 @@ from envgen.llm.settings import Settings
 if TYPE_CHECKING:
     from envgen.design.run import Outcome
     from envgen.episode.environment import Environment
+    from envgen.fusion.sources import Sources
     from envgen.grading.task import Task
 
 # Makes a pack from a blueprint's text and file name, in a folder.
@@ -37,6 +38,11 @@ class ModelFlags:
     def designs(self) -> bool:
         return self.describe is not None or self.api is not None
 
+    @property
+    def bridges(self) -> bool:
+        """Whether a model was given for nothing else, and so is to design a bridge."""
+        return not (self.designs or self.reword) and self.models != Settings()
+
 
 def describe_options(command: Command) -> Command:
     """Adds the flags, and hands them to the command as one argument, `flags: ModelFlags`."""
@@ -50,8 +56,10 @@ def describe_options(command: Command) -> Command:
         if flags.reword:
             models.endpoint("reworder")
             models.endpoint("reviewer")
-        elif not flags.designs and models != Settings():
-            raise UsageError("Model flags go with --describe, --from or --reword.")
+        elif not flags.designs and models != Settings() and len(rest["sources"]) < 2:
+            raise UsageError(
+                "Model flags go with --describe, --from, --reword or several blueprints."
+            )
         return command(*args, flags=flags, **rest)
 
     decorated: Command = with_flags
@@ -111,6 +119,16 @@ def design_packs(
         if flags.domains:
             lines.insert(0, f"{len(failures)} of {len(outcomes)} domains failed.")
         raise EnvgenError("\n".join(lines))
+
+
+def designed_bridge(flags: ModelFlags, sources: "Sources", out: Path | None) -> tuple[str, str]:
+    """The text and the path of a model's bridge between the services."""
+    from envgen.design.bridge import design_bridge
+
+    if sources.bridges:
+        raise UsageError("Give either a bridge or a model to design one.")
+    parent = Path("generated") if out is None else out.resolve().parent
+    return design_bridge(sources.blueprints(), flags.models, parent / HOME, _tell)
 
 
 def reworded(

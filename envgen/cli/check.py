@@ -16,10 +16,16 @@ def command(blueprint: str, as_json: bool) -> None:
     BLUEPRINT is a path or a built-in's name. It is read, its world is seeded, its tools are tried
     on random calls, and each request is turned into tasks. Only errors give exit status 1.
     """
-    from envgen.blueprint.parse import read_source
-    from envgen.tasks.check import check_blueprint
+    from envgen.blueprint.problems import BlueprintError
+    from envgen.fusion.sources import read_sources
+    from envgen.tasks.check import Checked, check_blueprint
 
-    checked = check_blueprint(*read_source(blueprint))
+    try:
+        whole = read_sources([blueprint]).merged()
+        checked = check_blueprint(whole.source, whole.filename)
+        checked.problems = sorted(map(whole.located, checked.problems))
+    except BlueprintError as error:  # in a bridge, or in one of its services
+        checked = Checked(error.problems)
     if as_json:
         click.echo(
             json.dumps(

@@ -7,7 +7,13 @@ from pathlib import Path
 
 import click
 
-from envgen.cli._describe import ModelFlags, describe_options, design_packs, reworded
+from envgen.cli._describe import (
+    ModelFlags,
+    describe_options,
+    design_packs,
+    designed_bridge,
+    reworded,
+)
 from envgen.errors import UsageError
 from envgen.resources import built_ins
 
@@ -45,6 +51,17 @@ MAX_SCALE = 1000
     help="The size of the world.",
 )
 @click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    help="Fill the world from a SQLite file, or a folder with a file for each entity.",
+)
+@click.option(
+    "--read-as",
+    type=click.Choice(["day-first", "month-first", "decimal-point", "decimal-comma"]),
+    multiple=True,
+    help="How to read the dates or numbers of --data that could be either.",
+)
+@click.option(
     "--recipe", default="default", help="The mix of tasks: default, easy, hard, or a YAML file."
 )
 @click.option(
@@ -61,6 +78,8 @@ def command(
     tasks: int,
     seed: int,
     scale: int,
+    data: Path | None,
+    read_as: tuple[str, ...],
     recipe: str,
     workers: int | None,
     force: bool,
@@ -69,15 +88,25 @@ def command(
 ) -> None:
     """Make an audited pack from a blueprint or a description.
 
-    SOURCE is a built-in's name or a blueprint's path.
+    SOURCE is a built-in's name or a blueprint's path. Several are fused into one world, along
+    with any bridge among them; with --model, the model designs the bridge.
     """
     if bool(sources) == flags.designs:
         raise UsageError(
             "Give either a blueprint or --describe. The built-in blueprints are: "
             f"{', '.join(built_ins())}."
         )
+    if read_as and data is None:
+        raise UsageError("--read-as goes with --data.")
+    if data is not None and (scale != 1 or flags.designs):
+        raise UsageError(
+            "--data fills a given blueprint's world. Drop --scale, --describe and --from."
+        )
 
-    from envgen.blueprint.parse import read_source
+    from envgen.blueprint.problems import BlueprintError
+    from envgen.data.loading import load_world
+    from envgen.fusion.merging import Fused
+    from envgen.fusion.sources import read_sources
     from envgen.pack.building import Order, build_pack
     from envgen.pack.writing import check_target
     from envgen.tasks.quality import summary
@@ -88,12 +117,19 @@ def command(
     if flags.reword:
         order = replace(order, revise=partial(reworded, flags))
 
-    def build(source: str, filename: str, folder: Path | None) -> None:
-        written = {"blueprint": flags.designs, "prompts": flags.reword}
-        built = build_pack(
-            source, filename, folder, order, {"model_written": [k for k, v in written.items() if v]}
-        )
-        for problem in built.problems:
+    if data is not None:
+        note = partial(click.echo, err=True)
+        fill = partial(load_world, path=data, seed=seed, read_as=read_as, note=note)
+        order = replace(order, fill=fill)
+
+    def build(whole: Fused, folder: Path | None) -> None:
+        written = {"blueprint": flags.designs or flags.bridges, "prompts": flags.reword}
+        made_by = {"model_written": [k for k, v in written.items() if v]}
+        try:
+            built = build_pack(whole.source, whole.filename, folder, order, made_by)
+        except BlueprintError as error:
+            raise BlueprintError(map(whole.located, error.problems)) from None
+        for problem in map(whole.located, built.problems):
             if problem.severity == "warning":
                 click.echo(str(problem), err=True)
         if as_json:
@@ -102,11 +138,13 @@ def command(
             click.echo(f"Wrote {built.quality['tasks']} tasks to {built.folder}")
             click.echo("\n".join(f"  {line}" for line in summary(built.quality)))
 
+    if out is not None and not flags.domains:
+        check_target(out, force)  # before any token is spent
     if flags.designs:
-        if out is not None and not flags.domains:
-            check_target(out, force)  # before any token is spent
-        design_packs(flags, order.recipe.design.model_dump(), out, build)
-    elif len(sources) > 1:
-        raise UsageError("Give one blueprint.")
-    else:
-        build(*read_source(sources[0]), out)
+        size = order.recipe.design.model_dump()
+        design_packs(flags, size, out, lambda text, name, to: build(Fused(text, name, {}), to))
+        return
+    given = read_sources(sources)
+    if flags.bridges:
+        given.bridges.append(designed_bridge(flags, given, out))
+    build(given.merged(), out)

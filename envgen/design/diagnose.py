@@ -21,7 +21,7 @@ from envgen.tasks.survey import Survey
 def diagnose(source: str, plan: Plan, brief: Brief) -> list[Finding]:
     checked = check_blueprint(source, "blueprint.py")
     lines = source.split("\n")
-    found = [_finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
+    found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
     if checked.workshop and checked.survey:
         program = checked.workshop.program
         if brief.api:
@@ -35,7 +35,7 @@ def diagnose(source: str, plan: Plan, brief: Brief) -> list[Finding]:
     return list(dict.fromkeys(found))
 
 
-def _finding(problem: Problem, lines: list[str]) -> Finding:
+def finding(problem: Problem, lines: list[str]) -> Finding:
     """Quotes code in place of line numbers, which the model is not shown."""
 
     def quoted(number: int) -> str:

@@ -127,6 +127,12 @@ class State:
                 return person.base
         return (user,)
 
+    def users(self) -> list[Row]:
+        """Those who can make requests: in a fused blueprint, the people known to every service."""
+        program = self.world.program
+        rows = self.select(program.user)
+        return [row for row in rows if len(self.accounts(row)) == len(program.accounts)]
+
     def put(self, row: Row, values: Values | None) -> None:
         self.changed[row] = values
 

@@ -1,8 +1,9 @@
 """One ordinary blueprint from several, so that every command takes a fused pack as it is."""
 
 import ast
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from envgen.blueprint.model import Blueprint, defined_name
@@ -38,7 +39,12 @@ class Fused:
         if problem.file != self.filename or problem.line not in self.origins:
             return problem
         file, line, definition = self.origins[problem.line]
-        return replace(problem, file=file, line=line, definition=definition)
+        message = re.sub(
+            r"(?<=\(line )\d+(?=\))",
+            lambda m: str(self.origins.get(int(m[0]), ("", m[0]))[1]),
+            problem.message,
+        )
+        return Problem(file, line, problem.severity, message, definition)
 
 
 def fuse(blueprints: Sequence[Blueprint], bridges: Sequence[tuple[str, str]] = ()) -> Fused:
@@ -59,15 +65,16 @@ def fuse(blueprints: Sequence[Blueprint], bridges: Sequence[tuple[str, str]] = (
     defined: dict[str | None, Any] = {defined_name(node): node for node, _ in body}
     for tool, call in reversed([check for bridge in spans for check in bridge.checks]):
         defined[tool].body.insert(1, _placed(ast.parse(call).body[0], defined[tool]))
-    if introductions := people.introductions(parts):
+    signed_in = any(part.blueprint.service.signed_in for part in parts)
+    if not signed_in:
         user = defined[first.account]
-        user.body.append(_placed(introductions, user))
+        user.body.append(_placed(people.introductions(parts), user))
     now = renamed(first.blueprint.service.now, by_table(first.names))
     added = [
         people.declaration(parts),
         f"SERVICE = Service(name={name!r}, now={ast.unparse(now)}, user={first.account}, "
         f"currency={first.blueprint.service.currency!r}, people={people.PEOPLE}, "
-        f"signed_in={any(part.blueprint.service.signed_in for part in parts)})",
+        f"signed_in={signed_in})",
         *_world(parts, spans),
     ]
     body += [(node, None) for node in ast.parse("\n".join(added)).body]

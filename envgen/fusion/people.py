@@ -134,17 +134,21 @@ def _reads_lists(part: Part) -> bool:
     )
 
 
-def introductions(parts: list[Part]) -> ast.stmt | None:
+def introductions(parts: list[Part]) -> ast.stmt:
     """Sentences that identify a person in every service, and repeat nothing."""
     setup: list[ast.stmt] = []
     options: list[list[tuple[ast.expr, set[str]]]] = []
     for part in parts:
         method = part.user.methods.get("introductions")
+        row = "self" if part is parts[0] else f"account_in(self, {part.account})"
         if method is None:
+            by_id = ast.parse(
+                f"f'My id with the {part.title} service is {{{row}.id}}.'", mode="eval"
+            )
+            options.append([(by_id.body, {f"{part.name}:id"})])
             continue
         this = method.args.args[0].arg
         own = {name: f"{part.name}_{name}" for name in locals_of(method)}
-        row = "self" if part is parts[0] else f"account_in(self, {part.account})"
         body = [renamed(s, by_table(part.names | own | {this: row})) for s in body_of(method)]
         for node in (node for statement in body[:-1] for node in ast.walk(statement)):
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -153,8 +157,6 @@ def introductions(parts: list[Part]) -> ast.stmt | None:
         original: Any = body_of(method)[-1]
         facts = [_facts(part, this, phrase) for phrase in original.value.elts]
         options.append(list(zip(body[-1].value.elts, facts, strict=True)))
-    if not options:
-        return None
     phrases = []
     for turn in range(max(map(len, options))):
         said: set[str] = set()

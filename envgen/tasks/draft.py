@@ -16,9 +16,9 @@ from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change
 from envgen.tasks.claims import Claim, make_claim, voice
 from envgen.tasks.coherence import Intent, check_coherent
-from envgen.tasks.grounding import Placement, ground_mention, ground_request
+from envgen.tasks.grounding import Placement, ground_account, ground_mention, ground_request
 from envgen.tasks.handling import Draw, Handling, draw, handle
-from envgen.tasks.mentions import Mentioner
+from envgen.tasks.mentions import Mentioner, Stated
 from envgen.tasks.planner import Planner
 from envgen.tasks.wording import Wording, word
 from envgen.tasks.workshop import Workshop
@@ -65,13 +65,19 @@ class Draft:
         self.parts: list[Part] = []
         self.planner = Planner(workshop, self.state, user, permit)
         self.introduction, self.introduced = "", list[int]()
+        self.accounts: tuple[Row, ...] = self.state.accounts(user)
+        self.identity: list[Stated] | None = None  # what the introduction says, if there is one
         if workshop.program.service.signed_in:
-            self.planner.known.ids.add(user)
+            self.planner.known.ids.update(self.accounts)
             return
         random, script = (
             (introduction, []) if isinstance(introduction, Random) else (None, introduction)
         )
         ref = Mentioner(workshop.matcher, self.states, user, random, script, wish=1).introduce()
+        self.identity = ref.stated
+        if len(self.accounts) > 1:  # the introduction may quote the other accounts too
+            self.planner.stated = ref.stated
+            self.planner.known.ids.update(r for r in self.accounts if r.id in ref.text)
         ground_mention(self.planner, ref)
         self.introduction, self.introduced = ref.text, ref.tape
 
@@ -159,10 +165,12 @@ class Draft:
         heard = " ".join(
             [self.introduction, *(part.wording.text for part in self.parts), wording.text]
         )
-        self.planner.begin(
-            self.state, [self.user], wording.stated + [s for r in wording.refs for s in r.stated]
-        )
+        others = [row for row in self.accounts if row.table in traits.accounts]
+        stated = wording.stated + [s for r in wording.refs for s in r.stated]
+        self.planner.begin(self.state, [self.user, *others], stated)
         with self.planner.trying():
+            for account in others if self.identity is not None else ():
+                ground_account(self.planner, account, self.identity or [])
             placement = ground_request(self.planner, drawn, wording, handling, heard)
         self.parts.append(Part(intent, spec, wording, placement, tags))
         self.states.append(

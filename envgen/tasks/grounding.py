@@ -13,7 +13,7 @@ from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.tasks.handling import Draw, Handling, Need, Step, handle
 from envgen.tasks.looks import Look
-from envgen.tasks.mentions import Ref
+from envgen.tasks.mentions import Ref, Stated
 from envgen.tasks.planner import Planner, Ungrounded, describe
 from envgen.tasks.routes import Clues
 from envgen.tasks.wording import Wording
@@ -44,6 +44,24 @@ def ground_mention(planner: Planner, ref: Ref) -> None:
     elif ref.kind == "query":
         _ground_query(planner, ref)
     planner.roots = [*rows_in(ref.value), *(row for row in planner.roots if row is not ref.value)]
+
+
+def ground_account(planner: Planner, account: Row, stated: list[Stated]) -> None:
+    """Finds the user's row in another service of a fused pack, by their introduction alone."""
+    state, table, said = planner.state, account.table, [value for _, value in stated]
+    if account.id in said:
+        planner.known.ids.add(account)
+        return
+    keys = [p for p in range(len(table.fields)) if state.get(account, p) in said]
+    keys = [p for p in keys if table.fields[p].type.kind in ("str", "date")]
+    fitting = state.select(table, keys[0], state.get(account, keys[0])) if keys else []
+    fitting = [r for r in fitting if all(state.get(r, p) == state.get(account, p) for p in keys)]
+    if fitting != [account]:
+        raise Ungrounded(f"the introduction does not fit one {table.name} alone")
+    if account not in planner.known.ids:
+        shown = planner.listed(planner.need_rows(table, fitting, Clues([], stated, fitting)), table)
+        for fact in [(row, p) for row in shown for p in keys] if shown != fitting else ():
+            planner.need_fact(fact)
 
 
 def _ground_query(planner: Planner, ref: Ref) -> None:

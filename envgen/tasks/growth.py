@@ -19,6 +19,8 @@ from envgen.tasks.workshop import Workshop
 _TRIES = 14
 _INSISTING = 10  # tries during which a wish for a decline or an interaction holds
 _AGAIN = 0.2  # the weight of a request that the task already has
+_STAYING = 0.02  # the weight of one that would keep a fused pack's task within a single service
+_SPANNING = ("", "bridge")
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,11 @@ class Grower:
             for name, weight in self.plan.requests.items()
             if weight and (single or not requests[name].alone)
         }
+        service_of = self.workshop.program.blueprint.service_of
+        if len(services := set(map(service_of, present))) == 1 and services.isdisjoint(_SPANNING):
+            weights = {
+                n: w * (_STAYING if service_of(n) in services else 1) for n, w in weights.items()
+            }
         wanted = weights
         if decline:
             yields, taken = (

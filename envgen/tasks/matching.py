@@ -37,10 +37,10 @@ def own_rows(state: State, user: Row, table: Table) -> list[Row]:
     for name in table.shape.owner:
         steps.append((at, at.position[name]))
         at = state.world.program.entities[at.shape.fields[name].type.bare.name]
-    rows = [user]
+    rows = [row for row in state.accounts(user) if row.table is at]
     for at, position in reversed(steps):
         rows = [child for row in rows for child in state.select(at, position, row)]
-    return sorted(rows, key=by_creation) if steps or table is user.table else []
+    return sorted(rows, key=by_creation)
 
 
 class _Index(NamedTuple):

@@ -86,7 +86,7 @@ class Mentioner:
 
     def refer(self, value: Any, trail: tuple[Any, ...] = ()) -> Ref | None:
         """None for a record that has no phrases, and is to be spelled out."""
-        if value is self.user:
+        if any(value is account for account in self.state.accounts(self.user)):
             return Ref(value, "me", "me")
         choice = None if trail else self.choice(value)
         own = value.table.methods.get("mentions")
@@ -187,7 +187,7 @@ class Mentioner:
         if self.has_id(value, reading):
             ref.kind = "id"
             return ref
-        if owner not in (None, self.user, value):
+        if owner not in (None, self.user) and value.table not in self.state.world.program.accounts:
             unique = [self.state.get(value, position) for position in value.table.unique]
             if not any(v is not None and v in unique for v in reading.values):
                 return None

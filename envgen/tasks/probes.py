@@ -71,7 +71,7 @@ class Prober:
         self.program = world.program
         self.state = State(world)
         self.random = Random(f"{plan.seed}/{[tool.name for tool in plan.tools]}")
-        users = self.state.select(self.program.user)
+        users = self.state.users()
         self.user = self.random.choice(users) if users else None
         self._own = self._around([self.user] if self.user else [], 3)
         self._recent: list[Row] = []  # what earlier calls wrote

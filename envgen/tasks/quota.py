@@ -70,7 +70,9 @@ class Quota:
         self.capped = True
         self.slack = 1.0  # widens the cap on one request, where there are too few others
         self.requests = {
-            name: weight for name in survey.usable if (weight := recipe.requests.get(name, 1))
+            name: weight
+            for name, usual in survey.weights.items()
+            if (weight := recipe.requests.get(name, usual))
         }
         self.rules = {rule: recipe.rules.get(rule, 1) for rule in survey.deciders}
         self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting

@@ -57,6 +57,11 @@ class Survey:
     def __init__(self, workshop: Workshop) -> None:
         self.requests = {name: _try_request(workshop, name) for name in workshop.program.scripts}
         self.usable = [name for name, found in self.requests.items() if found.tasks]
+        # Unless a recipe says otherwise, a bridge's requests weigh as much as all the others.
+        service_of = workshop.program.blueprint.service_of
+        bridging = [n for n in self.usable if re.fullmatch(r"bridge\d*", service_of(n))]
+        heavy = max((len(self.usable) - len(bridging)) / max(len(bridging), 1), 1)
+        self.weights = {name: heavy if name in bridging else 1 for name in self.usable}
         # For each rule, the usable requests that it can decide.
         self.deciders = {
             rule: names

@@ -30,6 +30,8 @@ class Traits:
             n for n in program.analysis.reached(own, through_tools=False) if n not in program.tools
         ]
         nodes = list(walk(*request.handling, *(program.blueprint.functions[n] for n in helpers)))
+        named = program.analysis.of(request.node.body, request.node).names
+        self.accounts = [t for t in program.accounts if t.name in named and t is not program.user]
         self.used = {node.id for node in stated(request)}
         self.rules = sorted(rule.lower() for rule in effects.rules)
         # Its draws are traced only if their reads may be needed to place a mention.
@@ -67,7 +69,7 @@ class Workshop:
         self.environment = environment
         self.program = environment.program
         self.untouched = environment.untouched
-        self.users = self.untouched.select(self.program.user)
+        self.users = self.untouched.users()
         self.graph = ToolGraph(self.program)
         self.speech = Speech(self.program)
         self.matcher = Matcher(self.speech, self.untouched)
