@@ -204,7 +204,8 @@ LATE_CHECK_OUT = Rule(
 VOUCHER_IN_DATE = Rule("A voucher may be applied only to a stay that starts by its expiry date.")
 VOUCHER_NIGHTS = Rule("A voucher may be applied only to a stay of at least its minimum nights.")
 POINTS_COVER = Rule(
-    "Points pay for a charge or an upgrade only if the guest holds enough for all of it.",
+    "Points pay for a charge (20 to the dollar) or a room upgrade (400 a night) only if the guest "
+    "holds enough for all of it.",
     enforced=True,
 )
 WAIVERS = Rule(
@@ -553,7 +554,8 @@ def pay_by_card(charge: Charge) -> Charge:
 def pay_with_points(charge: Charge) -> Charge:
     """Pay an open charge with points, at 20 points to the dollar."""
     require(charge.status == "open", "That charge is not open.")
-    guest, cost = charge.booking.guest, int(charge.amount * 20)
+    guest = charge.booking.guest
+    cost = int(charge.amount * 20)
     OWN_BOOKINGS.check(guest == caller())
     POINTS_COVER.check(guest.points >= cost)
     charge.status = "paid with points"

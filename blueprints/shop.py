@@ -229,7 +229,7 @@ LATE_DELIVERY = Rule(
     "each day after that date, or $5 if it was express, up to $25."
 )
 CREDIT_COVERS = Rule(
-    "Store credit pays for express delivery or a gift card only if it covers all of it.",
+    "Store credit pays for the $12 express fee or a gift card only if it covers all of it.",
     enforced=True,
 )
 GIFT_CARD_CAP = Rule("The gift cards that a customer has bought may total at most $150.")
