@@ -1,6 +1,7 @@
 """The client against a real server, whose model is far too weak to design anything."""
 
 import asyncio
+import re
 from typing import Literal
 
 import pytest
@@ -67,3 +68,14 @@ def test_a_tool_call_comes_back_parsed(url):
 def test_an_overlong_prompt_is_named(url):
     with pytest.raises(PromptTooLong):
         run(url, lambda c: c.chat("agent", [user("word " * 20_000)]))
+
+
+def test_design_fails_cleanly_within_its_budget(url, cli, tmp_path):
+    model = ["--model", "local", "--base-url", url, "--budget", 60_000]
+    result = cli("generate", "--describe", "a bike-share help desk", "-o", tmp_path / "p", *model)
+    print(result.output)
+    assert result.exit_code == 1
+    assert re.search("^Error: (local gave no usable|The budget|The prompt is)", result.output, re.M)
+    total = re.search(r"^total +\d+ +0 +([\d,]+) +([\d,]+)$", result.output, re.M)
+    assert 0 < sum(int(count.replace(",", "")) for count in total.groups()) <= 60_000
+    assert not (tmp_path / "p").exists()
