@@ -136,6 +136,8 @@ def _provide(name: str, args: Any, kwargs: Any, random: Random) -> Any:
 
         _local.faker = Factory.create("en_US", use_weighting=False)
     _local.faker.random = random
+    if name.startswith("name"):  # with no title, which would not fit "Dr. {name}"
+        return f"{getattr(_local.faker, f'first_{name}')()} {_local.faker.last_name()}"
     return getattr(_local.faker, name)(*args, **kwargs)
 
 

@@ -305,18 +305,15 @@ class _Auditor:
 
 
 def _independent(writer: Run, other: Run) -> bool:
-    tables = {row.table for row in writer.before}
+    """Rows go by their ids here, since each run has made its own copy of any new row."""
+    written, tables = {row.id for row in writer.before}, {row.table for row in writer.before}
     for read in other.reads:
-        if read.table in tables if isinstance(read, Query) else read[0] in writer.before:
+        if read.table in tables if isinstance(read, Query) else read[0].id in written:
             return False
-    held = [row for changed in other.before for row in rows_in(other.state.values(changed))]
-    gone = [
-        row for row, old in writer.before.items() if old is None or writer.state.values(row) is None
-    ]
-    if any(writer.state.values(row) is None for row in gone) or any(
-        table.unique for table in tables & {r.table for r in other.before}
-    ):
+    # A deletion or a unique value depends on other rows without reading them.
+    deletes = any(writer.state.values(row) is None for row in writer.before)
+    if deletes or any(row.table.unique and row.table in tables for row in other.before):
         return False
-    return not any(row in other.before for row in writer.before) and not any(
-        row in held for row in gone
-    )
+    created = {row.id for row, old in writer.before.items() if old is None}
+    held = {row.id for changed in other.before for row in rows_in(other.state.values(changed))}
+    return not (held & created or any(row.id in written for row in other.before))

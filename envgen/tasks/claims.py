@@ -1,6 +1,8 @@
 """What users say they believe. Some of it is false, and the records decide."""
 
+import re
 from contextlib import suppress
+from datetime import date
 from random import Random
 from typing import Any, TypedDict
 
@@ -96,14 +98,20 @@ def voice(
         field = row.table.fields[position]
         if (row.id, field.name) == (claim["row"], claim["field"]):
             value = row.table.codecs[position].load(claim["value"], lambda table, id: drawn.user)
-            label = field.name.replace("_", " ")
-            holder = f"the record for {name}" if name else "my record"
-            if isinstance(value, bool):
-                body = f'{holder} is {"" if value else "not "}marked "{label}"'
-            else:
-                said = workshop.speech.say(value, field.type.kind == "Money", lambda row: None)
-                body = f'{holder} shows {said} under "{label}"'
+            said = workshop.speech.say(value, field.type.kind == "Money", lambda row: None)
+            body = _statement(name, field.name.replace("_", " "), value, said)
             return f"{_HEDGES[claim['hedge'] % len(_HEDGES)]} {body}.", value != state.get(
                 row, position
             )
     raise Discarded("its claim is about nothing that the agent looks up")
+
+
+def _statement(row: str, label: str, value: Any, said: str) -> str:
+    """`row` is empty for the user. A field's name may be a noun, a participle or anything else."""
+    if isinstance(value, bool):
+        return f'{row or "my account"} is {"" if value else "not "}marked "{label}"'
+    if row and isinstance(value, date) and (verb := re.fullmatch(r"(\w+ed|born)( on| at)?", label)):
+        return f"{row} was {verb[1]} on {said}"
+    if re.search(r"(ed|[^su]s|\b(on|at|in|by|until|since|left|from|to))$", label):
+        return f'{f"the record for {row}" if row else "my record"} shows {said} under "{label}"'
+    return f"the {label} of {row} is {said}" if row else f"my {label} is {said}"

@@ -77,10 +77,8 @@ class Grower:
     def weights(
         self, draft: Draft, single: bool, decline: bool, interact: bool
     ) -> dict[str, float]:
-        requests, present = (
-            self.workshop.program.blueprint.requests,
-            [p.intent.name for p in draft.parts],
-        )
+        requests = self.workshop.program.blueprint.requests
+        present = [part.intent.name for part in draft.parts]
         weights = {
             name: weight * _AGAIN ** present.count(name)
             for name, weight in self.plan.requests.items()
@@ -93,10 +91,8 @@ class Grower:
             }
         wanted = weights
         if decline:
-            yields, taken = (
-                self.survey.requests,
-                {r for p in draft.parts for r in p.handling.broken},
-            )
+            yields = self.survey.requests
+            taken = {rule for part in draft.parts for rule in part.handling.broken}
             wanted = {
                 n: w * sum(self.plan.rules.get(r, 0) for r in yields[n].users if r not in taken)
                 for n, w in weights.items()
@@ -146,9 +142,8 @@ class Grower:
         return None
 
     def discard(self, stop: Stop) -> None:
-        self.discards[
-            cause(stop) if isinstance(stop, Discarded) else f"a crash: {cause(stop)}"
-        ] += 1
+        crashed = "" if isinstance(stop, Discarded) else "a crash: "
+        self.discards[crashed + cause(stop)] += 1
 
     def tipped(self, draft: Draft, intent: Intent) -> Draft | None:
         """Starts a balance or a count where the earlier requests tip it over a rule's limit."""

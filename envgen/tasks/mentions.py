@@ -227,7 +227,7 @@ class Mentioner:
         return options
 
     def source(self, options: Sequence[Any]) -> Read | None:
-        for read in reversed(self.reads):
+        for read in list(self.reads)[::-1]:
             held = read.rows if isinstance(read, Query) else list(parts(self.state.get(*read)))
             if len(held) >= len(options) and {id(o) for o in options} <= {id(h) for h in held}:
                 return read

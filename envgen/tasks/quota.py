@@ -77,6 +77,15 @@ class Quota:
         self.rules = {rule: recipe.rules.get(rule, 1) for rule in survey.deciders}
         self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting
         self._last = (0, 0)
+        # What tends to earn each capped tag, and how far it is being held back.
+        telltale = {name for name in self.requests if survey.requests[name].telltale}
+        self._earners = {
+            "telltale": telltale
+            | {r for r, names in survey.deciders.items() if telltale.issuperset(names)},
+            "guessable": {name for name in self.requests if survey.requests[name].mostly_guessable},
+            "revealed": survey.enforced,
+        }
+        self._restraint = dict.fromkeys(self._earners, 1.0)
 
     def request_cap(self, name: str) -> float:
         """The recipe's cap, unless few requests, or this one's weight, put it out of reach."""
@@ -126,14 +135,24 @@ class Quota:
         if several := tally.tasks - tally.lengths[1]:
             behind = recipe.interacting - tally.tags["interaction"] / several
             self._interacting = min(max(self._interacting + behind, 0), 1)
+        for tag, factor in self._restraint.items():
+            full = tally.tags[tag] > 0.85 * getattr(recipe.caps, tag) * tally.tasks
+            self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
         return Plan(
-            requests=_leaning(self.requests, tally.requests),
-            rules=_leaning(self.rules, tally.sole),
+            requests=self._restrained(_leaning(self.requests, tally.requests)),
+            rules=self._restrained(_leaning(self.rules, tally.sole)),
             lengths=_leaning(recipe.lengths, tally.lengths),
             depths=_leaning(recipe.depths, tally.depths),
             declined=self._declined,
             interacting=self._interacting,
         )
+
+    def _restrained(self, weights: dict[str, float]) -> dict[str, float]:
+        return {
+            name: weight
+            * math.prod(f for tag, f in self._restraint.items() if name in self._earners[tag])
+            for name, weight in weights.items()
+        }
 
 
 def _leeway(kept: int, wanted: int) -> float:

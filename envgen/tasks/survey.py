@@ -1,5 +1,6 @@
 """Trying each request on its own, to learn what it yields and which rules it can break."""
 
+import json
 import re
 from collections import Counter
 from contextlib import suppress
@@ -43,6 +44,13 @@ class Yield:
     def telltale(self) -> bool:
         return self.handled >= 10 and max(self.broken.values(), default=0) >= 0.9 * self.handled
 
+    @property
+    def mostly_guessable(self) -> bool:
+        easy = sum(
+            count for text, count in self.answers.items() if self.guessable(json.loads(text))
+        )
+        return 2 * easy > self.answers.total()
+
     def guessable(self, answer: object) -> bool:
         if (
             not answer
@@ -74,6 +82,7 @@ class Survey:
                 ]
             )
         }
+        self.enforced = workshop.program.enforced
         self.exemptions = [rule for rule in self.deciders if has_exemption(workshop, rule)]
 
 
