@@ -1,25 +1,17 @@
 import json
 import re
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 import envgen
 from envgen.tasks.check import check_blueprint
-from tests.design.designer import EXAMPLE, SOUND, Designer, verdicts
+from tests.design.designer import EXAMPLE, SOUND, Designer, recorded, verdicts
 from tests.model_server import completion, error
 
 FIRST_PASS = ["ontology", "plan", "code", "world", "requests", "review"]
 CANCEL = EXAMPLE.definitions["cancel_visit"].text
 UNDEFINED = SOUND["code"].replace("return owner.pets", "return owner.animals")
-check_once = cache(check_blueprint)
-
-
-@pytest.fixture(autouse=True)
-def _check_each_draft_once(monkeypatch):
-    monkeypatch.setattr("envgen.design.diagnose.check_blueprint", check_once)
-    monkeypatch.setattr("envgen.pack.building.check_blueprint", check_once)
 
 
 def best_draft(result):
@@ -28,6 +20,13 @@ def best_draft(result):
 
 def test_the_example_in_the_prompts_is_a_faultless_blueprint():
     assert check_blueprint(EXAMPLE.text(imports=True), "example.py").problems == []
+
+
+def test_a_real_models_replies_make_a_pack(generate):
+    with recorded("bike_share") as server:
+        result = generate(server, "--recipe", "default", "--tasks", 20, "-o", "pack")
+    assert result.exit_code == 0, result.output
+    assert len(envgen.load("pack").tasks) == 20
 
 
 def test_a_sound_design_needs_no_repair_and_a_rerun_no_request(generate):
