@@ -153,6 +153,8 @@ def test_http_serves_on_loopback_resets_and_turns_away_other_sites(library, tmp_
             asyncio.run(talk(url))
             with pytest.raises(urllib.error.HTTPError, match="403"):
                 reset(url, Origin="https://elsewhere.example")
+            with pytest.raises(urllib.error.HTTPError, match="400"):
+                reset(url + "?user=nobody")
             assert query(db, "SELECT id FROM member WHERE phone = '1'") == [(member,)]
             assert reset(url) == 204
             assert query(db, "SELECT id FROM member WHERE phone = '1'") == []

@@ -32,6 +32,17 @@ def _tables(db: sqlite3.Connection) -> dict[str, list[str]]:
     return found
 
 
+def lacks(path: Path, table: str, id: str) -> bool:
+    """Whether a row is missing. What is wrong with the file itself is for `prepare` to say."""
+    try:
+        with _connect(path, "ro") as db:
+            return db.execute(f'SELECT 1 FROM "{table}" WHERE id = ?', [id]).fetchone() is None
+    except UnicodeError:
+        return True
+    except sqlite3.Error:
+        return False
+
+
 def prepare(path: Path, seed: Path, reset: bool) -> None:
     """Fills `path` from `seed` if it is new or empty, or on a reset. No other file is replaced."""
     for original in seed, seed.parent.parent / seed.name:

@@ -57,7 +57,7 @@ class _UnknownTools(Middleware):
 
 
 def add_tools(server: FastMCP, service: Service) -> None:
-    """Offers the service's tools, with the schemas in tools.json, and `POST /reset` over HTTP."""
+    """Offers the service's tools, with the schemas in tools.json, and `POST /reset[?user=ID]`."""
     for schema in json.loads((FOLDER / "tools.json").read_bytes()):
         spec = schema["function"]
         read_only = service.tools[spec["name"]].read_only
@@ -67,7 +67,10 @@ def add_tools(server: FastMCP, service: Service) -> None:
 
     @server.custom_route("/reset", methods=["POST"])
     async def reset(request: Request) -> Response:
-        await to_thread.run_sync(service.reset)
+        try:
+            await to_thread.run_sync(service.reset, request.query_params.get("user"))
+        except SetupError as error:
+            return Response(f"{error}\n", 400, media_type="text/plain")
         return Response(status_code=204)
 
 

@@ -62,21 +62,21 @@ class Service:
     def open(self, path: Path = STATE, user: str | None = None, reset: bool = False) -> Engine:
         """Keeps the state in `path` from now on, with `user` as the caller. Raises SetupError."""
         with self._lock:
+            source = path if path.is_file() and path.stat().st_size and not reset else SEEDED
+            if user is not None and database.lacks(source, self.user_model.__tablename__, user):
+                raise database.SetupError(
+                    f'No {self.user_model.__name__} has the id "{user[:80]}". Take the user\'s id '
+                    f"from the table {self.user_model.__tablename__}."
+                )
             self.close()
             database.prepare(path, SEEDED, reset)
-            self._engine = engine = database.engine_for(path)
+            self._engine = database.engine_for(path)
             self.path, self.user, self._ended = path, user, None
-            with Session(engine) as session:
-                if user is not None and session.get(self.user_model, user) is None:
-                    raise database.SetupError(
-                        f'No {self.user_model.__name__} has the id "{user}". Give --user an id '
-                        f"from the table {self.user_model.__tablename__}."
-                    )
-            return engine
+            return self._engine
 
-    def reset(self) -> None:
-        """Goes back to the seeded world."""
-        self.open(self.path, self.user, reset=True)
+    def reset(self, user: str | None = None) -> None:
+        """Goes back to the seeded world, as `user` or else as the same user."""
+        self.open(self.path, self.user if user is None else user, reset=True)
 
     def close(self) -> None:
         if self._engine is not None:
