@@ -1,0 +1,65 @@
+"""Each task, played through envgen's Python interface."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from validators.contents import Contents, Json, strings
+from validators.findings import Finding, brief
+from validators.mutations import Mutator
+
+
+def play(loaded: Any, id: str, calls: list[Json]) -> Any:
+    episode = loaded.start(id)
+    for made in calls:
+        episode.call(made["name"], made["arguments"])
+    return episode
+
+
+def check_solution(pack: Contents, loaded: Any, task: Json) -> Iterator[Finding]:
+    """The solution scores 1, doing nothing scores 0, and no id comes from nowhere."""
+    id, episode = task["id"], loaded.start(task["id"])
+    if (idle := episode.grade()).reward or idle.progress:
+        yield Finding("idle", id, f"Doing nothing scores {idle.reward}, progress {idle.progress}.")
+    new = {change["id"] for change in task["setup"] + task["expected"]["changes"]}
+    seen = "\n".join(message["content"] for message in episode.messages)
+    for number, made in enumerate(task["solution"], 1):
+        call = f"Call {number}, {made['name']},"
+        for text in dict.fromkeys(strings(made["arguments"])):
+            if (text in pack.entity_of or text in new) and not _stands_in(text, seen):
+                message = f"{call} uses {text}, which no message or earlier result shows."
+                yield Finding("grounding", id, message)
+        result = episode.call(made["name"], made["arguments"])
+        if not result.ok:
+            yield Finding("solution", id, f"{call} fails: {result.error}")
+        seen += "\n" + "\n".join(strings(result.value))
+    if (grade := episode.grade()).reward != 1 or grade.progress != 1:
+        yield Finding("solution", id, f"It scores {grade.reward}: {brief(grade.reasons)}")
+
+
+def _stands_in(id: str, text: str) -> bool:
+    start = text.find(id)
+    while start >= 0:
+        around = text[start - 1 : start] + text[start + len(id) : start + len(id) + 1]
+        if not re.search(r"\w", around):
+            return True
+        start = text.find(id, start + 1)
+    return False
+
+
+def check_mutations(
+    pack: Contents, loaded: Any, task: Json, donors: list[Json], counts: dict[str, int]
+) -> Iterator[Finding]:
+    id, mutator = task["id"], Mutator(pack, task)
+    solved = play(loaded, id, task["solution"]).state_hash()
+    for variant in [*mutator.right(), *mutator.wrong(donors)]:
+        episode = play(loaded, id, variant.calls)
+        if variant.if_it_shows and episode.state_hash() == solved:
+            continue
+        counts["right variants" if variant.right else "wrong variants"] += 1
+        grade = episode.grade()
+        if variant.right and grade.reward != 1:
+            message = f"A right variant ({variant.name}) fails: {brief(grade.reasons)}"
+            yield Finding("mutations", id, message)
+        elif not variant.right and grade.reward != 0:
+            yield Finding("mutations", id, f"A wrong variant ({variant.name}) is paid.")
