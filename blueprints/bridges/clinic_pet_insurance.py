@@ -26,13 +26,13 @@ from envgen.blueprint.bridge import before, same
 insured = same(clinic.Pet, pet_insurance.Pet, by="name", copy=["species", "born"])
 
 AS_INVOICED = Rule(
-    "A clinic invoice is claimed on the policy of the pet that was treated. The invoice's id is "
-    "the invoice number, the day of its appointment is the day of treatment, and its whole amount "
-    "is claimed, whatever goodwill was given."
+    "Where the caller gives no details, a clinic invoice is claimed on the policy of the pet that "
+    "was treated. The invoice's id is the invoice number, the day of its appointment is the day of "
+    "treatment, and its whole amount is claimed, whatever goodwill was given."
 )
 CATEGORY = Rule(
-    "For the insurer, a checkup or a vaccination at the clinic is routine care, a dental cleaning "
-    "is dental, and any other visit is illness."
+    "Where the caller names no category, a checkup or a vaccination at the clinic is routine care "
+    "to the insurer, a dental cleaning is dental, and any other visit is illness."
 )
 PAID_FIRST = Rule(
     "An invoice number that is the id of one of the caller's clinic invoices may be claimed only "

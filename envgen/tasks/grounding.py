@@ -79,7 +79,8 @@ def _ground_query(planner: Planner, ref: Ref) -> None:
     if not listed:
         # A mention has only its own words to go on, unless the request gave it its options.
         roots = [row for inner in ref.nested for row in rows_in(inner.value)]
-        roots += planner.roots if ref.options is not None else [user] * (ref.value is not user)
+        own_accounts = [row for row in state.accounts(user) if ref.value is not user]
+        roots += planner.roots if ref.options is not None else own_accounts
         stated = [*ref.stated, ("", ref.text), *(planner.stated if ref.options is not None else ())]
         cells = [read for read in own if not isinstance(read, Query)]
         looks = planner.need_rows(

@@ -166,7 +166,7 @@ class Order(Entity, id="\\#W#######", owner="user"):
     def mentions(self) -> list[str | Mention]:
         return [
             f"order {self.id}",
-            f"my order of exactly {contents(self)}",
+            Mention(f"my {contents(self)} order", when=stands_out(self)),
             f"my order addressed to {self.address.city}",
             Mention("my delivered order", when=self.status == "delivered"),
             Mention("my pending order", when=is_pending(self)),
@@ -224,6 +224,12 @@ HAND_OVER = Rule(
 
 def contents(order: Order) -> list[str]:
     return sorted([line.name for line in order.items])
+
+
+def stands_out(order: Order) -> bool:
+    """Whether no other order of its user has all of its products."""
+    others = [contents(other) for other in order.user.orders if other != order]
+    return not any(all(name in names for name in contents(order)) for names in others)
 
 
 def is_pending(order: Order) -> bool:
@@ -602,7 +608,8 @@ def move_to_order_address(user: User) -> None:
 @request
 def change_payment(user: User) -> None:
     order = choose(likely(user, "pending"))
-    method = choose([method for method in user.payment_methods if method != first_method(order)])
+    method = choose(user.payment_methods)
+    assume(method != first_method(order) or chance(10))
     say(f"Charge {order} to {method} instead.", f"I'd rather pay for {order} with {method}.")
     modify_pending_order_payment(order, method)
 
@@ -655,6 +662,16 @@ def exchange(user: User) -> None:
         f"Exchange {line} in {order} for {new}, and settle up with {method}.",
     )
     exchange_delivered_order_items(order, [line.item], [new], method)
+
+
+@request
+def exchange_by_number(user: User) -> None:
+    order = choose([order for order in user.orders if order.status == "delivered"])
+    line = pick_line(order)
+    new = choose((choose(Product.all()) if chance(25) else line.product).variants)
+    assume(new != line.item and (new.available or chance(20)))
+    say(f"Swap {line} in {order} for {new}. Settle up with the method I paid with.")
+    exchange_delivered_order_items(order, [line.item], [new], first_method(order))
 
 
 @request
