@@ -1,0 +1,103 @@
+"""Agents: a model on a server, or a Python callable."""
+
+import asyncio
+import copy
+import importlib
+import inspect
+import json
+import runpy
+import sys
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any, Protocol
+
+from envgen.errors import EnvgenError, UsageError, suggest
+from envgen.llm.client import Client
+from envgen.llm.reply import Message, Reply, parse_reply
+from envgen.rollout.record import Setup
+
+Tools = list[dict[str, Any]]
+Function = Callable[[list[Message], Tools], Any]
+
+
+class Agent(Protocol):
+    async def act(
+        self, messages: list[Message], tools: Tools, setup: Setup, seed: int
+    ) -> Reply: ...
+
+
+class AgentCrashed(EnvgenError):
+    """A Python agent raised, or returned something that is no message."""
+
+
+class ModelAgent:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    async def act(self, messages: list[Message], tools: Tools, setup: Setup, seed: int) -> Reply:
+        return await self._client.chat(
+            "agent",
+            messages,
+            tools=tools,
+            max_tokens=setup.max_tokens,
+            temperature=setup.temperature,
+            seed=seed,
+        )
+
+
+class PythonAgent:
+    """`function(messages, tools)` gives text or an assistant message, and may be async."""
+
+    def __init__(self, function: Function, threads: Executor) -> None:
+        self._function, self._threads = function, threads
+
+    async def act(self, messages: list[Message], tools: Tools, setup: Setup, seed: int) -> Reply:
+        try:
+            said = await asyncio.get_running_loop().run_in_executor(
+                self._threads, self._function, *copy.deepcopy((messages, tools))
+            )
+            said = await said if inspect.isawaitable(said) else said
+        except Exception as error:  # the code is the user's, so anything may come out of it
+            raise AgentCrashed(f"The agent raised {_located(error)}") from error
+        if hasattr(said, "model_dump"):  # the openai library's message
+            said = said.model_dump()
+        message = {"content": said} if isinstance(said, str) else said
+        if not isinstance(message, dict) or not {"content", "tool_calls"} & message.keys():
+            raise AgentCrashed(
+                f"The agent returned {said!a:.80}. It must return text, or an assistant message "
+                'with "content" or "tool_calls".'
+            )
+        try:
+            body = {"choices": [{"message": json.loads(json.dumps(message))}]}
+        except (TypeError, ValueError) as error:
+            raise AgentCrashed(f"The agent's message is not JSON: {error}.") from None
+        reply = parse_reply(body, 0, len(messages))
+        return Reply(reply.message, reply.text, reply.calls, reply.outcome, 0, 0)
+
+
+def load_function(name: str) -> Function:
+    """The callable at `FILE.py:NAME` or `MODULE:NAME`."""
+    where, _, attribute = name.rpartition(":")
+    if not where or not attribute.isidentifier():
+        raise UsageError("--agent takes FILE.py:FUNCTION or MODULE:FUNCTION.")
+    is_file = where.endswith(".py")
+    if is_file and not Path(where).is_file():
+        raise UsageError(f"There is no file {where}.")
+    sys.path.append(str(Path(where).resolve().parent if is_file else Path.cwd()))
+    try:
+        names = runpy.run_path(where) if is_file else vars(importlib.import_module(where))
+    except Exception as error:  # as above
+        raise EnvgenError(f"Loading {where} raised {_located(error)}") from error
+    if not callable(names.get(attribute)):
+        known = [key for key, value in names.items() if callable(value)]
+        raise UsageError(f'{where} has no function "{attribute}". {suggest(attribute, known)}')
+    function: Function = names[attribute]
+    return function
+
+
+def _located(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    place = "" if frame.filename.startswith("<") else f" ({frame.filename}:{frame.lineno})"
+    return f"{type(error).__name__}: {error!s:.300}{place}".encode(errors="replace").decode()

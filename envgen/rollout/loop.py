@@ -1,0 +1,130 @@
+"""The tool-calling loop, and its replay."""
+
+import json
+from dataclasses import dataclass, field
+
+from envgen.episode.episode import Episode
+from envgen.errors import EnvgenError
+from envgen.grading.task import Task
+from envgen.llm.client import Client
+from envgen.llm.errors import ModelError, ModelUnavailable, PromptTooLong
+from envgen.llm.reply import Message, ToolCall
+from envgen.pack.pack import Pack
+from envgen.rollout.agents import Agent, AgentCrashed
+from envgen.rollout.hints import hint
+from envgen.rollout.record import Job, Rollout, Setup, Step, digest
+from envgen.rollout.simulator import Simulator, UserFailed
+
+_SPARE_TURNS, _TURNS_A_CALL = 30, 4
+_FAILURES: dict[type[EnvgenError], str] = {
+    PromptTooLong: "context_full",
+    ModelError: "provider_failed",
+    UserFailed: "user_failed",
+    AgentCrashed: "agent_crashed",
+}
+
+
+def start(pack: Pack, task: Task, setup: Setup, seed: int) -> Episode:
+    return pack.start(task, dialogue=setup.user != "none", noise=setup.noise, seed=seed)
+
+
+def replay(pack: Pack, setup: Setup, rollout: Rollout) -> Episode:
+    """The episode as the rollout left it. No model is needed."""
+    episode = start(pack, pack.task(rollout.task), setup, rollout.seed)
+    for step in rollout.steps:
+        if "name" in step:
+            episode.call(step["name"], step["arguments"])
+        else:
+            episode.reply(step["text"])
+    return episode
+
+
+def answer(episode: Episode, call: ToolCall, steps: list[Step]) -> Message:
+    """Makes a call, notes it in `steps`, and gives the message with its result."""
+    text = f"Error: {call.error}"
+    if call.error is None:
+        result = episode.call(call.name, call.arguments)
+        value = json.dumps(result.value, ensure_ascii=False)
+        text = value if result.ok else f"Error: {result.error}"
+        steps.append(
+            {
+                "name": call.name,
+                "arguments": call.arguments,
+                "ok": result.ok,
+                "result": digest(text),
+            }
+        )
+    return {"role": "tool", "tool_call_id": call.id, "content": text}
+
+
+@dataclass
+class _Attempt:
+    episode: Episode
+    user: Simulator | None
+    messages: list[Message]
+    steps: list[Step] = field(default_factory=list)
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    async def run(self, agent: Agent, setup: Setup, seed: int, turns: int) -> str:
+        """Gives the reason for stopping."""
+        episode, messages = self.episode, self.messages
+        if self.user:
+            opening = await self.user.voice(None, messages[-1]["content"])
+            messages[-1] = {"role": "user", "content": opening}
+        for _ in range(turns):
+            reply = await agent.act(messages, episode.tools, setup, seed)
+            self.prompt_tokens += reply.prompt_tokens
+            self.completion_tokens += reply.completion_tokens
+            messages.append(reply.message)
+            if reply.outcome == "calls":
+                messages += [answer(episode, call, self.steps) for call in reply.calls]
+                continue
+            if reply.outcome != "text":
+                return reply.outcome
+            self.steps.append({"text": reply.text})
+            line = episode.reply(reply.text)
+            if line is None:
+                return "ended" if episode.ended else "finished"
+            said = await self.user.voice(reply.text, line) if self.user else line
+            messages.append({"role": "user", "content": said})
+        return "max_turns"
+
+
+async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job) -> Rollout:
+    """One rollout. It raises only what would stop every other: `ModelUnavailable`, `BudgetSpent`."""
+    task, seed = pack.task(job.task), job.seed(setup)
+    episode = start(pack, task, setup, seed)
+    messages = [dict(message) for message in episode.messages]
+    if setup.hint:
+        messages[-1]["content"] += hint(task, setup.hint)
+    user = Simulator(client, task, seed) if setup.user == "model" else None
+    attempt = _Attempt(episode, user, messages)
+    turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution)
+    grade = error = None
+    try:
+        stop = await attempt.run(agent, setup, seed, turns)
+        grade = episode.grade()
+    except tuple(_FAILURES) as failure:
+        for cause in (failure, failure.__cause__):
+            if isinstance(cause, ModelUnavailable):
+                raise cause from None
+        stop = next(name for kind, name in _FAILURES.items() if isinstance(failure, kind))
+        error = str(failure).encode(errors="replace").decode()
+    return Rollout(
+        task=job.task,
+        sample=job.sample,
+        seed=seed,
+        stop=stop,
+        error=error,
+        reward=grade.reward if grade else None,
+        progress=grade.progress if grade else None,
+        reasons=grade.reasons if grade else [],
+        changes=episode.changes(),
+        messages=messages,
+        steps=attempt.steps,
+        prompt_tokens=attempt.prompt_tokens,
+        completion_tokens=attempt.completion_tokens,
+        user_tokens=user.tokens if user else 0,
+        drifts=user.drifts if user else 0,
+    )

@@ -1,0 +1,104 @@
+"""The model-played user. The script decides what is said and when; a model finds the words.
+
+The model is shown the chat and the script's next line, and never the task. So it cannot give away
+a detail that is being held back, and it has no way to end the conversation.
+"""
+
+import re
+
+from pydantic import BaseModel
+
+from envgen.design.prompt import render
+from envgen.errors import EnvgenError
+from envgen.grading.task import Task
+from envgen.llm.client import Client
+from envgen.llm.errors import ModelError
+from envgen.llm.reply import Message, Reply
+from envgen.llm.structured import read_json, schema_of
+from envgen.rollout.prompt import asking
+
+TRIES = 3
+_MAX_TOKENS = 4096
+_MESSAGE = re.compile(r".*<message>(.*?)</message>", re.DOTALL)
+_MARKUP = re.compile(r"#{2,}\s*[A-Z_-]+\s*#{2,}|</?(think|thinking|reasoning|line)>")
+_VALUE = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\d+(?:[.,:]\d+)*")
+
+
+class UserFailed(EnvgenError):
+    """The simulator gave no message that could be delivered."""
+
+
+class Check(BaseModel):
+    reason: str
+    drifted: bool
+
+
+class Simulator:
+    def __init__(self, client: Client, task: Task, seed: int) -> None:
+        personas = render("personas").splitlines()
+        self._client, self._seed = client, seed
+        self._persona = personas[seed % len(personas)]
+        self._phrases = [phrase for turn in task.turns for phrase in turn["stated"]]
+        self._chat: list[str] = []
+        self._said = ""
+        self.tokens = 0
+        self.drifts = 0
+
+    async def voice(self, heard: str | None, line: str) -> str:
+        """The script's `line` in the persona's words, after the agent has said `heard`."""
+        self._chat += [f"Agent: {heard}"] if heard else []
+        scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": line}
+        messages = asking("user", persona=self._persona, **scene)
+        for _ in range(TRIES):
+            reply = await self._ask(messages)
+            found = _MESSAGE.match(reply.text) if reply.outcome == "text" else None
+            text = found[1].strip() if found else ""
+            fault = self._fault(text, line) or await self._drift(text, scene)
+            if not fault:
+                self._chat.append(f"Customer: {text}")
+                self._said += f"\n{line}"
+                return text
+            self.drifts += 1
+            messages += [
+                {"role": "assistant", "content": reply.text or "(nothing)"},
+                {"role": "user", "content": f"That was not sent. {fault} Write it again."},
+            ]
+        raise UserFailed(f"The simulated user left its script {TRIES} times. {fault:.300}")
+
+    def _fault(self, text: str, line: str) -> str | None:
+        if not text:
+            return "There was nothing between <message> and </message>."
+        if _MARKUP.search(text):
+            return "It has markup that no customer would write."
+        values, wanted = (set(_VALUE.findall(words.casefold())) for words in (text, line))
+        lost = [p for p in self._phrases if _has(line, p) and not _has(text, p)]
+        if lost := lost + sorted(wanted - values):
+            return f'It must have "{lost[0]}", letter for letter.'
+        if added := sorted(values - wanted - set(_VALUE.findall(self._said.casefold()))):
+            return f'It has "{added[0]}", which is not yours to say.'
+        return None
+
+    async def _drift(self, text: str, scene: dict[str, str]) -> str | None:
+        if text == scene["line"]:
+            return None
+        reply = await self._ask(asking("drift", message=text, **scene), schema_of(Check))
+        try:
+            check = read_json(reply.text, Check)
+        except ValueError:
+            return "It could not be checked; keep closer to the line."
+        return f"It drifted: {check.reason}" if check.drifted else None
+
+    async def _ask(self, messages: list[Message], schema: dict[str, object] | None = None) -> Reply:
+        try:
+            reply = await self._client.chat(
+                "user", messages, schema=schema, max_tokens=_MAX_TOKENS, seed=self._seed
+            )
+        except ModelError as error:
+            raise UserFailed(str(error)) from error
+        self.tokens += reply.prompt_tokens + reply.completion_tokens
+        return reply
+
+
+def _has(text: str, phrase: str) -> bool:
+    text, phrase = (" ".join(t.replace("\u2019", "'").casefold().split()) for t in (text, phrase))
+    return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))

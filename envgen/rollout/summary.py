@@ -1,0 +1,103 @@
+"""A run's figures, as JSON and as lines for the terminal."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from envgen.grading.task import Task
+from envgen.pack.pack import Pack
+from envgen.rollout.rates import Count, Rate, counts, pass_all, pass_any
+from envgen.rollout.record import Score
+
+_DIFFICULTY_STEP = 5
+_SHOWN = 8
+
+
+def declined_rules(task: Task) -> set[str]:
+    return {rule for group in task.expected["declined"] for rule in group}
+
+
+def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
+    by_task = counts(scores)
+    tasks = list(by_task.values())
+    requests: dict[str, list[Count]] = defaultdict(list)
+    rules: dict[str, list[Count]] = defaultdict(list)
+    levels: dict[int, list[Count]] = defaultdict(list)
+    for id, count in by_task.items():
+        task = pack.task(id)
+        for name in set(task.requests):
+            requests[name].append(count)
+        for rule in declined_rules(task):
+            rules[rule].append(count)
+        levels[int(task.difficulty.get("score", 0) // _DIFFICULTY_STEP)].append(count)
+    # Beyond the fewest samples of any task, the tasks left are no fair sample of the pack.
+    most = min(Counter(score.task for score in scores).values(), default=0)
+    most = min(most, max((count.scored for count in tasks), default=0))
+    ks = sorted({most, *(2**power for power in range(most.bit_length()))} - {0})
+    progress = [score.progress for score in scores if score.progress is not None]
+    return {
+        "rollouts": len(scores),
+        "scored": len(progress),
+        "tasks": len(tasks),
+        "pass_rate": pass_any(tasks)["rate"] if tasks else None,
+        "progress": round(sum(progress) / len(progress), 6) if progress else None,
+        "pass@k": {str(k): pass_any(tasks, k) for k in ks},
+        "pass^k": {str(k): pass_all(tasks, k) for k in ks},
+        "by_request": {name: pass_any(requests[name]) for name in sorted(requests)},
+        "by_rule": {rule: pass_any(rules[rule]) for rule in sorted(rules)},
+        "by_difficulty": {
+            f"{level * _DIFFICULTY_STEP}-{(level + 1) * _DIFFICULTY_STEP}": pass_any(levels[level])
+            for level in sorted(levels)
+        },
+        "stops": dict(Counter(score.stop for score in scores).most_common()),
+        "errors": dict(Counter(score.error for score in scores if score.error).most_common(3)),
+        "tokens": {
+            "prompt": sum(score.prompt_tokens for score in scores),
+            "completion": sum(score.completion_tokens for score in scores),
+            "user": sum(score.user_tokens for score in scores),
+        },
+        "drifts": sum(score.drifts for score in scores),
+    }
+
+
+def _spelled(rate: Rate) -> str:
+    return f"{rate['rate']:6.1%}  ({rate['low']:.1%} to {rate['high']:.1%})"
+
+
+def lines(summary: dict[str, Any]) -> list[str]:
+    found = [
+        f"{summary['rollouts']:,} rollouts, {summary['scored']:,} scored, "
+        f"on {summary['tasks']:,} tasks"
+    ]
+    for k, rate in summary["pass@k"].items():
+        both = f"   {'pass^' + k:<8}{_spelled(summary['pass^k'][k])}" if k != "1" else ""
+        found.append(f"  {'pass@' + k:<9}{_spelled(rate):<26}{both}".rstrip())
+    tokens = summary["tokens"]
+    found += [
+        "  stops    " + ", ".join(f"{n:,} {stop}" for stop, n in summary["stops"].items()),
+        f"  tokens   {tokens['prompt']:,} in, {tokens['completion']:,} out"
+        + (f", {tokens['user']:,} for the user" if tokens["user"] else ""),
+    ]
+    if summary["drifts"]:
+        found.append(f"  drift    {summary['drifts']:,} of the user's messages were refused")
+    found += [f"  unscored {n:,} times: {error}" for error, n in summary["errors"].items()]
+    for kind in ("request", "rule", "difficulty"):
+        rates = list(summary[f"by_{kind}"].items())
+        if kind != "difficulty":
+            rates = sorted(rates, key=lambda pair: pair[1]["rate"])[:_SHOWN]
+        if rates:
+            cut = len(rates) < len(summary[f"by_{kind}"])
+            found.append(f"By {kind}" + (f" (the weakest {_SHOWN})" if cut else ""))
+            width = max(len(name) for name, _ in rates)
+            found += [
+                f"  {name:<{width}} {_spelled(rate):<26} {rate['tasks']:>5,} tasks"
+                for name, rate in rates
+            ]
+    if "curriculum" in summary:
+        found.append(f"Noise curriculum (it has reached {summary['noise']:g})")
+        found += [
+            f"  level {stage['noise']:<5g} clean {stage['clean']:6.1%}   "
+            f"noisy {stage['noisy']:6.1%} {stage['tasks']:>5,} tasks"
+            for stage in summary["curriculum"]
+        ]
+    return found

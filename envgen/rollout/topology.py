@@ -1,0 +1,96 @@
+"""Curation by the shape of a task's rollouts, after TopoCurate. The weights are envgen's own.
+
+Rollouts are merged into a graph on equal call and result. A node's value is the pass rate of the
+rollouts that go through it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from envgen.errors import EnvgenError
+from envgen.grading.task import Task
+from envgen.llm.reply import Message
+from envgen.pack.pack import Pack
+from envgen.rollout.loop import start
+from envgen.rollout.record import COMPLETE, Rollout, digest
+from envgen.rollout.store import Store
+
+RECOVERY, BREVITY, RARITY = 0.4, 0.4, 0.2
+PER_TASK = 2
+_START = "start"
+
+
+class Topology:
+    def __init__(self, rollouts: Sequence[Rollout]) -> None:
+        self._paths = [(r, _path(r)) for r in rollouts if r.reward is not None]
+        self._passes = [(r, path) for r, path in self._paths if r.reward == 1]
+        self._visits = Counter(node for _, path in self._paths for node in set(path))
+        self._wins = Counter(node for _, path in self._passes for node in set(path))
+
+    def _value(self, node: str) -> float:
+        return self._wins[node] / self._visits[node]
+
+    def best(self) -> list[Rollout]:
+        """The passes, one for each path, starting with those that would teach most."""
+        whole = {path: r for r, path in reversed(self._passes) if r.stop in COMPLETE}
+        shortest = min(map(len, whole), default=0)
+
+        def worth(path: tuple[str, ...]) -> float:
+            rarity = sum(1 - self._wins[node] / len(self._passes) for node in path) / len(path)
+            recovery = self._recovery(path)
+            return RECOVERY * recovery + BREVITY * shortest / len(path) + RARITY * rarity
+
+        return [whole[path] for path in sorted(whole, key=lambda path: (-worth(path), path))]
+
+    def _recovery(self, path: Sequence[str]) -> float:
+        """How far below its start a pass fell, as a share. It came back, or it would not pass."""
+        return 1 - min(map(self._value, path)) / self._value(_START)
+
+    def teaching(self) -> float:
+        """From 0 to 1: how many choices lead into failure, and how many ways there are to pass."""
+        if not self._passes or len(self._passes) == len(self._paths):
+            return 0.0
+        branches: dict[str, set[str]] = defaultdict(set)
+        for _, path in self._paths:
+            for node, following in pairwise(path):
+                branches[node].add(following)
+        choices = [
+            n for node, ns in branches.items() if len(ns) > 1 and self._wins[node] for n in ns
+        ]
+        fatal = sum(not self._wins[node] for node in choices) / max(len(choices), 1)
+        return (fatal + len({path for _, path in self._passes}) / len(self._paths)) / 2
+
+
+def _path(rollout: Rollout) -> tuple[str, ...]:
+    """Words are left out, since no two rollouts share them. Stopping is a step of its own."""
+    calls = [digest(step) for step in rollout.steps if "name" in step]
+    return (_START, *calls, f"stop after {sorted(set(calls))}")
+
+
+class Transcript(NamedTuple):
+    task: Task
+    messages: list[Message]  # in OpenAI's chat format
+    model: str
+
+
+def curated(pack: Pack) -> Iterator[Transcript]:
+    """The best passes on each task, for SFT: those with no hint, and with the pack's own tools."""
+    found, tools = False, pack.start().tools
+    with Store(pack.path) as store:
+        runs = {id: setup for id, setup in store.runs().items() if not setup.hint}
+        for task in pack.tasks:
+            played = [
+                (rollout, setup)
+                for id, setup in runs.items()
+                for rollout in store.rollouts(id, task.id)
+                if start(pack, task, setup, rollout.seed).tools == tools
+            ]
+            for best in Topology([rollout for rollout, _ in played]).best()[:PER_TASK]:
+                found = True
+                yield Transcript(task, best.messages, next(s.agent for r, s in played if r is best))
+    if not found:
+        raise EnvgenError(
+            f"{pack.path} has no rollout that passed. Run `envgen rollout {pack.path}` first."
+        )
