@@ -62,10 +62,13 @@ class Customer(Entity, id="CIF-######"):
     payees: list[Payee] = back("customer")
     loans: list[Loan] = back("customer")
 
+    def valid(self) -> bool:
+        return self.paid_today >= 0 and self.fee_refunds >= 0
+
     def introductions(self) -> list[str | Mention]:
         return [
             f"My name is {self.name}, and I bank with you as {self.email}.",
-            f"Hello, my registered email is {self.email}.",
+            f"My registered email is {self.email}.",
             f"It's {self.name} here, {self.email}.",
         ]
 
@@ -97,6 +100,9 @@ class Card(Entity, id="CRD-#######", owner="account.customer"):
     status: Literal["active", "frozen", "replaced"] = "active"
     frozen_by: Literal["customer", "bank"] | None = None
 
+    def valid(self) -> bool:
+        return self.daily_limit > 0 and (self.status == "frozen") == (self.frozen_by is not None)
+
     def mentions(self) -> list[str | Mention]:
         return [
             f"my card ending in {self.last_digits}",
@@ -112,6 +118,13 @@ class Charge(Entity, id="CHG-########", owner="account.customer"):
     amount: Money
     day: date
     status: Literal["pending", "posted", "disputed", "refunded"] = "posted"
+
+    def valid(self) -> bool:
+        return (
+            self.amount > 0
+            and self.day <= today()
+            and (self.status != "pending" or (self.kind == "purchase" and self.day > ago(7)))
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -133,8 +146,11 @@ class Payee(Entity, id="PYE-#######", owner="customer"):
     account_number: str = field(match="digits")
     added: datetime
 
+    def valid(self) -> bool:
+        return self.added <= now()
+
     def mentions(self) -> list[str | Mention]:
-        return [f"{self.name}", f"my payee with account number {self.account_number}"]
+        return [f"{self.name}", Mention("the payee I added most recently", most=self.added)]
 
 
 class Payment(Entity, id="PAY-########", owner="account.customer"):
@@ -150,6 +166,9 @@ class StandingOrder(Entity, id="STO-#######", owner="account.customer"):
     amount: Money = field(description="Paid every month.")
     next_payment: date
     active: bool = True
+
+    def valid(self) -> bool:
+        return self.amount > 0 and self.next_payment >= today()
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -168,7 +187,11 @@ class Loan(Entity, id="LON-######", owner="customer"):
     opened: date
 
     def valid(self) -> bool:
-        return 0 <= self.outstanding <= self.principal
+        return (
+            0 <= self.outstanding <= self.principal
+            and self.overpaid >= 0
+            and self.opened <= today()
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [f"my {self.purpose} loan", f"loan {self.id}"]
@@ -420,7 +443,8 @@ def create_standing_order(
     account: Account, payee: Payee, amount: Money, first_payment: date
 ) -> StandingOrder:
     """Set up a monthly standing order. No money moves today."""
-    require(amount > 0 and first_payment >= today(), "Give a positive amount and a coming date.")
+    require(round(amount, 2) > 0, "The amount must be positive.")
+    require(first_payment >= today(), "The first payment cannot be in the past.")
     require_open(account)
     OWN_ACCOUNTS.check(account.customer == caller() and payee.customer == caller())
     ORDER_NOTICE.check((first_payment - today()).days >= 3)
@@ -430,7 +454,7 @@ def create_standing_order(
 @tool
 def change_standing_order(order: StandingOrder, amount: Money) -> StandingOrder:
     """Set the monthly amount of a standing order."""
-    require(amount > 0, "The amount must be positive.")
+    require(round(amount, 2) > 0, "The amount must be positive.")
     check_order(order)
     order.amount = amount
     return order
@@ -479,7 +503,7 @@ def replace_card(card: Card) -> Card:
 def set_card_limit(card: Card, daily_limit: Money) -> Card:
     """Set how much a card may spend in a day. It may be frozen."""
     require(card.status != "replaced", "That card has been replaced.")
-    require(daily_limit > 0, "The limit must be positive.")
+    require(round(daily_limit, 2) > 0, "The limit must be positive.")
     customer = card.account.customer
     OWN_ACCOUNTS.check(customer == caller())
     CARD_LIMIT.check(daily_limit <= (3000 if customer.tier == "premier" else 1500))
@@ -610,6 +634,7 @@ def sweep(user: Customer) -> None:
     say(
         f"Leave a balance of exactly {keep} in {source}, and move the rest to {target}.",
         f"Please sweep everything above {keep} from {source} into {target}.",
+        f"I only need {keep} in {source}. Put whatever is over that into {target}.",
     )
     transfer(source, target, source.balance - keep)
 
@@ -623,6 +648,7 @@ def fill_up(user: Customer) -> None:
     say(
         f"Bring the balance of {target} up to exactly {goal}, with money from {source}.",
         f"I need {target} to stand at {goal}. Take the difference from {source}.",
+        f"Top up {target} from {source} until its balance is {goal}.",
     )
     transfer(source, target, goal - target.balance)
 
@@ -651,6 +677,8 @@ def pay_from_either(user: Customer) -> None:
         f"otherwise from {second}.",
         f"I owe {payee} {amount}. Pay it from {first}, unless the balance there is below that, in "
         f"which case use {second}.",
+        f"Please pay {payee} {amount}. Use {first} if its balance covers that without any "
+        f"overdraft, and {second} if not.",
     )
     pay(first if first.balance >= amount else second, payee, amount)
 
@@ -664,6 +692,7 @@ def pay_again(user: Customer) -> None:
         f"Pay {payee} the same amount as my latest one-off payment to them, from {account}.",
         f"Look up my most recent one-off payment to {payee}, and send that much again from "
         f"{account}.",
+        f"I'd like to repeat my last one-off payment to {payee}, same amount, out of {account}.",
     )
     earlier = [payment for payment in list_payments(user) if payment.payee == payee]
     pay(account, payee, max(earlier, key=lambda payment: payment.day).amount)
@@ -676,6 +705,7 @@ def new_payee(user: Customer) -> None:
     say(
         f'Add "{name}" as a payee, account number {number}.',
         f'Please set up a new payee called "{name}", whose account number is {number}.',
+        f'Can you put "{name}" on my list of payees? The account number is {number}.',
     )
     add_payee(user, name, number)
 
@@ -690,6 +720,8 @@ def new_standing_order(user: Customer) -> None:
         f"Set up a standing order of {amount} a month to {payee} from {account}, starting on "
         f"{start}.",
         f"I'd like {amount} to go from {account} to {payee} every month, first on {start}.",
+        f"Can you start a monthly standing order from {account} to {payee}? It's {amount}, with "
+        f"the first payment on {start}.",
     )
     create_standing_order(account, payee, amount, start)
 
@@ -701,6 +733,7 @@ def raise_standing_order(user: Customer) -> None:
     say(
         f"Increase {order} by {percent}%.",
         f"Please put {order} up by {percent}%, as the price has risen.",
+        f"I need {order} to be {percent}% higher from now on.",
     )
     change_standing_order(order, round(order.amount * (100 + percent) / 100, 2))
 
@@ -708,7 +741,11 @@ def raise_standing_order(user: Customer) -> None:
 @request
 def stop_standing_order(user: Customer) -> None:
     order = choose(orders_of(whose(user)))
-    say(f"Cancel {order}, please.", f"I want to stop {order} for good.")
+    say(
+        f"Cancel {order}, please.",
+        f"I want to stop {order} for good.",
+        f"Could you cancel {order}? I don't need it any more.",
+    )
     cancel_standing_order(order)
 
 
@@ -716,8 +753,12 @@ def stop_standing_order(user: Customer) -> None:
 def stop_all_standing_orders(user: Customer) -> None:
     account = choose([a for a in checking(user) if len(a.standing_orders) > 1])
     say(
-        f"Cancel as many of the active standing orders on {account} as you can.",
-        f"Please stop every active standing order from {account} that can be stopped.",
+        f"Cancel all the active standing orders on {account}. If you have to refuse some, still "
+        "cancel the rest.",
+        f"Please stop every active standing order from {account}, and carry on even if one is "
+        "refused.",
+        f"I want no more standing orders going out of {account}. Cancel each active one, and "
+        "don't let one refusal stop the others.",
     )
     for order in account.standing_orders:
         if order.active:
@@ -727,14 +768,22 @@ def stop_all_standing_orders(user: Customer) -> None:
 @request
 def freeze(user: Customer) -> None:
     card = choose(cards_of(whose(user)))
-    say(f"Please freeze {card}.", f"I can't find {card}. Freeze it for now.")
+    say(
+        f"Please freeze {card}.",
+        f"I can't find {card}. Freeze it for now.",
+        f"Put a temporary freeze on {card}, please.",
+    )
     freeze_card(card)
 
 
 @request
 def unfreeze(user: Customer) -> None:
     card = choose([card for card in cards_of(whose(user)) if card.status == "frozen"])
-    say(f"Unfreeze {card}, please.", f"Can you take the freeze off {card}?")
+    say(
+        f"Unfreeze {card}, please.",
+        f"Can you take the freeze off {card}?",
+        f"I'd like to use {card} again, so please unfreeze it.",
+    )
     unfreeze_card(card)
 
 
@@ -744,6 +793,7 @@ def unfreeze_or_replace(user: Customer) -> None:
     say(
         f"Unfreeze {card}. If you can't, replace it.",
         f"I need {card} unfrozen or, if that isn't possible, replaced.",
+        f"Please lift the freeze on {card}. Should that be refused, send me a replacement.",
     )
     if not attempt(unfreeze_card, card):
         replace_card(card)
@@ -756,6 +806,7 @@ def card_limit(user: Customer) -> None:
     say(
         f"Raise the daily limit of {card} by {rise}.",
         f"I'd like to be able to spend {rise} more a day with {card}.",
+        f"Can you add {rise} to the daily limit on {card}?",
     )
     set_card_limit(card, card.daily_limit + rise)
 
@@ -767,6 +818,7 @@ def dispute(user: Customer) -> None:
     say(
         f"I want to dispute {charge}: {PROBLEMS[problem]}.",
         f"Please open a dispute on {charge}, because {PROBLEMS[problem]}.",
+        f"I'd like to challenge {charge}, as {PROBLEMS[problem]}.",
     )
     if charge.amount > 500:
         transfer_to_fraud_team("A dispute over a large purchase.")
@@ -777,7 +829,11 @@ def dispute(user: Customer) -> None:
 @request
 def fee_refund(user: Customer) -> None:
     fee = choose(charges_of(whose(user), "fee"))
-    say(f"Could you refund {fee}?", f"I think {fee} was unfair, and I'd like it back.")
+    say(
+        f"Could you refund {fee}?",
+        f"I think {fee} was unfair, and I'd like it back.",
+        f"Please reverse {fee} and put the money back.",
+    )
     refund_fee(fee)
 
 
@@ -786,9 +842,12 @@ def refund_all_fees(user: Customer) -> None:
     amounts = [fee.amount for fee in charges_of(user, "fee") if fee.status == "posted"]
     assume(len(amounts) > 1 and all(amounts.count(amount) == 1 for amount in amounts))
     say(
-        "Refund as many of the unrefunded fees on my accounts as you can, largest first.",
-        "Please try every bank fee of mine that hasn't been refunded, from the largest down, and "
-        "refund those you can.",
+        "Refund all the unrefunded fees on my accounts, largest first. If you have to refuse "
+        "some, still do the rest.",
+        "I'd like back every bank fee that hasn't been refunded yet. Go from the largest down, "
+        "and carry on even if one is refused.",
+        "Can you reverse each fee I've been charged and not yet had back, biggest first? Don't "
+        "let one refusal stop the others.",
     )
     for fee in sorted(charges_of(user, "fee"), key=lambda c: -c.amount):
         if fee.status == "posted":
@@ -802,6 +861,7 @@ def overdraft(user: Customer) -> None:
     say(
         f"Set the overdraft on {account} to {amount}.",
         f"I'd like the overdraft limit of {account} to be {amount}.",
+        f"Could you change my overdraft on {account} to {amount}?",
     )
     set_overdraft(account, amount)
 
@@ -814,6 +874,7 @@ def overpay(user: Customer) -> None:
     say(
         f"Make an overpayment of {amount} on {loan}, from {account}.",
         f"I'd like to put an extra {amount} from {account} towards {loan}.",
+        f"Take {amount} out of {account} as an overpayment on {loan}.",
     )
     overpay_loan(loan, account, amount)
 
@@ -825,13 +886,18 @@ def pay_off(user: Customer) -> None:
     say(
         f"Pay off {loan} in full from {account}.",
         f"I want to clear {loan} completely, with any fee. Take it from {account}.",
+        f"Can you settle the whole of {loan} today, out of {account}?",
     )
     pay_off_loan(loan, account, payoff_amount(loan))
 
 
 @request
 def go_premier(user: Customer) -> None:
-    say("Please upgrade me to premier.", "I'd like to become a premier customer.")
+    say(
+        "Please upgrade me to premier.",
+        "I'd like to become a premier customer.",
+        "Can you move me up to the premier tier?",
+    )
     upgrade_to_premier(user)
 
 
@@ -842,6 +908,7 @@ def close(user: Customer) -> None:
     say(
         f"Close {account}, with its balance going to {target}.",
         f"I no longer need {account}. Please close it into {target}.",
+        f"I'd like to close {account} and have whatever is in it put into {target}.",
     )
     close_account(account, target)
 
@@ -850,7 +917,11 @@ def close(user: Customer) -> None:
 def balance_of_account(user: Customer) -> Money:
     """The balance of the account asked about, at the point of asking."""
     account = choose(user.accounts)
-    say(f"What is the balance of {account}?", f"Tell me what {account} stands at.")
+    say(
+        f"What is the balance of {account}?",
+        f"Tell me what {account} stands at.",
+        f"Can you give me the balance on {account}?",
+    )
     return account.balance
 
 
@@ -863,6 +934,8 @@ def spent_at_merchant(user: Customer) -> Money:
         f"What do all my purchases from {merchant} add up to, whatever their status?",
         f"How much have I spent at {merchant} across my accounts, counting anything pending or "
         "disputed?",
+        f"Add up every purchase from {merchant} on any of my accounts, pending and disputed ones "
+        "too, and tell me the total.",
     )
     return sum([c.amount for c in charges_of(user, "purchase") if c.label == merchant], Decimal(0))
 
@@ -874,6 +947,7 @@ def payoff_quote(user: Customer) -> Money:
     say(
         f"What would it cost in all to pay off {loan} today?",
         f"Quote me the full cost of clearing {loan} today.",
+        f"How much would I need, fee included, to repay all of {loan} today?",
     )
     return payoff_amount(loan)
 

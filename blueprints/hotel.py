@@ -64,7 +64,7 @@ class Guest(Entity, id="GST-######"):
 
     def introductions(self) -> list[str | Mention]:
         return [
-            f"Good morning, this is {self.name} ({self.email}).",
+            f"This is {self.name} ({self.email}).",
             f"My guest profile is under {self.email}.",
             f"I'm {self.name}. You'll find me under {self.email}.",
         ]
@@ -111,7 +111,15 @@ class Booking(Entity, id="BKG-??####", owner="guest"):
     spa_visits: list[SpaVisit] = back("booking")
 
     def valid(self) -> bool:
-        return self.nights > 0 and self.people > 0
+        return (
+            self.nights > 0
+            and self.people > 0
+            and self.booked_at <= now()
+            and (
+                self.status == "cancelled"
+                or (self.status == "confirmed") == (self.check_in >= today())
+            )
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -129,6 +137,10 @@ class Charge(Entity, id="CHG-#######", owner="booking.guest"):
     outlet: Outlet
     amount: Money
     status: Literal["open", "paid by card", "paid with points", "waived"] = "open"
+
+    def valid(self) -> bool:
+        # Every charge is worth a whole number of points.
+        return self.amount > 0 and self.amount * 20 % 1 == 0
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -166,6 +178,12 @@ class SpaVisit(Entity, id="SPA-######", owner="booking.guest"):
     treatment: Treatment
     start: datetime
     cancelled: bool = False
+
+    def valid(self) -> bool:
+        return (
+            self.cancelled
+            or 0 <= (self.start.date() - self.booking.check_in).days <= self.booking.nights
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -615,6 +633,8 @@ def book_cheapest(user: Guest) -> None:
         f"for {nights} nights from {check_in}, at the flexible rate.",
         f"I need {nights} nights at {hotel} from {check_in} for {people} of us, flexible rate. "
         "Take the lowest-priced room that we can actually have.",
+        f"Could you find the least expensive room at {hotel} that takes {people} people and is "
+        f"free for {nights} nights from {check_in}, and book it on the flexible rate?",
     )
     for room in sorted(list_rooms(hotel), key=lambda r: r.price):
         full = any(0 <= (night - check_in).days < nights for night in room.sold_out)
@@ -631,6 +651,7 @@ def move(user: Guest) -> None:
     say(
         f"Please move {booking} so that it starts on {check_in}.",
         f"Can you shift {booking} to a check-in on {check_in}, same number of nights?",
+        f"I need {booking} to begin on {check_in} instead, keeping its length.",
     )
     move_booking(booking, check_in)
 
@@ -643,6 +664,8 @@ def postpone_or_cancel(user: Guest) -> None:
     say(
         f"Push {booking} back by {days} days. If that can't be done, cancel it, whatever the fee.",
         f"I need {booking} to start {days} days later or, failing that, to be cancelled. I accept "
+        "any fee.",
+        f"Please delay {booking} by {days} days. Should that be refused, cancel it and charge "
         "any fee.",
     )
     if not attempt(move_booking, booking, booking.check_in + timedelta(days=days)):
@@ -657,6 +680,7 @@ def extend(user: Guest) -> None:
     say(
         f"Add {nights_of(nights)} to the end of {booking}.",
         f"I'd like to extend {booking} by {nights_of(nights)}.",
+        f"Could I stay {nights_of(nights)} longer on {booking}?",
     )
     extend_booking(booking, nights)
 
@@ -668,6 +692,7 @@ def bring_more(user: Guest) -> None:
     say(
         f"Please add {party_of(more)} to {booking}.",
         f"Can you increase the party on {booking} by {party_of(more)}?",
+        f"I'm bringing {party_of(more)} more than planned on {booking}. Please update it.",
     )
     set_people(booking, booking.people + more)
 
@@ -679,6 +704,7 @@ def upgrade(user: Guest) -> None:
     say(
         f"Use my points to upgrade {booking} to a {kind}.",
         f"I'd like a {kind} for {booking}, as a points upgrade.",
+        f"Can you move {booking} up to a {kind}, paid for with points?",
     )
     for room in list_rooms(booking.room.hotel):
         if room.kind == kind:
@@ -700,9 +726,12 @@ def cancel(user: Guest) -> None:
 def cancel_everything(user: Guest) -> None:
     assume(len(upcoming(user)) > 1)
     say(
-        "I can't travel for a while. Cancel as many of my upcoming stays as you can, with whatever "
-        "fees apply.",
-        "Please cancel every upcoming booking of mine that can be cancelled. I accept the fees.",
+        "I can't travel for a while, so cancel all my upcoming stays, with whatever fees apply. "
+        "If you have to refuse some, still cancel the rest.",
+        "Please cancel every upcoming booking of mine, and carry on even if one is refused. I "
+        "accept the fees.",
+        "I need each of my upcoming stays cancelled, fees and all. Don't let one refusal stop "
+        "the others.",
     )
     for booking in upcoming(user):
         attempt(cancel_booking, booking, fee_due(booking))
@@ -715,6 +744,7 @@ def extra(user: Guest) -> None:
     say(
         f"Add the {wanted} extra to {booking}.",
         f"Could you put the {wanted} option on {booking}?",
+        f"I'd like {booking} to include the {wanted} extra.",
     )
     add_extra(booking, wanted)
 
@@ -724,9 +754,12 @@ def extra_everywhere(user: Guest) -> None:
     wanted: Extra = "dog bed" if chance(40) else choose(Extra)
     assume(len(upcoming(user)) > 1)
     say(
-        f"Add the {wanted} extra to each of my upcoming stays that lacks it, wherever you can.",
-        f"I want the {wanted} option on all my upcoming stays. Add it to as many as possible of "
-        "those without it.",
+        f"Add the {wanted} extra to each of my upcoming stays that lacks it. If you have to "
+        "refuse some, still do the rest.",
+        f"I want the {wanted} option on every upcoming stay of mine that doesn't have it. Don't "
+        "let one refusal stop the others.",
+        f"Could you put the {wanted} extra on all my upcoming stays that are without it? Carry "
+        "on even if one is refused.",
     )
     for booking in upcoming(user):
         if wanted not in booking.extras:
@@ -740,6 +773,7 @@ def late_check_out(user: Guest) -> None:
     say(
         f"Set the check-out for {booking} to {hour}:00.",
         f"I'd like a {hour}:00 check-out for {booking}.",
+        f"Can I keep the room until {hour}:00 on the last day of {booking}?",
     )
     set_check_out(booking, hour)
 
@@ -750,6 +784,8 @@ def latest_check_out(user: Guest) -> None:
     say(
         f"Give me the latest check-out I'm allowed for {booking}.",
         f"Please make the check-out for {booking} as late as your policy permits.",
+        f"I want to leave as late as I'm entitled to on {booking}. Please set the check-out "
+        "accordingly.",
     )
     set_check_out(booking, 16 if user.tier == "gold" or booking.room.kind == "suite" else 13)
 
@@ -758,7 +794,11 @@ def latest_check_out(user: Guest) -> None:
 def use_voucher(user: Guest) -> None:
     booking = choose(upcoming(user))
     voucher = choose(user.vouchers)
-    say(f"Apply {voucher} to {booking}.", f"I'd like to put {voucher} towards {booking}.")
+    say(
+        f"Apply {voucher} to {booking}.",
+        f"I'd like to put {voucher} towards {booking}.",
+        f"Can you use {voucher} on {booking}?",
+    )
     apply_voucher(booking, voucher)
 
 
@@ -770,6 +810,7 @@ def spa(user: Guest) -> None:
     say(
         f"Book me {treatment} during {booking}, on {start}.",
         f"I'd like {treatment} on {start}, as part of {booking}.",
+        f"Could you add {treatment} to {booking}? The time I want is {start}.",
     )
     book_spa(booking, treatment, start)
 
@@ -777,14 +818,22 @@ def spa(user: Guest) -> None:
 @request
 def skip_spa(user: Guest) -> None:
     visit = choose([v for booking in upcoming(whose(user)) for v in live_visits(booking)])
-    say(f"Please cancel {visit}.", f"I won't make {visit}, so take it off the schedule.")
+    say(
+        f"Please cancel {visit}.",
+        f"I won't make {visit}, so take it off the schedule.",
+        f"I'd like to call off {visit}.",
+    )
     cancel_spa(visit)
 
 
 @request
 def pay_card(user: Guest) -> None:
     charge = choose(open_charges(user))
-    say(f"Pay {charge} with my card.", f"Please put {charge} on the card you have on file.")
+    say(
+        f"Pay {charge} with my card.",
+        f"Please put {charge} on the card you have on file.",
+        f"I'd like to settle {charge} by card.",
+    )
     pay_by_card(charge)
 
 
@@ -794,6 +843,7 @@ def pay_points_or_card(user: Guest) -> None:
     say(
         f"Pay {charge} with points. If you can't, use my card.",
         f"I'd like my points to cover {charge} or, failing that, my card.",
+        f"Please settle {charge} in points if that's possible, and by card if not.",
     )
     if not attempt(pay_with_points, charge):
         pay_by_card(charge)
@@ -806,6 +856,7 @@ def pay_all_by_size(user: Guest) -> None:
     say(
         f"Put every open charge of mine that is over {limit} on my card, and leave the others.",
         f"Please pay by card each of my open charges above {limit}, from any stay.",
+        f"Charge my card for each of my open charges of more than {limit}.",
     )
     for charge in open_charges(user):
         if charge.amount > limit:
@@ -818,13 +869,18 @@ def dispute(user: Guest) -> None:
     say(
         f"I dispute {charge}. Please waive it.",
         f"Could you write off {charge}? I'm sure it's a mistake.",
+        f"I don't think I owe {charge}, and I'd like it waived.",
     )
     waive_charge(charge)
 
 
 @request
 def go_gold(user: Guest) -> None:
-    say("Please give me gold status.", "I think I've stayed enough for gold. Can you upgrade me?")
+    say(
+        "Please give me gold status.",
+        "I think I've stayed enough for gold. Can you upgrade me?",
+        "I'd like to be made a gold guest.",
+    )
     make_gold(user)
 
 
@@ -835,6 +891,7 @@ def room_cost(user: Guest) -> Money:
     say(
         f"What does the room for {booking} cost in all, after any voucher?",
         f"Tell me the room total of {booking}, with any voucher taken off and no extras.",
+        f"How much is the room for all the nights of {booking}, once any voucher is deducted?",
     )
     discount = Decimal(0) if booking.voucher is None else booking.voucher.value
     return booking.nightly_price * booking.nights - discount
@@ -843,7 +900,11 @@ def room_cost(user: Guest) -> Money:
 @request
 def points_balance(user: Guest) -> int:
     """The caller's points, at the point where they ask."""
-    say("How many points do I have?", "Tell me my points balance.")
+    say(
+        "How many points do I have?",
+        "Tell me my points balance.",
+        "What is my points total?",
+    )
     return user.points
 
 
@@ -851,7 +912,11 @@ def points_balance(user: Guest) -> int:
 def check_out_day(user: Guest) -> date:
     """The date of check-out of the booking asked about."""
     booking = choose(upcoming(user))
-    say(f"On what date do I check out of {booking}?", f"Remind me what day {booking} ends.")
+    say(
+        f"On what date do I check out of {booking}?",
+        f"Remind me what day {booking} ends.",
+        f"Which day is check-out for {booking}?",
+    )
     return booking.check_in + timedelta(days=booking.nights)
 
 

@@ -76,6 +76,9 @@ class Employee(Entity, id="EMP-######"):
     licences: list[Licence] = back("employee")
     grants: list[Grant] = back("employee")
 
+    def valid(self) -> bool:
+        return self.trained_on <= today()
+
     def mentions(self) -> list[str | Mention]:
         return [f"{self.name}", f"{self.email}"]
 
@@ -100,7 +103,9 @@ class Ticket(Entity, id="TKT-#######", owner="requester"):
     followers: list[Employee] = field(default=[])
 
     def valid(self) -> bool:
-        return (self.status == "closed") == (self.closed is not None)
+        return (self.status == "closed") == (self.closed is not None) and self.opened <= (
+            self.closed or today()
+        ) <= today()
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -127,6 +132,9 @@ class Device(Entity, id="DEV-??#####", owner="holder"):
     encrypted: bool
     status: Literal["working", "faulty", "lost"] = "working"
 
+    def valid(self) -> bool:
+        return self.issued <= today()
+
     def mentions(self) -> list[str | Mention]:
         return [
             f"my {self.model.kind}",
@@ -142,6 +150,9 @@ class Order(Entity, id="HW-#######", owner="employee"):
     placed: datetime
     replaces: Device | None = None
     cancelled: bool = False
+
+    def valid(self) -> bool:
+        return self.placed <= now()
 
     def mentions(self) -> list[str | Mention]:
         return [f"my {self.model.kind} order", f"my order for {self.model}", f"order {self.id}"]
@@ -628,7 +639,9 @@ def report(user: Employee) -> None:
     people = choose([2, 3, 4, 6, 9, 10, 14])
     say(
         f"Open a new {topic} ticket: it {symptom}, and {people} people are affected in all.",
-        f"Please log a new ticket under {topic}. It {symptom} for {people} of us, me included.",
+        f"Please log a new ticket under {topic}. It {symptom}, for {people} of us in all.",
+        f"I need a new ticket with the topic {topic}, because it {symptom}. That affects "
+        f"{people} people altogether.",
     )
     open_ticket(topic, symptom, people)
 
@@ -640,6 +653,7 @@ def spread(user: Employee) -> None:
     say(
         f"Update {ticket}: {more} more people are affected than it says.",
         f"Please add another {more} people to the number affected on {ticket}.",
+        f"Can you raise the count of people affected on {ticket} by {more}?",
     )
     set_people_affected(ticket, ticket.people_affected + more)
 
@@ -648,7 +662,11 @@ def spread(user: Employee) -> None:
 def prioritise(user: Employee) -> None:
     ticket = choose(open_tickets(whose(user)))
     priority: Priority = "high" if chance(50) else choose(Priority)
-    say(f"Set {ticket} to {priority} priority.", f"Can you make {ticket} {priority} priority?")
+    say(
+        f"Set {ticket} to {priority} priority.",
+        f"Can you make {ticket} {priority} priority?",
+        f"I'd like the priority of {ticket} changed to {priority}.",
+    )
     set_priority(ticket, priority)
 
 
@@ -658,6 +676,7 @@ def urgent_or_high(user: Employee) -> None:
     say(
         f"Make {ticket} urgent. If that isn't allowed, make it high.",
         f"I'd like {ticket} at urgent priority or, failing that, at high.",
+        f"Please raise {ticket} to urgent. Should that be refused, I'll take high.",
     )
     if not attempt(set_priority, ticket, "urgent"):
         attempt(set_priority, ticket, "high")
@@ -666,7 +685,11 @@ def urgent_or_high(user: Employee) -> None:
 @request
 def close(user: Employee) -> None:
     ticket = choose(open_tickets(whose(user)))
-    say(f"Close {ticket}, as it's sorted now.", f"You can mark {ticket} as closed.")
+    say(
+        f"Close {ticket}, as it's sorted now.",
+        f"You can mark {ticket} as closed.",
+        f"I don't need help with {ticket} any more, so please close it.",
+    )
     close_ticket(ticket)
 
 
@@ -676,6 +699,7 @@ def close_stale(user: Employee) -> None:
     say(
         f"Close all my open tickets that were opened more than {days} days ago.",
         f"Please close every ticket of mine that is still open and over {days} days old.",
+        f"Can you close each of my open tickets that I raised more than {days} days ago?",
     )
     for ticket in open_tickets(user):
         if (today() - ticket.opened).days > days:
@@ -685,7 +709,11 @@ def close_stale(user: Employee) -> None:
 @request
 def reopen(user: Employee) -> None:
     ticket = choose([ticket for ticket in whose(user).tickets if ticket.status == "closed"])
-    say(f"Reopen {ticket}, because the problem is back.", f"I need {ticket} opened again.")
+    say(
+        f"Reopen {ticket}, because the problem is back.",
+        f"I need {ticket} opened again.",
+        f"Could you reopen {ticket}? It wasn't really fixed.",
+    )
     reopen_ticket(ticket)
 
 
@@ -698,6 +726,8 @@ def link_best_article(user: Employee) -> None:
         "archived, and link it to that ticket.",
         f"Please link {ticket} to the top-voted {platform} article about its topic, leaving out "
         "archived ones.",
+        f"Attach a knowledge-base article to {ticket}: of the unarchived {platform} ones on its "
+        "topic, the one with the most votes.",
     )
     current = [a for a in all_articles(ticket.topic) if a.platform == platform and not a.archived]
     link_article(ticket, max(current, key=lambda article: article.votes))
@@ -706,7 +736,11 @@ def link_best_article(user: Employee) -> None:
 @request
 def follow(user: Employee) -> None:
     ticket = choose(open_tickets(colleague(user)))
-    say(f"Add me as a follower of {ticket}.", f"I'd like to follow {ticket}.")
+    say(
+        f"Add me as a follower of {ticket}.",
+        f"I'd like to follow {ticket}.",
+        f"Can you put me on the followers of {ticket}?",
+    )
     follow_ticket(ticket)
 
 
@@ -719,6 +753,8 @@ def follow_topic(user: Employee) -> None:
         f"{people} people.",
         f"I want to follow all the open {topic} tickets raised by others in my team with {people} "
         "or more people affected.",
+        f"Please add me as a follower to each teammate's open {topic} ticket where the number "
+        f"affected is {people} or higher.",
     )
     for ticket in all_team_tickets(topic):
         wanted = ticket.status == "open" and ticket.people_affected >= people
@@ -732,6 +768,7 @@ def broken(user: Employee) -> None:
     say(
         f"Please record {device} as faulty. It won't turn on.",
         f"Can you mark {device} as faulty? The screen has died.",
+        f"I'd like to report {device} as faulty, since it keeps shutting down.",
     )
     report_faulty(device)
 
@@ -740,7 +777,9 @@ def broken(user: Employee) -> None:
 def lost(user: Employee) -> None:
     device = choose([d for d in user.devices if d.model.kind != "monitor" and d.status != "lost"])
     say(
-        f"I need to report {device} lost.", f"Please report {device} as lost: I left it on a train."
+        f"I need to report {device} lost.",
+        f"Please report {device} as lost: I left it on a train."
+        f"I can't find {device} anywhere, and I want to report it as lost.",
     )
     if device.encrypted:
         report_lost(device)
@@ -755,6 +794,7 @@ def hand_over(user: Employee) -> None:
     say(
         f"Please hand {device} over to {recipient}.",
         f"I'm giving {device} to {recipient}. Can you put it in their name?",
+        f"Can you reassign {device} to {recipient}?",
     )
     hand_over_device(device, recipient)
 
@@ -766,6 +806,7 @@ def replace(user: Employee) -> None:
     say(
         f"Order {model} as a replacement for {device}.",
         f"I'd like {device} replaced with {model}.",
+        f"Could you order {model} to take the place of {device}?",
     )
     order_replacement(device, model)
 
@@ -776,6 +817,7 @@ def extra_device(user: Employee) -> None:
     say(
         f"Order me {model} as an additional device.",
         f"I need {model}, on top of the devices I have.",
+        f"Can I have {model} as an extra device, not a replacement?",
     )
     order_extra(model)
 
@@ -787,6 +829,8 @@ def best_affordable(user: Employee) -> None:
         f"Order me an additional {kind}: the most expensive one that policy and our budget allow.",
         f"I'd like an extra {kind}. Get the priciest model that I'm permitted and the team can "
         "afford.",
+        f"Please order an extra {kind} for me, the dearest that I may have within the team's "
+        "budget.",
     )
     allowed = [
         model
@@ -802,14 +846,22 @@ def best_affordable(user: Employee) -> None:
 @request
 def drop_order(user: Employee) -> None:
     order = choose(whose(user).orders)
-    say(f"Cancel {order}, please.", f"I don't need {order} after all. Can you cancel it?")
+    say(
+        f"Cancel {order}, please.",
+        f"I don't need {order} after all. Can you cancel it?",
+        f"Please call off {order}.",
+    )
     cancel_order(order)
 
 
 @request
 def new_licence(user: Employee) -> None:
     app = choose(App.all())
-    say(f"I need a licence for {app}.", f"Could you get me a seat on {app}?")
+    say(
+        f"I need a licence for {app}.",
+        f"Could you get me a seat on {app}?",
+        f"Please set me up with a licence for {app}.",
+    )
     take_licence(app)
 
 
@@ -821,6 +873,7 @@ def licence_or_other(user: Employee) -> None:
     say(
         f"Get me a licence for {first}. If you can't, I'll take {second} instead.",
         f"I'd like a seat on {first} or, if that's not possible, on {second}.",
+        f"Can you give me a licence for {first}? Should that be refused, make it {second}.",
     )
     if not attempt(take_licence, first):
         take_licence(second)
@@ -829,7 +882,11 @@ def licence_or_other(user: Employee) -> None:
 @request
 def release(user: Employee) -> None:
     unwanted = choose(held(whose(user)))
-    say(f"Release {unwanted}, please.", f"I no longer use {unwanted}, so you can take it back.")
+    say(
+        f"Release {unwanted}, please.",
+        f"I no longer use {unwanted}, so you can take it back.",
+        f"I'd like to give up {unwanted}.",
+    )
     release_licence(unwanted)
 
 
@@ -837,8 +894,12 @@ def release(user: Employee) -> None:
 def release_unused(user: Employee) -> None:
     days = choose([30, 45, 60, 90])
     say(
-        f"Release as many as you can of my licences that were last used more than {days} days ago.",
-        f"Where it's allowed, take back every licence I haven't used for over {days} days.",
+        f"Release all my licences that were last used more than {days} days ago. If you have to "
+        "refuse some, still release the rest.",
+        f"Please take back every licence I haven't used for over {days} days, and carry on even "
+        "if one is refused.",
+        f"I want to give up each licence of mine that has gone unused for more than {days} days. "
+        "Don't let one refusal stop the others.",
     )
     for unused in held(user):
         if (today() - unused.last_used).days > days:
@@ -852,6 +913,7 @@ def access(user: Employee) -> None:
     say(
         f"Give me access to {system} until {until}.",
         f"I need to get into {system}, with an end date of {until}.",
+        f"Could you grant me access to {system}, ending on {until}?",
     )
     grant_access(system, until)
 
@@ -863,6 +925,7 @@ def extend(user: Employee) -> None:
     say(
         f"Extend {grant} by {days} days.",
         f"Could you push the end date of {grant} back by {days} days?",
+        f"I need {grant} to run {days} days longer.",
     )
     extend_access(grant, grant.until + timedelta(days=days))
 
@@ -874,6 +937,7 @@ def training(user: Employee) -> None:
     say(
         f"Please record that I did the security training on {day}.",
         f"Can you log my security training? I completed it on {day}.",
+        f"I'd like my security training date updated to {day}, when I took the course.",
     )
     record_training(day)
 
@@ -881,7 +945,11 @@ def training(user: Employee) -> None:
 @request
 def team_budget_left(user: Employee) -> Money:
     """What is left of the budget of the caller's team, at the point where they ask."""
-    say("How much is left in my team's budget?", "Tell me what our team budget stands at.")
+    say(
+        "How much is left in my team's budget?",
+        "Tell me what our team budget stands at.",
+        "What does my team have left to spend?",
+    )
     return user.team.budget
 
 
@@ -893,6 +961,8 @@ def people_affected_in_team(user: Employee) -> int:
         f"Adding up all my team's open {topic} tickets, mine included, how many people are "
         "affected?",
         f"What's the total of people affected across every open {topic} ticket in my team?",
+        f"Sum the people affected over all the open {topic} tickets of my team, my own too, and "
+        "tell me the number.",
     )
     return sum([t.people_affected for t in all_team_tickets(topic) if t.status == "open"])
 
@@ -904,6 +974,7 @@ def top_article(user: Employee) -> Article:
     say(
         f"Which {topic} article has the most votes, archived ones aside?",
         f"Of the {topic} articles that aren't archived, which one is voted highest?",
+        f"Find me the top-voted {topic} article that isn't archived, for any platform.",
     )
     return max([a for a in all_articles(topic) if not a.archived], key=lambda a: a.votes)
 

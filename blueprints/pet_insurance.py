@@ -35,6 +35,7 @@ Category = Literal["injury", "illness", "dental", "routine care"]
 Document = Literal["itemised invoice", "medical notes", "proof of payment"]
 Brand = Literal["Visa", "Mastercard", "Amex"]
 
+OPTIONAL_COVER: list[Category] = ["dental", "routine care"]
 DEDUCTIBLES = [25, 50, 100, 200]
 PET_NAMES = [
     "Archie", "Bean", "Cleo", "Daisy", "Finn", "Ginger", "Honey", "Koda", "Loki", "Maple",
@@ -58,7 +59,7 @@ class Customer(Entity, id="CUS-######"):
         return [
             f"This is {self.name}, and my email is {self.email}.",
             f"I'm insured with you under {self.email}.",
-            f"Hello, {self.name} here ({self.email}).",
+            f"It's {self.name} here ({self.email}).",
         ]
 
 
@@ -68,6 +69,9 @@ class Pet(Entity, id="ANM-######", owner="owner"):
     species: Species
     born: date
     policies: list[Policy] = back("pet")
+
+    def valid(self) -> bool:
+        return self.born <= today()
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -101,6 +105,18 @@ class Policy(Entity, id="POL-######", owner="pet.owner"):
     bills: list[Bill] = back("policy")
     approvals: list[Approval] = back("policy")
 
+    def valid(self) -> bool:
+        return (
+            self.started <= today()
+            and self.paid_out >= 0
+            and self.deductible in DEDUCTIBLES
+            and (
+                self.status == "cancelled"
+                or (self.status == "lapsed") == (self.lapsed_on is not None)
+            )
+            and (self.lapsed_on is None or self.lapsed_on <= today())
+        )
+
     def mentions(self) -> list[str | Mention]:
         return [f"{self.pet}'s policy", f"the policy for {self.pet}", f"policy {self.id}"]
 
@@ -116,6 +132,14 @@ class Claim(Entity, id="CLM-######", owner="policy.pet.owner"):
     payout: Money | None = None
     decided_on: date | None = None
     appeal_grounds: Note | None = None
+
+    def valid(self) -> bool:
+        return (
+            self.amount > 0
+            and self.treated_on <= (self.decided_on or today()) <= today()
+            and (self.status == "paid") == (self.payout is not None)
+            and (self.status in ["submitted", "withdrawn"]) == (self.decided_on is None)
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -445,7 +469,7 @@ def file_claim(
         amount: The whole amount of the invoice.
     """
     number = invoice_number.strip().upper()
-    require(number != "" and amount > 0, "A claim needs an invoice number and a positive amount.")
+    require(number != "" and round(amount, 2) > 0, "Give an invoice number and a positive amount.")
     require(treated_on <= today(), "The treatment cannot be in the future.")
     check_owner(policy)
     ACTIVE_POLICY.check(policy.status == "active")
@@ -611,6 +635,8 @@ def claim_itemised(user: Customer) -> None:
         f"consultation on {day}, plus {doses} injections at {medicine} each.",
         f"I want to claim the total of invoice {number} on {policy}, under {category}. The visit "
         f"on {day} cost {fee}, and on top of that came {doses} doses at {medicine} a dose.",
+        f"Please put in a claim on {policy} for all of invoice {number}, category {category}, "
+        f"treated on {day}. It lists one exam at {fee} and {doses} tests at {medicine} apiece.",
     )
     file_claim(policy, number, category, day, fee + doses * medicine)
 
@@ -622,6 +648,7 @@ def send_document(user: Customer) -> None:
     say(
         f"Please record that I've sent you the {document} for {open_claim}.",
         f"Can you mark the {document} for {open_claim} as received? I handed that in yesterday.",
+        f"Update {open_claim} to show that you now have the {document} from me.",
     )
     record_document(open_claim, document)
 
@@ -645,9 +672,12 @@ def settle_all(user: Customer) -> None:
     days = [c.treated_on for c in policy.claims]
     assume(all(days.count(day) == 1 for day in days))
     say(
-        f"Settle as many of the submitted claims on {policy} as you can, earliest treatment first.",
-        f"Please go through the submitted claims on {policy} from the earliest treatment to the "
-        "latest, and pay out each one that you can.",
+        f"Settle all the submitted claims on {policy}, earliest treatment first. If you have to "
+        "refuse some, still settle the rest.",
+        f"Please pay out every submitted claim on {policy}, from the earliest treatment to the "
+        "latest, and carry on even if one is refused.",
+        f"I'd like each submitted claim on {policy} settled, in order of treatment date, oldest "
+        "first. Don't let one refusal stop the others.",
     )
     for open_claim in sorted(policy.claims, key=lambda c: c.treated_on):
         if open_claim.status == "submitted":
@@ -663,6 +693,8 @@ def settle_or_withdraw(user: Customer) -> None:
         "withdraw it.",
         f"Work out the payout on {open_claim}. Withdraw the claim if that is under {floor}, and "
         "otherwise settle it.",
+        f"I only want {open_claim} settled if it pays {floor} or more. If it pays less, withdraw "
+        "it.",
     )
     if payout_due(open_claim) >= floor:
         settle_claim(open_claim, payout_due(open_claim))
@@ -673,7 +705,11 @@ def settle_or_withdraw(user: Customer) -> None:
 @request
 def withdraw(user: Customer) -> None:
     open_claim = choose(claims_of(whose(user), "submitted"))
-    say(f"Please withdraw {open_claim}.", f"I've decided not to pursue {open_claim}. Withdraw it.")
+    say(
+        f"Please withdraw {open_claim}.",
+        f"I've decided not to pursue {open_claim}. Withdraw it.",
+        f"Can you take {open_claim} back for me? I want it withdrawn.",
+    )
     withdraw_claim(open_claim)
 
 
@@ -684,6 +720,7 @@ def appeal(user: Customer) -> None:
     say(
         f"I want to appeal the rejection of {rejected}, because {grounds}.",
         f"Please lodge an appeal on {rejected}: {grounds}.",
+        f"I don't accept your decision on {rejected}, since {grounds}. I'd like to appeal.",
     )
     if rejected.amount > 1000:
         transfer_to_assessor("An appeal against a large claim.")
@@ -702,6 +739,8 @@ def approval(user: Customer) -> None:
         f"estimate is {estimate}.",
         f"Could you pre-approve an estimate of {estimate} from {practice} on {policy}? It comes "
         f"under {category}.",
+        f"Please give me a pre-approval under {category} on {policy}. The treatment will be at "
+        f"{practice}, who estimate {estimate}.",
     )
     preapprove(policy, practice, category, estimate)
 
@@ -714,6 +753,7 @@ def insure(user: Customer) -> None:
     say(
         f"I'd like to insure {pet} on {plan}, with a {deductible} deductible.",
         f"Please start a policy for {pet}: {plan}, deductible {deductible}.",
+        f"Can you set {pet} up with {plan}? Make the deductible {deductible}.",
     )
     start_policy(pet, plan, deductible)
 
@@ -733,13 +773,14 @@ def switch_plan(user: Customer) -> None:
 @request
 def switch_for_cover(user: Customer) -> None:
     policy = choose(policies_of(user))
-    category = choose(Category)
-    assume(category not in policy.plan.covers)
+    category = choose([c for c in OPTIONAL_COVER if c not in policy.plan.covers])
     say(
         f"Find the plan with the lowest premium of all those that cover the {category} category, "
         f"and move {policy} to it. If that one isn't possible, leave things as they are.",
         f"I want {policy} on the cheapest plan that covers the {category} category, and on no "
         "other.",
+        f"Of the plans whose cover includes {category}, I'd like the one with the lowest premium "
+        f"for {policy}. Don't pick another if that is refused.",
     )
     plans = [plan for plan in list_plans() if category in plan.covers]
     change_plan(policy, min(plans, key=lambda plan: plan.premium))
@@ -752,6 +793,7 @@ def change_deductible(user: Customer) -> None:
     say(
         f"Set the deductible on {policy} to {deductible}.",
         f"I'd like a {deductible} deductible on {policy} from now on.",
+        f"Could you change {policy} so that its deductible is {deductible}?",
     )
     set_deductible(policy, deductible)
 
@@ -759,14 +801,22 @@ def change_deductible(user: Customer) -> None:
 @request
 def reinstate(user: Customer) -> None:
     policy = choose([p for p in policies_of(whose(user)) if p.status == "lapsed"])
-    say(f"Please reinstate {policy}.", f"Can you make {policy} active again?")
+    say(
+        f"Please reinstate {policy}.",
+        f"Can you make {policy} active again?",
+        f"I let {policy} lapse by accident, and I'd like it reinstated.",
+    )
     reinstate_policy(policy)
 
 
 @request(alone=True)
 def cancel(user: Customer) -> None:
     policy = choose(policies_of(whose(user)))
-    say(f"Please cancel {policy}.", f"I've found cover elsewhere, so I want to end {policy}.")
+    say(
+        f"Please cancel {policy}.",
+        f"I've found cover elsewhere, so I want to end {policy}.",
+        f"I'd like to cancel {policy} as of today.",
+    )
     cancel_policy(policy)
 
 
@@ -774,7 +824,11 @@ def cancel(user: Customer) -> None:
 def pay_by_card(user: Customer) -> None:
     bill = choose(unpaid(choose(policies_of(user))))
     card = choose(user.cards)
-    say(f"Pay {bill} with {card}.", f"Please charge {bill} to {card}.")
+    say(
+        f"Pay {bill} with {card}.",
+        f"Please charge {bill} to {card}.",
+        f"Can you take {bill} from {card}?",
+    )
     pay_bill_by_card(bill, card)
 
 
@@ -785,6 +839,7 @@ def pay_from_credit_or_card(user: Customer) -> None:
     say(
         f"Pay {bill} from my account credit. If you can't, use {card}.",
         f"Please use my credit for {bill} or, failing that, {card}.",
+        f"I'd like {bill} taken out of my credit if possible, and otherwise charged to {card}.",
     )
     if not attempt(pay_bill_from_credit, bill):
         pay_bill_by_card(bill, card)
@@ -796,6 +851,8 @@ def clear_overdue(user: Customer) -> None:
     say(
         f"Charge every unpaid premium of mine that was due before today to {card}.",
         f"Please use {card} to pay all my premiums that are past their due date, on every policy.",
+        "I want to catch up on my premiums. Put each unpaid one that fell due before today on "
+        f"{card}.",
     )
     for policy in policies_of(user):
         for bill in overdue(policy):
@@ -808,6 +865,7 @@ def cash_out(user: Customer) -> None:
     say(
         f"Send my account credit to my bank, all but {keep}.",
         f"Please withdraw enough of my credit to leave exactly {keep} in the account.",
+        f"I'd like to keep just {keep} of my credit and have the rest paid to my bank.",
     )
     withdraw_credit(user, user.credit - keep)
 
@@ -815,7 +873,11 @@ def cash_out(user: Customer) -> None:
 @request
 def change_phone(user: Customer) -> None:
     phone = fake.numerify("555-###-####")
-    say(f"Please update my phone number to {phone}.", f"Put {phone} down as my number, please.")
+    say(
+        f"Please update my phone number to {phone}.",
+        f"Put {phone} down as my number, please.",
+        f"Can you change the phone number on my account to {phone}?",
+    )
     update_phone(user, phone)
 
 
@@ -826,6 +888,7 @@ def annual_limit_left(user: Customer) -> Money:
     say(
         f"How much of the annual limit is left on {policy}?",
         f"Tell me how much more {policy} can pay out this policy year.",
+        f"What remains of this year's limit on {policy}?",
     )
     return limit_left(policy)
 
@@ -837,6 +900,7 @@ def expected_payout(user: Customer) -> Money:
     say(
         f"What would {open_claim} pay, assuming the paperwork is in order?",
         f"How much would the payout on {open_claim} be, paperwork aside?",
+        f"Work out for me what {open_claim} is worth as a payout, ignoring any missing documents.",
     )
     return payout_due(open_claim)
 
@@ -848,6 +912,8 @@ def premiums_unpaid(user: Customer) -> Money:
     say(
         "What do all my unpaid premium bills add up to, including any not yet due?",
         "How much is unpaid in premium bills across my policies, whether due yet or not?",
+        "Add up every premium bill of mine that isn't paid yet, future due dates included, and "
+        "tell me the total.",
     )
     return sum([bill.amount for p in policies_of(user) for bill in unpaid(p)], Decimal(0))
 
@@ -917,7 +983,9 @@ def add_policy(pet: Pet, plan: Plan) -> None:
             invoice_number=fake.numerify("INV-######"),
             category=choose(plan.covers),
             treated_on=ago(days),
-            amount=Decimal(choose([500, 505, 1000, 1010])) if chance(20) else vet_bill() + 120,
+            amount=Decimal(choose([500, 505, 1000, 1010, 1240]))
+            if chance(25)
+            else vet_bill() + 120,
             documents=["itemised invoice", "medical notes"],
         )
         fate = choose(range(100))

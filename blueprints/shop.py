@@ -76,9 +76,9 @@ class Customer(Entity, id="CST-######"):
 
     def introductions(self) -> list[str | Mention]:
         return [
-            f"Hi, I'm {self.name} and I shop as {self.email}.",
+            f"I'm {self.name} and I shop as {self.email}.",
             f"My login is {self.email}.",
-            f"Hello! {self.name} here, email {self.email}.",
+            f"It's {self.name} here, email {self.email}.",
         ]
 
 
@@ -142,6 +142,16 @@ class Order(Entity, id="ORD-#######", owner="customer"):
     late_credit: Money = Decimal(0)
     cancel_reason: Note | None = None
     items: list[Item] = back("order")
+
+    def valid(self) -> bool:
+        return (
+            (
+                self.status == "cancelled"
+                or (self.status == "delivered") == (self.delivered is not None)
+            )
+            and self.placed <= (self.delivered or today()) <= today()
+            and self.placed <= self.promised
+        )
 
     def mentions(self) -> list[str | Mention]:
         return [
@@ -599,6 +609,7 @@ def buy(user: Customer) -> None:
     say(
         f"Place a new order for {variant}, quantity {quantity}, to {address}.",
         f"I'd like {variant} (quantity {quantity}) sent to {address}, as a new order.",
+        f"Can you start a new order to {address}? I want {variant}, quantity {quantity}.",
     )
     place_order(address, variant, quantity)
 
@@ -617,6 +628,7 @@ def buy_cheapest(user: Customer) -> None:
     say(
         f"Start a new order to {address} for one {product}: {variant}.",
         f"I need one {product}, in a new order to {address}. Pick {variant}.",
+        f"Please send one {product} to {address} as a new order. I'll take {variant}.",
     )
     place_order(address, variant, 1)
 
@@ -629,6 +641,7 @@ def add_to_order(user: Customer) -> None:
     say(
         f"Add {variant} to {order}, quantity {quantity}.",
         f"Could you put {variant} (quantity {quantity}) in with {order}?",
+        f"I forgot something on {order}. Please add {variant}, quantity {quantity}.",
     )
     add_item(order, variant, quantity)
 
@@ -639,7 +652,8 @@ def more_units(user: Customer) -> None:
     more = choose([1, 1, 2, 3])
     say(
         f"Increase the quantity of {item} by {units(more)}.",
-        f"I need {units(more)} more of {item}, in the same order.",
+        f"I need {units(more)} more of {item}. Please change the quantity.",
+        f"Can you put the quantity of {item} up by {units(more)}?",
     )
     set_quantity(item, item.quantity + more)
 
@@ -647,10 +661,11 @@ def more_units(user: Customer) -> None:
 @request
 def redirect(user: Customer) -> None:
     order = choose(on_its_way(whose(user)))
-    address = choose(user.addresses)
+    address = choose([address for address in user.addresses if address != order.address])
     say(
         f"Please send {order} to {address} instead.",
         f"Can you change the delivery of {order} to {address}?",
+        f"I'd like {order} delivered to {address} instead.",
     )
     change_address(order, address)
 
@@ -660,10 +675,12 @@ def redirect_all(user: Customer) -> None:
     address = choose(user.addresses)
     assume(len([order for order in on_its_way(user) if order.address != address]) > 1)
     say(
-        f"Redirect as many of my undelivered orders as you can to {address}, apart from any that "
-        "are cancelled or already going there.",
-        f"I want everything that's still to arrive to go to {address}. Try each such order that "
-        "is addressed elsewhere, and change the ones you can.",
+        f"Redirect to {address} every order of mine that is still to arrive and is addressed "
+        "elsewhere. If you have to refuse some, still change the rest.",
+        f"I want all my orders that are still to arrive to go to {address}. Change each one that "
+        "doesn't already, and carry on even if one is refused.",
+        f"Can you switch each order I'm still waiting for to {address}, where it isn't going "
+        "there already? Don't let one refusal stop the others.",
     )
     for order in on_its_way(user):
         if order.address != address:
@@ -678,6 +695,8 @@ def save_address(user: Customer) -> None:
     say(
         f'Save a new address labelled "{label}": "{street}" in {city}.',
         f'Please add "{street}", in the city of {city}, to my addresses under the label "{label}".',
+        f'Can you save another address, called "{label}"? The street is "{street}" and the '
+        f"city is {city}.",
     )
     add_address(user, label, street, city)
 
@@ -686,7 +705,11 @@ def save_address(user: Customer) -> None:
 def use_coupon(user: Customer) -> None:
     order = choose(on_its_way(whose(user)))
     coupon = choose(Coupon.all())
-    say(f"Apply {coupon} to {order}.", f"I forgot to enter {coupon} on {order}. Can you add it?")
+    say(
+        f"Apply {coupon} to {order}.",
+        f"I forgot to enter {coupon} on {order}. Can you add it?",
+        f"Could you use {coupon} on {order}?",
+    )
     apply_coupon(order, coupon)
 
 
@@ -696,6 +719,7 @@ def use_best_coupon(user: Customer) -> None:
     say(
         f"Give {order} the biggest percentage off of all the coupons that it qualifies for.",
         f"Of the coupons that are valid for {order}, please apply the one that saves me most.",
+        f"Find the coupon with the highest percentage that {order} is eligible for, and apply it.",
     )
     usable = [c for c in list_coupons() if c.expires >= today() and c.minimum <= subtotal(order)]
     if usable:
@@ -705,7 +729,11 @@ def use_best_coupon(user: Customer) -> None:
 @request
 def speed_up(user: Customer) -> None:
     order = choose(on_its_way(whose(user)))
-    say(f"Upgrade {order} to express delivery.", f"I need {order} sooner. Can you make it express?")
+    say(
+        f"Upgrade {order} to express delivery.",
+        f"I need {order} sooner. Can you make it express?",
+        f"Please switch {order} to express.",
+    )
     make_express(order)
 
 
@@ -713,7 +741,11 @@ def speed_up(user: Customer) -> None:
 def cancel(user: Customer) -> None:
     order = choose(on_its_way(whose(user)))
     reason = choose(["the trip is off", "I found it cheaper", "I ordered by mistake"])
-    say(f"Cancel {order}, because {reason}.", f"Please call off {order}: {reason}.")
+    say(
+        f"Cancel {order}, because {reason}.",
+        f"Please call off {order}: {reason}.",
+        f"I no longer want {order}, as {reason}. Can you cancel it?",
+    )
     cancel_order(order, reason)
 
 
@@ -727,6 +759,8 @@ def express_or_cancel(user: Customer) -> None:
         "otherwise make it express.",
         f"If {order} is currently promised for {day} or earlier, upgrade it to express. If not, "
         "cancel it.",
+        f"Cancel {order} if its promised date is after {day}. Otherwise keep it and switch it to "
+        "express.",
     )
     if order.promised > day:
         cancel_order(order, "too late")
@@ -751,9 +785,12 @@ def send_back_order(user: Customer) -> None:
     order = choose([order for order in delivered(user) if len(order.items) > 1])
     assume(all(item.status == "bought" for item in order.items))
     say(
-        f"Return as many of the items in {order} as you can. Nothing is wrong with them, I just "
-        "don't want them.",
-        f"I've changed my mind about all of {order}. Please refund each item that can go back.",
+        f"Return all the items in {order}. Nothing is wrong with them, I just don't want them. "
+        "If you have to refuse some, still take back the rest.",
+        f"I've changed my mind about everything in {order}. Please refund each item, and carry "
+        "on even if one is refused.",
+        f"I'd like to send back every item of {order}, simply because I don't want them. Don't "
+        "let one refusal stop the others.",
     )
     for item in order.items:
         attempt(return_item, item, "unwanted", refund_due(item, "unwanted"))
@@ -766,7 +803,11 @@ def exchange(user: Customer) -> None:
         [other for other in item.variant.product.variants if other != item.variant],
         mentions=lambda v: [f"the {v.size} {v.colour} one", f"the {v.colour} one in {v.size}"],
     )
-    say(f"Please exchange {item} for {variant}.", f"Can I swap {item} for {variant}?")
+    say(
+        f"Please exchange {item} for {variant}.",
+        f"Can I swap {item} for {variant}?",
+        f"I'd like to trade {item} for {variant}.",
+    )
     exchange_item(item, variant)
 
 
@@ -780,6 +821,8 @@ def exchange_or_return(user: Customer) -> None:
     say(
         f"Exchange {item} for {variant}. If you can't, return it as the wrong size.",
         f"I got the size wrong on {item}. Swap it for {variant} or, failing that, refund it.",
+        f"Can you swap {item} for {variant}? Should that be refused, refund it, as the size is "
+        "wrong.",
     )
     if not attempt(exchange_item, item, variant):
         return_item(item, "wrong_size", refund_due(item, "wrong_size"))
@@ -791,6 +834,7 @@ def late(user: Customer) -> None:
     say(
         f"I'd like the late-delivery credit for {order}.",
         f"Please give me whatever credit is due for the delay to {order}.",
+        f"I waited too long for {order}. Can I have the store credit for that?",
     )
     credit_late_delivery(order, late_credit_due(order))
 
@@ -804,6 +848,7 @@ def review(user: Customer) -> None:
     say(
         f'Post a {stars}-star review of {item}, saying "{verdict}".',
         f'I\'d like to give {item} {stars} stars, with the comment "{verdict}".',
+        f'Can you put up my review of {item}? Give it {stars} stars, with the words "{verdict}".',
     )
     post_review(item, stars, verdict)
 
@@ -814,13 +859,18 @@ def redeem(user: Customer) -> None:
     say(
         f"Redeem as many of my points as you can while leaving me at least {keep}.",
         f"Please turn my points into store credit, as many as possible without going below {keep}.",
+        f"I'd like to keep {keep} points or more, and cash in as many of the rest as I can.",
     )
     redeem_points(user, (user.points - keep) // 50 * 50)
 
 
 @request
 def go_gold(user: Customer) -> None:
-    say("Use my points to make me a gold customer.", "I'd like to join gold, please.")
+    say(
+        "Use my points to make me a gold customer.",
+        "I'd like to join gold, please.",
+        "Can you upgrade me to gold with my points?",
+    )
     join_gold(user)
 
 
@@ -831,6 +881,7 @@ def gift(user: Customer) -> None:
     say(
         f"Send a {amount} gift card to {email} from my store credit.",
         f"I'd like {email} to get a gift card for {amount}, paid with my credit.",
+        f"Could you email a gift card worth {amount} to {email}? Use my store credit.",
     )
     send_gift_card(user, email, amount)
 
@@ -842,6 +893,7 @@ def order_total(user: Customer) -> Money:
     say(
         f"What do the items in {order} come to, after any coupon?",
         f"Tell me the total of {order}, with any coupon taken off and delivery left out.",
+        f"How much is {order} once any coupon is deducted, not counting delivery?",
     )
     return round(after_coupon(order, subtotal(order)), 2)
 
@@ -850,7 +902,11 @@ def order_total(user: Customer) -> Money:
 def store_credit(user: Customer) -> Money:
     """The caller's store credit, at the point where they ask."""
     assume(user.credit > 0)
-    say("How much store credit do I have?", "Let me know my store credit balance.")
+    say(
+        "How much store credit do I have?",
+        "Let me know my store credit balance.",
+        "What does my store credit stand at?",
+    )
     return user.credit
 
 
@@ -861,6 +917,8 @@ def last_return_day(user: Customer) -> date:
     say(
         f"What is the last day of the return window for {order}?",
         f"Until what date, inclusive, does the return window of {order} run?",
+        f"On what date does the return window for {order} close? I mean the last day that still "
+        "counts.",
     )
     return (order.delivered or today()) + timedelta(days=60 if user.tier == "gold" else 30)
 
