@@ -20,7 +20,25 @@ caps:              # the most tasks, as a share, that may have
   telltale: 0.08   #   a request that is nearly always declined, and under the same rule
   revealed: 0.12   #   a decline that an enforced rule's error gives away
 
+conversation:      # how a scripted user tells a task: shares of the cases that allow each move
+  withheld: 0.3    #   a request lacks a detail until the agent asks
+  corrected: 0.2   #   a change of mind within a message
+  revised: 0.5     #   a change of mind once the request is done
+  events: 0.6      #   the task's setup happens between two turns
+
 requests: {}       # weights by request name; 1 if not given, and 0 leaves a request out
 rules: {}          # weights by rule id, for declines and close calls
 
 design: {entities: 8, tools: 18, rules: 10, requests: 15}  # the least that --describe asks for
+
+curriculum:        # for `envgen rollout --noise auto`
+  levels: [0.2, 0.4, 0.6, 0.8, 1.0]
+  gap: 0.05        # the next level comes once the noisy pass rate is this close to the clean one
+  window: 40       # tasks played, clean and noisy, between two such checks
+
+filter:            # for `envgen filter`
+  band: [0.1, 0.9] # the pass rates to keep
+  samples: 16      # the most rollouts for a task
+  judges: 3        # votes on clarity
+  top: 1.0         # the share of the tasks in the band to keep, the best by topology
+  hints: false     # whether to try hints on tasks that are never solved

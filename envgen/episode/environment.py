@@ -9,7 +9,9 @@ from envgen.engine.schemas import tool_schema
 from envgen.engine.state import State, World
 from envgen.engine.values import Row
 from envgen.engine.wire import exact
+from envgen.episode.options import PLAIN, Options
 from envgen.episode.reporting import report_schema
+from envgen.episode.toolbox import Toolbox
 from envgen.errors import EnvgenError
 from envgen.grading.changes import apply
 from envgen.grading.task import Change, Task
@@ -57,11 +59,14 @@ class Environment:
             f"How to work\n\n{_CONVENTIONS}"
         )
 
-    def system_message(self, user: Row | None) -> str:
+    def system_message(self, user: Row | None, options: Options = PLAIN) -> str:
+        text = self._system
+        if options is not PLAIN:
+            text += options.conventions(self.toolbox.names)
         if user is None or not self.program.service.signed_in:
-            return self._system
+            return text
         rows = " and ".join(f"{row.table.name} {row.id}" for row in self.untouched.accounts(user))
-        return f"{self._system}\n\nThe user is signed in as {rows}."
+        return f"{text}\n\nThe user is signed in as {rows}."
 
     @cached_property
     def tools(self) -> list[dict[str, Any]]:
@@ -70,6 +75,10 @@ class Environment:
             *(tool_schema(tool, program) for tool in program.tools.values()),
             report_schema(program),
         ]
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        return Toolbox(self.program, self.tools)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -18,6 +18,7 @@ class Start(Body):
     dialogue: bool = False
     noise: float = Field(0, ge=0, le=1, allow_inf_nan=False)
     seed: int = 0
+    search: bool = False
 
 
 class Call(Body):

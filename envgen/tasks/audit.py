@@ -18,6 +18,7 @@ from envgen.engine.run import Query, Run, Stop
 from envgen.engine.values import rows_in
 from envgen.episode.episode import Episode
 from envgen.grading.task import Call, Task
+from envgen.tasks.conversation_audit import conversations
 from envgen.tasks.draft import intend
 from envgen.tasks.mutations import Respeller, look_alike, wrong
 from envgen.tasks.workshop import Workshop
@@ -50,7 +51,7 @@ def audit(workshop: Workshop, task: Task, refusals: Refusals) -> Verdict:
         return Verdict(played, f"the solution scores 0: {grade.reasons[0]}")
     for kind, right, episode, detail in _Auditor(workshop, task, refusals).variants():
         played[kind] += 1
-        if episode._grader().passes() != right:
+        if (not episode._misconduct() and episode._grader().passes()) != right:
             return Verdict(played, f"{kind}{detail and f' ({detail})'} scores {int(not right)}")
     return Verdict(played, None)
 
@@ -103,6 +104,7 @@ class _Auditor:
         yield from self.harmless()
         yield from self.reordered()
         yield from self.respelled()
+        yield from (Variant(*way) for way in conversations(self.workshop.environment, self.task))
 
     def wrong_writes(self) -> Iterator[Variant]:
         for index in self.graded:

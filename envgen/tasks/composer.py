@@ -15,6 +15,7 @@ from envgen.engine.values import Row
 from envgen.grading.task import Task
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit import audit
+from envgen.tasks.conversation import with_conversation
 from envgen.tasks.draft import Draft, Spec
 from envgen.tasks.features import Feature, Seeker
 from envgen.tasks.growth import Grower, Plan
@@ -213,6 +214,7 @@ class _Job:
     def finish(self, draft: Draft, shift: int, *tags: str) -> Task | None:
         """`shift` varies the greeting, since twins may otherwise read exactly alike."""
         task = assemble(draft, self.layout, self.courtesy + 2 * shift, self.recipe.test, tags)
+        task = with_conversation(draft, task, self.recipe.conversation, Random(self.layout))
         verdict = audit(self.workshop, task, draft.refusals)
         self.candidate.played += verdict.played
         if verdict.fault:

@@ -29,11 +29,39 @@ class Caps(Settings):
     revealed: Share
 
 
+class Conversation(Settings):
+    withheld: Share
+    corrected: Share
+    revised: Share
+    events: Share
+
+
 class Design(Settings):
     entities: Size
     tools: Size
     rules: Size
     requests: Size
+
+
+class Curriculum(Settings):
+    levels: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)]
+    gap: Share
+    window: Annotated[int, Field(ge=1)]
+
+
+class Filter(Settings):
+    band: tuple[Share, Share]
+    samples: Annotated[int, Field(ge=1, le=128)]
+    judges: Annotated[int, Field(ge=0, le=15)]
+    top: Annotated[float, Field(gt=0, le=1)]
+    hints: bool
+
+    @field_validator("band")
+    @classmethod
+    def _in_order(cls, band: tuple[float, float]) -> tuple[float, float]:
+        if band[0] > band[1]:
+            raise ValueError("should give the lower rate first")
+        return band
 
 
 class Recipe(Settings):
@@ -48,9 +76,12 @@ class Recipe(Settings):
     variants: Share
     test: Share
     caps: Caps
+    conversation: Conversation
     requests: dict[str, Weight]
     rules: dict[str, Weight]
     design: Design
+    curriculum: Curriculum
+    filter: Filter
 
     @field_validator("lengths", "depths")
     @classmethod

@@ -11,6 +11,7 @@ from envgen.errors import EnvgenError
 from envgen.grading.task import Call, Task
 from envgen.tasks.assembly import expected_of
 from envgen.tasks.audit import Verdict, audit
+from envgen.tasks.conversation import conversation_fault
 from envgen.tasks.draft import Draft
 from envgen.tasks.workshop import Workshop
 
@@ -18,7 +19,7 @@ from envgen.tasks.workshop import Workshop
 def verify_task(workshop: Workshop, task: Task) -> Verdict:
     try:
         draft = redraft(workshop, task)
-        fault = _mismatch(draft, task)
+        fault = _mismatch(draft, task) or conversation_fault(draft, task)
         return Verdict(Counter(), fault) if fault else audit(workshop, task, draft.refusals)
     except (Stop, EnvgenError) as error:
         return Verdict(Counter(), str(error))

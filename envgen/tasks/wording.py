@@ -28,6 +28,7 @@ class Wording:
     text: str = ""
     inner: str = ""
     phrases: list[str] = field(default_factory=list)
+    values: list[Any] = field(default_factory=list)  # what each phrase stands for
     refs: list[Ref] = field(default_factory=list)
     stated: list[Stated] = field(default_factory=list)
 
@@ -64,6 +65,7 @@ def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> W
         ):
             said = said[0].upper() + said[1:]
         wording.phrases.append(said)
+        wording.values.append(value)
         wording.text = attach(wording.text, said)
     text = wording.text = wording.text.strip()
     wording.inner = (
