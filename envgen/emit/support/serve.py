@@ -108,6 +108,9 @@ def main(server: FastMCP, service: Service) -> None:
 
 def _listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((_HOST, port))
+        listener = socket.create_server((_HOST, port))
     except (OSError, OverflowError) as error:
         raise SetupError(f"Port {port} cannot be used: {error}. Give --http another.") from None
+    # asyncio sets this only on sockets of its own, and without it each reply waits for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -70,7 +70,8 @@ class Service:
                 )
             self.close()
             database.prepare(path, SEEDED, reset)
-            self._engine = database.engine_for(path)
+            if self._engine is None or path != self.path:  # an engine keeps its compiled queries
+                self._engine = database.engine_for(path)
             self.path, self.user, self._ended = path, user, None
             return self._engine
 
@@ -79,9 +80,9 @@ class Service:
         self.open(self.path, self.user if user is None else user, reset=True)
 
     def close(self) -> None:
+        """Lets go of the file until the next call."""
         if self._engine is not None:
             self._engine.dispose()
-            self._engine = None
 
     def call(self, name: str, arguments: Any = None) -> Any:
         """A tool's result as JSON. Raises `Refused`, with what to tell the agent, if it fails."""
