@@ -178,6 +178,7 @@ HOSTILE = {
     "long_sum": ["return sum(range(1000000000000))"],
     "big_number": ["n = 3", "for _ in range(99):", "    n *= n"],
     "shared_lists": ["x: Any = [0]", "for _ in range(60):", "    x = [x, x]", "return x == [x]"],
+    "shared_in_slice": ["x: Any = [0]", "for _ in range(60):", "    x = [x, x]", "return {}[x:]"],
     "wide_format": ['return f"{1:999999999999}"'],
 }
 TRAPS = '''"""Fields whose names are also ways into Python."""

@@ -137,7 +137,7 @@ class Kind:
             case "Literal" if raw not in self.of:  # a number in a column of text
                 raw = next((v for v in self.of if type(v) is not str and str(int(v)) == raw), raw)
             case "Decimal" | "Money" if type(raw) is Decimal:
-                return raw  # an argument is rounded only once it is stored
+                return raw  # pydantic or the column has read it
             case "Decimal" | "Money":
                 raw = Decimal(str(raw))
             case "date" | "datetime" if type(raw) is str:

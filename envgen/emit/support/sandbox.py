@@ -76,7 +76,7 @@ def _guard(name: str, *args: ast.expr) -> ast.expr:
 
 def _pay(node: ast.AST) -> ast.expr:
     """The charge for one pass through `node`, which grows with its length."""
-    return _guard("spend", ast.Constant(1 + sum(1 for _ in ast.walk(node)) // 32))
+    return _guard("spend", ast.Constant(1 + sum(1 for _ in ast.walk(node)) // 6))
 
 
 def _light(node: ast.expr) -> bool:
@@ -162,6 +162,8 @@ class _Rewriter(ast.NodeTransformer):
                 base = visit(value)
                 base = _guard("mutable", base) if isinstance(context, ast.Store) else base
                 return ast.Subscript(base, self.weighed(key), context)
+            case ast.Slice(lower=lower, upper=upper, step=step):
+                return ast.Slice(*(part and self.weighed(part) for part in (lower, upper, step)))
             case ast.BinOp(left=left, op=op, right=right):
                 return _guard(_OPERATORS[type(op)], visit(left), visit(right))
             case ast.Compare():
