@@ -187,7 +187,9 @@ class Dialogue:
         phrases += turn.get("detail", {}).values()
         telling = self.last in ("request", "detail", "revision")
         keep = [phrase for phrase in phrases if telling and phrase and occurrences(phrase, text)]
-        later = [phrase for other in self.turns[self.at + 1 :] for phrase in other["stated"]]
+        later = [
+            phrase for other in self.turns[self.at + 1 :] for phrase in other.get("stated", ())
+        ]
         said = " ".join(
             [self.turns[0].get("introduction", ""), *(t["text"] for t in self.turns[: self.at + 1])]
         )
