@@ -1,6 +1,7 @@
 """A folder with requests.jsonl and results.jsonl in OpenAI's batch format."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -47,13 +48,14 @@ class Batch:
     def write_requests(self) -> str:
         """Writes what is pending, and returns what to tell the user."""
         before = self._requests.read_bytes() if self._requests.is_file() else b""
+        asked = set(re.findall(rb'"custom_id": "([^"]+)"', before))
         lines: list[str] = []
         size = 0
         # A provider takes one model a file; the others' turn comes with the next run.
         model = min(body["model"] for body in self.pending.values())
         for request_id, body in sorted(self.pending.items()):
             entry = {"custom_id": request_id, "method": "POST", "url": "/v1/chat/completions"}
-            line = json.dumps(entry | {"body": body}) + "\n"
+            line = json.dumps(entry | {"body": self._adapted(request_id, body)}) + "\n"
             fits = len(lines) < MOST_REQUESTS and size + len(line) <= MOST_BYTES
             if fits and body["model"] == model:
                 lines.append(line)
@@ -68,7 +70,7 @@ class Batch:
         count = "1 request is" if len(lines) == 1 else f"{len(lines):,} requests are"
         return "\n".join(
             [
-                *self._notes(set(before.decode(errors="replace").splitlines(True)) & set(lines)),
+                *self._notes([name for name in sorted(self.pending) if name.encode() in asked]),
                 f"{count} waiting in {self._requests}. Run the batch, save its output as "
                 f"{self._results}, and run this command again.",
             ]
@@ -78,7 +80,18 @@ class Batch:
         """Removes requests that have all been answered, lest they be paid for again."""
         self._requests.unlink(missing_ok=True)
 
-    def _notes(self, repeated: set[str]) -> list[str]:
+    def _adapted(self, request_id: str, body: dict[str, Any]) -> dict[str, Any]:
+        """The body without what the provider refused it for, which would only fail again."""
+        complaint, body = self._failures.get(request_id, ""), dict(body)
+        if re.search("response_format|json_schema", complaint):
+            body.pop("response_format", None)
+        if re.search("max_(completion_)?tokens", complaint):
+            cap = body["max_completion_tokens"]
+            named = [int(number) for number in re.findall("[0-9]{4,9}", complaint)]
+            body["max_completion_tokens"] = max((n for n in named if n < cap), default=cap)
+        return body
+
+    def _notes(self, ids: list[str]) -> list[str]:
         notes = []
         if self._unreadable:
             notes.append(
@@ -86,7 +99,6 @@ class Batch:
                 f"({len(self._unreadable)} such lines were skipped)."
             )
         if self._results.exists():
-            ids = sorted(json.loads(line)["custom_id"] for line in repeated)
             for request_id in ids[:5]:
                 why = self._failures.get(request_id, "it has no result")[:200].rstrip(".")
                 notes.append(f"{request_id} is asked again: {why}.")

@@ -41,10 +41,10 @@ class Budget:
         self._held -= most
         self._released.set()
 
-    def record(self, stage: str, reply: Reply, *, cached: bool, charged: bool) -> None:
+    def record(self, stage: str, reply: Reply, *, charged: bool) -> None:
         usage = self.stages[stage]
         usage.requests += 1
-        usage.cached += cached
+        usage.cached += reply.cached
         usage.prompt_tokens += reply.prompt_tokens
         usage.completion_tokens += reply.completion_tokens
         if charged:

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -131,11 +132,14 @@ class Client:
         tries: int = TRIES,
     ) -> T:
         """What `read` makes of the reply. Its ValueError goes back to the model, to try again."""
-        history, fault = list(messages), ""
-        for attempt in range(tries):
+        history, fault, attempt, left = list(messages), "", 0, tries
+        while left:
             reply = await self.chat(
                 role, history, stage=stage, schema=schema, max_tokens=max_tokens
             )
+            attempt += 1
+            # An earlier run's failures do not use up this run's tries, or no rerun could go on.
+            left -= not reply.cached or self._batch is not None or tries == 1
             try:
                 if reply.outcome == "text":
                     return read(reply.text)
@@ -144,7 +148,7 @@ class Client:
                 fault = str(error)
             said = reply.text if reply.outcome == "text" else reply.text[:200] or "(nothing)"
             # The count keeps this request apart from the last, which the cache would answer.
-            again = f"Try {attempt + 1} cannot be used:\n{fault}\nSend the whole reply again."
+            again = f"Try {attempt} cannot be used:\n{fault}\nSend the whole reply again."
             history = [
                 *messages,
                 {"role": "assistant", "content": said},
@@ -161,9 +165,9 @@ class Client:
         estimate, turn = estimate_tokens(request), len(request["messages"])
         most = estimate + request["max_completion_tokens"]
         if self._cache and (body := self._cache.get(request_id)):
-            reply = parse_reply(body, estimate, turn)
+            reply = replace(parse_reply(body, estimate, turn), cached=True)
             # Each step of a batch job is a new run, so there the budget covers the earlier ones.
-            self.budget.record(stage, reply, cached=True, charged=self._batch is not None)
+            self.budget.record(stage, reply, charged=self._batch is not None)
             return reply
         if self._batch:
             if request_id not in self._batch.pending:
@@ -179,7 +183,7 @@ class Client:
             try:
                 body = await self._server(endpoint).complete(request)
                 reply = parse_reply(body, estimate, turn)
-                self.budget.record(stage, reply, cached=False, charged=True)
+                self.budget.record(stage, reply, charged=True)
             except ModelUnavailable as error:
                 self._down[endpoint] = str(error)
                 raise

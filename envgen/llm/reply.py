@@ -30,6 +30,7 @@ class Reply:
     outcome: Outcome
     prompt_tokens: int
     completion_tokens: int
+    cached: bool = False
 
 
 def estimate_tokens(value: object) -> int:

@@ -6,7 +6,7 @@ import pytest
 
 from envgen.errors import UsageError
 from envgen.llm.client import Client, settle
-from envgen.llm.errors import BudgetSpent, Waiting
+from envgen.llm.errors import BadReply, BudgetSpent, Waiting
 from envgen.llm.settings import Settings
 from tests.model_server import ModelServer, completion
 
@@ -98,3 +98,31 @@ def test_a_batch_asks_again_only_for_missing_and_expired_results(tmp_path):
 def test_a_batch_holds_no_more_than_the_budget_can_pay_for(tmp_path):
     with pytest.raises(Waiting, match="2 requests are waiting"):
         talk(Settings("m", batch=tmp_path, budget=300), "abcdef")
+
+
+def test_a_batch_request_whose_cap_was_refused_is_asked_again_with_less(tmp_path):
+    async def ask():
+        async with Client(Settings("m", batch=tmp_path)) as client:
+            await client.chat("designer", [{"role": "user", "content": "a"}], max_tokens=32_000)
+
+    def pending():
+        with pytest.raises(Waiting):
+            asyncio.run(ask())
+        return json.loads((tmp_path / "requests.jsonl").read_text())
+
+    said = "max_tokens is too large: 32000. This model supports at most 16384 completion tokens."
+    response = {"status_code": 400, "body": {"error": {"message": said}}}
+    entry = {"custom_id": pending()["custom_id"], "response": response}
+    (tmp_path / "results.jsonl").write_text(json.dumps(entry))
+    assert pending()["body"]["max_completion_tokens"] == 16384
+
+
+def test_a_rerun_gets_new_tries_after_unusable_replies(tmp_path):
+    async def ask(url):
+        async with Client(Settings("m", url), tmp_path / "replies.jsonl") as client:
+            return await client.insist("designer", [{"role": "user", "content": "a"}], int)
+
+    with ModelServer(["one", "two", "three", "4"]) as server:
+        with pytest.raises(BadReply):
+            asyncio.run(ask(server.url))
+        assert (asyncio.run(ask(server.url)), len(server.requests)) == (4, 4)
