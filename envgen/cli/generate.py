@@ -65,6 +65,12 @@ MAX_SCALE = 1000
     "--recipe", default="default", help="The mix of tasks: default, easy, hard, or a YAML file."
 )
 @click.option(
+    "--focus",
+    type=click.Path(path_type=Path),
+    metavar="PACK",
+    help="Make more tasks like those that fail in this pack's latest run.",
+)
+@click.option(
     "--workers", type=click.IntRange(1, 1024), help="Processes to use.  [default: every core]"
 )
 @click.option(
@@ -81,6 +87,7 @@ def command(
     data: Path | None,
     read_as: tuple[str, ...],
     recipe: str,
+    focus: Path | None,
     workers: int | None,
     force: bool,
     as_json: bool,
@@ -91,6 +98,12 @@ def command(
     SOURCE is a built-in's name or a blueprint's path. Several are fused into one world, along
     with any bridge among them; with --model, the model designs the bridge.
     """
+    if focus is not None and flags.designs:
+        raise UsageError(
+            "--focus needs the blueprint that the pack has. Drop --describe and --from."
+        )
+    if focus is not None and not sources:
+        sources = (str(focus / "blueprint.py"),)
     if bool(sources) == flags.designs:
         raise UsageError(
             "Give either a blueprint or --describe. The built-in blueprints are: "
@@ -114,6 +127,13 @@ def command(
     from envgen.tasks.workers import cores
 
     order = Order(load_recipe(recipe), tasks, seed, scale, workers or cores(), force)
+    if focus is not None:
+        from envgen.pack.pack import Pack
+        from envgen.rollout.focus import focused
+
+        leaning, why = focused(order.recipe, Pack(focus))
+        order = replace(order, recipe=leaning)
+        click.echo(why, err=True)
     if flags.reword:
         order = replace(order, revise=partial(reworded, flags))
 

@@ -25,7 +25,7 @@ _FAILURES: dict[type[EnvgenError], str] = {
 
 
 def start(pack: Pack, task: Task, setup: Setup, seed: int) -> Episode:
-    return pack.start(task, dialogue=setup.user != "none", noise=setup.noise, seed=seed)
+    return pack.start(task, setup.user != "none", setup.noise, seed, setup.search)
 
 
 def replay(pack: Pack, setup: Setup, rollout: Rollout) -> Episode:
@@ -69,9 +69,7 @@ class _Attempt:
     async def run(self, agent: Agent, setup: Setup, seed: int, turns: int) -> str:
         """Gives the reason for stopping."""
         episode, messages = self.episode, self.messages
-        if self.user:
-            opening = await self.user.voice(None, messages[-1]["content"])
-            messages[-1] = {"role": "user", "content": opening}
+        messages.append(await self._hear(None, messages.pop()["content"]))
         for _ in range(turns):
             reply = await agent.act(messages, episode.tools, setup, seed)
             self.prompt_tokens += reply.prompt_tokens
@@ -80,25 +78,30 @@ class _Attempt:
             if reply.outcome == "calls":
                 messages += [answer(episode, call, self.steps) for call in reply.calls]
                 continue
-            if reply.outcome != "text":
+            if reply.outcome == "truncated":
                 return reply.outcome
             self.steps.append({"text": reply.text})
             line = episode.reply(reply.text)
             if line is None:
-                return "ended" if episode.ended else "finished"
-            said = await self.user.voice(reply.text, line) if self.user else line
-            messages.append({"role": "user", "content": said})
+                last = "ended" if episode.ended else "finished"
+                return last if reply.outcome == "text" else reply.outcome
+            messages.append(await self._hear(reply.text, line))
         return "max_turns"
+
+    async def _hear(self, heard: str | None, line: str) -> Message:
+        if self.user and (cue := self.episode._cue):
+            line = await self.user.voice(heard, cue)
+        return {"role": "user", "content": line}
 
 
 async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job) -> Rollout:
-    """One rollout. It raises only what would stop every other: `ModelUnavailable`, `BudgetSpent`."""
+    """One rollout. It raises only what stops them all: `ModelUnavailable` or `BudgetSpent`."""
     task, seed = pack.task(job.task), job.seed(setup)
     episode = start(pack, task, setup, seed)
     messages = [dict(message) for message in episode.messages]
     if setup.hint:
         messages[-1]["content"] += hint(task, setup.hint)
-    user = Simulator(client, task, seed) if setup.user == "model" else None
+    user = Simulator(client, seed) if setup.user == "model" else None
     attempt = _Attempt(episode, user, messages)
     turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution)
     grade = error = None

@@ -23,6 +23,7 @@ class Setup:
     user: User = "none"
     user_model: str | None = None
     noise: float = 0.0
+    search: bool = False
     seed: int = 0
     hint: int = 0
     temperature: float | None = None

@@ -9,15 +9,15 @@ import re
 from pydantic import BaseModel
 
 from envgen.design.prompt import render
+from envgen.episode.dialogue import Cue
 from envgen.errors import EnvgenError
-from envgen.grading.task import Task
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError
 from envgen.llm.reply import Message, Reply
 from envgen.llm.structured import read_json, schema_of
 from envgen.rollout.prompt import asking
 
-TRIES = 3
+TRIES = 2
 _MAX_TOKENS = 4096
 _MESSAGE = re.compile(r".*<message>(.*?)</message>", re.DOTALL)
 _MARKUP = re.compile(r"#{2,}\s*[A-Z_-]+\s*#{2,}|</?(think|thinking|reasoning|line)>")
@@ -25,7 +25,7 @@ _VALUE = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\d+(?:[.,:]\d+)*")
 
 
 class UserFailed(EnvgenError):
-    """The simulator gave no message that could be delivered."""
+    """The simulator's provider failed."""
 
 
 class Check(BaseModel):
@@ -34,48 +34,55 @@ class Check(BaseModel):
 
 
 class Simulator:
-    def __init__(self, client: Client, task: Task, seed: int) -> None:
+    def __init__(self, client: Client, seed: int) -> None:
         personas = render("personas").splitlines()
         self._client, self._seed = client, seed
         self._persona = personas[seed % len(personas)]
-        self._phrases = [phrase for turn in task.turns for phrase in turn["stated"]]
         self._chat: list[str] = []
         self._said = ""
         self.tokens = 0
         self.drifts = 0
 
-    async def voice(self, heard: str | None, line: str) -> str:
-        """The script's `line` in the persona's words, after the agent has said `heard`."""
+    async def voice(self, heard: str | None, cue: Cue) -> str:
+        """The user's message once the agent has said `heard`: the script's own, if need be."""
         self._chat += [f"Agent: {heard}"] if heard else []
-        scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": line}
+        text = await self._reworded(cue) or cue.text
+        self._chat.append(f"Customer: {text}")
+        self._said += f"\n{cue.text}"
+        return text
+
+    async def _reworded(self, cue: Cue) -> str | None:
+        scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": cue.text}
         messages = asking("user", persona=self._persona, **scene)
         for _ in range(TRIES):
             reply = await self._ask(messages)
             found = _MESSAGE.match(reply.text) if reply.outcome == "text" else None
             text = found[1].strip() if found else ""
-            fault = self._fault(text, line) or await self._drift(text, scene)
+            fault = self._fault(text, cue) or await self._drift(text, scene)
             if not fault:
-                self._chat.append(f"Customer: {text}")
-                self._said += f"\n{line}"
                 return text
             self.drifts += 1
             messages += [
                 {"role": "assistant", "content": reply.text or "(nothing)"},
                 {"role": "user", "content": f"That was not sent. {fault} Write it again."},
             ]
-        raise UserFailed(f"The simulated user left its script {TRIES} times. {fault:.300}")
+        return None
 
-    def _fault(self, text: str, line: str) -> str | None:
+    def _fault(self, text: str, cue: Cue) -> str | None:
         if not text:
             return "There was nothing between <message> and </message>."
         if _MARKUP.search(text):
             return "It has markup that no customer would write."
-        values, wanted = (set(_VALUE.findall(words.casefold())) for words in (text, line))
-        lost = [p for p in self._phrases if _has(line, p) and not _has(text, p)]
-        if lost := lost + sorted(wanted - values):
+        values, wanted, earlier = (
+            set(_VALUE.findall(words.casefold())) for words in (text, cue.text, self._said)
+        )
+        if lost := [p for p in cue.keep if not _has(text, p)] + sorted(wanted - values):
             return f'It must have "{lost[0]}", letter for letter.'
-        if added := sorted(values - wanted - set(_VALUE.findall(self._said.casefold()))):
-            return f'It has "{added[0]}", which is not yours to say.'
+        # Naming the phrase would tell the model that it had guessed right.
+        if values - wanted - earlier or any(
+            _has(text, phrase) and not _has(cue.text, phrase) for phrase in cue.unsaid
+        ):
+            return "It has a detail that the line does not give."
         return None
 
     async def _drift(self, text: str, scene: dict[str, str]) -> str | None:

@@ -146,9 +146,11 @@ class Store:
             )
         return next(id for id, other in self.runs().items() if other == setup)
 
-    def latest(self) -> int | None:
+    def latest(self, agent: str | None = None) -> int | None:
         """The run that last had a rollout scored without a hint."""
-        plain = ", ".join(str(id) for id, setup in self.runs().items() if not setup.hint)
+        plain = ", ".join(
+            str(id) for id, s in self.runs().items() if not s.hint and agent in (None, s.agent)
+        )
         rows = self._query(
             f"SELECT run FROM rollouts WHERE reward IS NOT NULL AND +run IN ({plain}) "
             "ORDER BY rowid DESC LIMIT 1"

@@ -4,7 +4,8 @@ Rollouts are merged into a graph on equal call and result. A node's value is the
 rollouts that go through it.
 """
 
-from collections import Counter, defaultdict
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +14,6 @@ from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.llm.reply import Message
 from envgen.pack.pack import Pack
-from envgen.rollout.loop import start
 from envgen.rollout.record import COMPLETE, Rollout, digest
 from envgen.rollout.store import Store
 
@@ -49,18 +49,14 @@ class Topology:
         return 1 - min(map(self._value, path)) / self._value(_START)
 
     def teaching(self) -> float:
-        """From 0 to 1: how many choices lead into failure, and how many ways there are to pass."""
-        if not self._passes or len(self._passes) == len(self._paths):
-            return 0.0
-        branches: dict[str, set[str]] = defaultdict(set)
-        for _, path in self._paths:
-            for node, following in pairwise(path):
-                branches[node].add(following)
-        choices = [
-            n for node, ns in branches.items() if len(ns) > 1 and self._wins[node] for n in ns
-        ]
-        fatal = sum(not self._wins[node] for node in choices) / max(len(choices), 1)
-        return (fatal + len({path for _, path in self._passes}) / len(self._paths)) / 2
+        """From 0 to 1: high with many branches into failure, and many different ways to pass."""
+        fatal = {
+            next(edge for edge in pairwise(path) if not self._wins[edge[1]])
+            for _, path in self._paths
+            if self._passes and not self._wins[path[-1]]
+        }
+        ways = {path for _, path in self._passes}
+        return 2 * math.sqrt(len(fatal) * len(ways)) / max(len(self._paths), 1)
 
 
 def _path(rollout: Rollout) -> tuple[str, ...]:
@@ -76,16 +72,15 @@ class Transcript(NamedTuple):
 
 
 def curated(pack: Pack) -> Iterator[Transcript]:
-    """The best passes on each task, for SFT: those with no hint, and with the pack's own tools."""
-    found, tools = False, pack.start().tools
+    """The best passes on each task, for SFT: those with no hint, and the pack's own tools only."""
+    found = False
     with Store(pack.path) as store:
-        runs = {id: setup for id, setup in store.runs().items() if not setup.hint}
+        runs = {id: s for id, s in store.runs().items() if not (s.hint or s.noise or s.search)}
         for task in pack.tasks:
             played = [
                 (rollout, setup)
                 for id, setup in runs.items()
                 for rollout in store.rollouts(id, task.id)
-                if start(pack, task, setup, rollout.seed).tools == tools
             ]
             for best in Topology([rollout for rollout, _ in played]).best()[:PER_TASK]:
                 found = True

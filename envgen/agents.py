@@ -1,0 +1,49 @@
+"""Rollouts with a Python callable as the agent."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from envgen.errors import UsageError
+from envgen.llm.settings import DEFAULT_CONCURRENCY, Settings
+from envgen.pack.pack import Pack
+from envgen.rollout.agents import Function
+from envgen.rollout.evaluation import evaluate
+from envgen.rollout.record import Setup
+
+__all__ = ["rollout"]
+
+
+def rollout(
+    pack: Pack,
+    agent: Function,
+    *,
+    name: str,
+    samples: int = 1,
+    limit: int | None = None,
+    dialogue: bool = False,
+    noise: float = 0,
+    search: bool = False,
+    seed: int = 0,
+    concurrency: int = DEFAULT_CONCURRENCY,
+) -> dict[str, Any]:
+    """Does what `envgen rollout --json` does, with `agent(messages, tools)` as the agent.
+
+    Rollouts are stored under `name`, and those that are there already are not played again.
+    """
+    for option, value in {"samples": samples, "limit": limit, "concurrency": concurrency}.items():
+        if value is not None and value < 1:
+            raise UsageError(f"{option} must be at least 1.")
+    if not callable(agent):
+        raise UsageError("The agent must be a function of (messages, tools).")
+    user: Any = "scripted" if dialogue else "none"
+    setup = Setup(name, user, noise=float(noise), search=search, seed=seed)
+    work = evaluate(pack, setup, Settings(concurrency=concurrency), agent, samples, limit)
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:  # in a notebook, this thread's event loop is taken
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, work).result()
+    return asyncio.run(work)

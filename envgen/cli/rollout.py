@@ -1,0 +1,74 @@
+"""`envgen rollout`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from envgen.cli._agent import Players, player_options
+from envgen.errors import EnvgenError, UsageError
+
+
+@click.command()
+@click.argument("folder", metavar="PACK", type=click.Path(path_type=Path))
+@click.option(
+    "--samples",
+    type=click.IntRange(1, 1024),
+    default=1,
+    show_default=True,
+    help="Rollouts for each task.",
+)
+@click.option("--limit", type=click.IntRange(min=1), help="Play only the first so many tasks.")
+@player_options(noise="From 0 to 1, or auto to raise it as the agent copes.  [default: 0]")
+@click.option("--recipe", help="The recipe whose curriculum --noise auto follows.")
+@click.option("--regrade", is_flag=True, help="Replay the stored rollouts; call no model.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(
+    folder: Path,
+    samples: int,
+    limit: int | None,
+    players: Players,
+    recipe: str | None,
+    regrade: bool,
+    as_json: bool,
+) -> None:
+    """Have an agent play a pack's tasks, and report its pass rates.
+
+    Each rollout is stored in PACK/runs.sqlite as it ends. The same command goes on from there.
+    """
+    rising = players.noise == "auto"
+    if recipe and not rising:
+        raise UsageError("--recipe goes with --noise auto.")
+    setup = None if regrade else players.setup(rising)
+
+    import asyncio
+
+    from envgen.pack.pack import Pack
+    from envgen.rollout import evaluation
+    from envgen.rollout.summary import lines
+    from envgen.tasks.recipe import load_recipe
+
+    pack = Pack(folder)
+    if setup is None:
+        summary = evaluation.regrade(pack, players.name)
+    else:
+        plan = load_recipe(recipe or "default").curriculum if rising else None
+        summary = asyncio.run(
+            evaluation.evaluate(
+                pack, setup, players.models, players.function(), samples, limit, plan
+            )
+        )
+    if as_json:
+        click.echo(json.dumps(summary, indent=1))
+    else:
+        click.echo(f"{summary['agent']} on {folder}: " + "\n".join(lines(summary)))
+        if regrade:
+            click.echo(f"Regraded {summary['regraded']:,} rollouts; {summary['changed']:,} differ.")
+    if not summary["scored"]:
+        raise EnvgenError(f"No rollout could be scored. {next(iter(summary['errors']), '')}")
+    if summary.get("changed"):
+        first = summary["differences"][0]
+        raise EnvgenError(
+            f"{summary['changed']:,} stored grades are not what replay gives, the first on task "
+            f"{first['task']}. --json lists them."
+        )

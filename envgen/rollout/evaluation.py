@@ -1,0 +1,99 @@
+"""`envgen rollout`: a fixed number of samples of each task, and regrading."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from envgen.errors import UsageError
+from envgen.llm.client import Client
+from envgen.llm.settings import DEFAULT_BUDGET, Settings
+from envgen.pack.pack import Pack
+from envgen.progress import bar
+from envgen.rollout.agents import Function
+from envgen.rollout.curriculum import climb
+from envgen.rollout.loop import replay
+from envgen.rollout.player import local_player
+from envgen.rollout.record import Setup
+from envgen.rollout.runner import Runner, jobs_for
+from envgen.rollout.store import Store
+from envgen.rollout.summary import summarize
+from envgen.tasks.recipe import Curriculum
+
+TOKENS_A_ROLLOUT = 300_000
+_LISTED = 1000
+
+
+def budgeted(models: Settings, rollouts: int) -> Settings:
+    return replace(models, budget=models.budget or max(DEFAULT_BUDGET, rollouts * TOKENS_A_ROLLOUT))
+
+
+async def evaluate(
+    pack: Pack,
+    setup: Setup,
+    models: Settings,
+    function: Function | None,
+    samples: int,
+    limit: int | None,
+    curriculum: Curriculum | None = None,
+) -> dict[str, Any]:
+    """The summary of the first `samples` rollouts of the first `limit` tasks."""
+    tasks = [pack.tasks[at].id for at in range(len(pack.tasks))[:limit]]
+    models = budgeted(models, len(tasks) * samples * (2 if curriculum else 1))
+    with Store(pack.path, write=True) as store:
+        async with Client(models) as client, local_player(pack, client, function) as player:
+            runner = Runner(store, player)
+            if curriculum:
+                scores, more = await climb(runner, setup, tasks, samples, curriculum)
+            else:
+                scores, more = await runner.fill(setup, jobs_for(tasks, samples)), {}
+    return {**asdict(setup), **summarize(pack, scores), "played": runner.played, **more}
+
+
+def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:
+    """The run that was last added to, among those of `agent` if one is named."""
+    run = store.latest(agent)
+    if run is None:
+        whose = f" of {agent}" if agent else ""
+        raise UsageError(
+            f"{pack.path} has no scored rollouts{whose}. Make some with "
+            f"`envgen rollout {pack.path} --model NAME`."
+        )
+    return run
+
+
+def regrade(pack: Pack, agent: str | None) -> dict[str, Any]:
+    """Replays every scored rollout, and sums up the latest run by its new grades.
+
+    Nothing is written.
+    """
+    differences: list[dict[str, Any]] = []
+    replayed = 0
+    with Store(pack.path) as store, bar("Regrading", None, "rollout") as advance:
+        latest, runs = latest_run(pack, store, agent), store.runs()
+        scores = {(s.task, s.sample): s for s in store.scores(latest)}
+        for run, setup in runs.items():
+            for task in _tasks_of(store, run) if agent in (None, setup.agent) else ():
+                for rollout in store.rollouts(run, task):
+                    if rollout.reward is None:
+                        continue
+                    grade, key = replay(pack, setup, rollout).grade(), (task, rollout.sample)
+                    if (grade.reward, grade.progress) != (rollout.reward, rollout.progress):
+                        where = {"run": run, "task": task, "sample": rollout.sample}
+                        differences.append(where | {"stored": rollout.reward, **asdict(grade)})
+                    if run == latest:
+                        scores[key] = scores[key]._replace(
+                            reward=grade.reward, progress=grade.progress
+                        )
+                    replayed += 1
+                    advance(1)
+    return {
+        **asdict(runs[latest]),
+        **summarize(pack, list(scores.values())),
+        "regraded": replayed,
+        "changed": len(differences),
+        "differences": differences[:_LISTED],
+    }
+
+
+def _tasks_of(store: Store, run: int) -> Sequence[str]:
+    return list(dict.fromkeys(score.task for score in store.scores(run)))

@@ -1,0 +1,77 @@
+"""Writing a pack that has some of another's tasks."""
+
+import json
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from envgen.engine.run import Stop
+from envgen.errors import EnvgenError
+from envgen.files import replacing, sha256
+from envgen.grading.task import Task
+from envgen.pack.manifest import MANIFEST
+from envgen.pack.pack import Pack
+from envgen.pack.writing import check_target, write_json, write_tasks
+from envgen.rollout.hints import hinted
+from envgen.rollout.store import Store
+from envgen.tasks.generation import Generation
+from envgen.tasks.profile import profile
+from envgen.tasks.quality import quality
+from envgen.tasks.recipe import load_recipe
+from envgen.tasks.survey import Survey
+from envgen.tasks.verification import redraft
+from envgen.tasks.workshop import Workshop
+
+DROPPED = "dropped.jsonl"
+_RECOUNTED = ("tasks", "splits", "mix", "coverage", "blind_agent_score")
+
+
+def write_subset(
+    pack: Pack,
+    store: Store,
+    folder: Path,
+    kept: Mapping[str, int],
+    dropped: Mapping[str, Mapping[str, Any]],
+    report: Mapping[str, Any],
+    force: bool,
+) -> None:
+    """`kept` gives each task's hint level. The world's files are copied as they are."""
+
+    def tasks() -> Iterator[Task]:
+        for id, level in kept.items():
+            task = pack.task(id)
+            yield hinted(task, level, pack._environment.fingerprint) if level else task
+
+    with replacing(folder) as draft:
+        for name in pack._manifest["files"]:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(pack.path / name, draft / name)
+        write_tasks(draft, (task.line() for task in tasks()))
+        write_json(
+            draft / "quality.json", _recounted(pack, tasks(), len(kept)) | {"filter": report}
+        )
+        reasons = "".join(json.dumps(dropped[t.id]) + "\n" for t in pack.tasks if t.id in dropped)
+        (draft / DROPPED).write_text(reasons, "utf-8", newline="\n")
+        files = {name: sha256(draft / name) for name in sorted({*pack._manifest["files"], DROPPED})}
+        origin = {"filtered_from": sha256(pack.path / MANIFEST), "files": files}
+        write_json(draft / MANIFEST, pack._manifest | origin)
+        store.copy(draft, [id for id, level in kept.items() if not level])
+        check_target(folder, force)  # rollouts may have begun there meanwhile
+
+
+def _recounted(pack: Pack, tasks: Iterable[Task], count: int) -> dict[str, Any]:
+    """The pack's `quality.json`, with what describes the tasks counted anew."""
+    workshop = Workshop(pack._environment)
+    generation = Generation(workshop, Survey(workshop), load_recipe(), count)
+    for task in tasks:
+        try:
+            generation.quota.tally.add(profile(redraft(workshop, task), task))
+        except (Stop, LookupError) as error:
+            raise EnvgenError(
+                f"Task {task.id} is damaged ({error}). Run `envgen verify {pack.path}`."
+            ) from None
+    old: dict[str, Any] = json.loads((pack.path / "quality.json").read_bytes())
+    new = quality(generation, [])
+    new["mix"]["caps_held"] = old.get("mix", {}).get("caps_held", True)
+    return old | {key: new[key] for key in _RECOUNTED}

@@ -1,0 +1,25 @@
+import json
+
+import pytest
+
+from tests.rollout.agents import copied
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    monkeypatch.setattr("envgen.llm.server.FIRST_DELAY", 0.0001)
+
+
+@pytest.fixture
+def folder(clinic_dir, tmp_path):
+    return copied(clinic_dir, tmp_path)
+
+
+@pytest.fixture
+def roll(cli, folder):
+    def run(server, *flags, status=0):
+        result = cli("rollout", folder, "--model", "m", "--base-url", server.url, "--json", *flags)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout)
+
+    return run
