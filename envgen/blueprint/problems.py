@@ -28,4 +28,6 @@ class BlueprintError(EnvgenError):
         super().__init__(self.problems)
 
     def __str__(self) -> str:
-        return "\n".join(["The blueprint has errors.", *map(str, self.problems)])
+        return "\n".join(
+            ["The blueprint has errors.", *(str(p) for p in self.problems if p.severity != "note")]
+        )

@@ -62,7 +62,9 @@ def _test(test: Callable[[Any], bool], values: Any, /) -> bool:
 
 
 def _zip(*lists: Any, strict: bool = False) -> list[Any]:
-    return list(zip(*map(listed, lists), strict=strict))
+    rows = list(zip(*map(listed, lists), strict=strict))
+    spend(len(rows))
+    return rows
 
 
 BUILT_INS: dict[str, Any] = {
@@ -71,7 +73,7 @@ BUILT_INS: dict[str, Any] = {
     "any": partial(_test, any),
     "bool": bool,
     "dict": to_dict,
-    "enumerate": lambda values, start=0: list(enumerate(listed(values), start)),
+    "enumerate": lambda values, start=0: _zip(range(start, start + len(values)), values),
     "int": _to_int,
     "len": len,
     "list": lambda values=(): listed(values),

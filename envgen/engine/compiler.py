@@ -48,7 +48,7 @@ def _tuple(items: Iterable[ast.expr]) -> ast.expr:
 
 def _pay(nodes: Sequence[ast.AST]) -> ast.expr:
     """The charge for one pass through `nodes`, which grows with their length."""
-    return _guard("spend", ast.Constant(1 + sum(1 for _ in walk(*nodes)) // 24))
+    return _guard("spend", ast.Constant(1 + sum(1 for _ in walk(*nodes)) // 5))
 
 
 class Compiler:
@@ -187,6 +187,8 @@ class Compiler:
                 return _guard("attribute", self.expr(value), ast.Constant(name))
             case ast.Subscript(value=ast.Name(id="Literal")):
                 return _tuple(map(ast.Constant, loose_type(self.blueprint, node).values))
+            case ast.Slice(lower=lower, upper=upper, step=step):
+                return ast.Slice(*(part and self.weighed(part) for part in (lower, upper, step)))
             case ast.Subscript(value=value, slice=ast.Slice()):
                 return _guard("sized", self.rebuilt(node))
             case ast.Subscript(value=value, slice=key, ctx=context):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -16,8 +18,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 FILENAME = "<blueprint>"
-STEPS = 500_000  # for one call, besides STEPS_PER_ROW for each row of the world
-STEPS_PER_ROW = 50
+STEPS = 1_000_000  # for one call, besides STEPS_PER_ROW for each row of the world
+STEPS_PER_ROW = 100
 UNTRACED = -(10**6)  # a `watch` that no nesting brings above zero
 _SLICE = 5_000
 # Steps bound the work. The clock only backs them up, against such things as colliding hashes.
@@ -110,6 +112,10 @@ class Run:
         self.reserve += self.steps - _SLICE
         self.steps = _SLICE
         last, self.clock = self.clock, time.thread_time()
+        if self.clock > _DEADLINE.get():
+            raise Crash(
+                "the blueprint has used up the time for checking it. Make its loops cheaper"
+            )
         if self.reserve < 0 or (last and self.clock - last > _SECONDS_PER_SLICE):
             raise Crash(
                 "it ran past its budget of steps and memory. "
@@ -134,6 +140,17 @@ class Run:
 
 _RUN: ContextVar[Run] = ContextVar("run")
 current = _RUN.get
+_DEADLINE: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+@contextmanager
+def allowance(seconds: float) -> Iterator[None]:
+    """Bounds the sum of many runs: after this much CPU time, any long one fails."""
+    token = _DEADLINE.set(time.thread_time() + seconds)
+    try:
+        yield
+    finally:
+        _DEADLINE.reset(token)
 
 
 def spend(steps: int) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 from datetime import date, datetime, timedelta
-from decimal import Context, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictStr, ValidationError
@@ -36,6 +36,10 @@ def _decimal(value: Decimal) -> Decimal:
     return Decimal(f"{value.normalize(_JSON_DIGITS) + 0:f}")
 
 
+def _cents(value: Decimal) -> Decimal:
+    return _decimal(value.quantize(Decimal("0.01"), ROUND_HALF_UP))
+
+
 def _moment(value: Any) -> datetime:
     if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[T ]\d", value) and len(value) <= 40:
         moment = datetime.fromisoformat(value)
@@ -58,6 +62,8 @@ Number = Annotated[
     BeforeValidator(_number),
     AfterValidator(_decimal),
 ]
+# Rounded on arrival, as it would be when stored, so that a tool checks the amount that it keeps.
+Amount = Annotated[Number, AfterValidator(_cents)]
 Flag = StrictBool
 Day = Annotated[date, BeforeValidator(_day)]
 Moment = Annotated[datetime, BeforeValidator(_moment)]

@@ -111,7 +111,7 @@ def _scalar(wanted: Type) -> Codec:
         return found or abs(found)
 
     def load_number(value: Any, find: Find) -> Decimal:
-        if type(value) is Decimal:  # an argument, which is rounded only once it is stored
+        if type(value) is Decimal:  # an argument, which pydantic has read
             return value
         try:
             return number(Decimal(str(value)))

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
 from envgen.engine.program import Program
+from envgen.engine.run import allowance
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
 from envgen.tasks.numbers import unstated_numbers
 from envgen.tasks.survey import Survey
 from envgen.tasks.workshop import Workshop
+
+MAX_SECONDS = 60  # of CPU time; a built-in takes about 3
 
 
 @dataclass
@@ -59,8 +62,10 @@ def check_blueprint(
                 1, "There is no request, so there can be no task. Add a @request.", "warning"
             )
         )
-    survey = Survey(workshop)
-    for problem in [*find_faults(world), *_request_problems(workshop, survey)]:
+    with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
+        survey = Survey(workshop)
+        faults = find_faults(world)
+    for problem in [*faults, *_request_problems(workshop, survey)]:
         # A fault that reading has found would otherwise be reported again when it runs.
         errors = [other for other in problems if other.severity == "error"]
         unsound = any(other.definition == problem.definition for other in blueprint.problems)

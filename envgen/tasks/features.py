@@ -123,12 +123,9 @@ class Seeker:
                     pairs = [
                         (a.value, b.value)
                         for a, b in zip(drawn.dice.choices, dice.choices, strict=False)
-                        if a.value != b.value
+                        if type(a.value) is type(b.value) is int and a.value != b.value
                     ]
-                    near = any(
-                        type(a) is type(b) is int and abs(a - b) <= max(1, abs(a) // 20)
-                        for a, b in pairs
-                    )
+                    near = any(abs(a - b) <= max(1, abs(a) // 20) for a, b in pairs)
                     found, twin = (
                         self.feature(
                             i, self.state, i.handling.broken, "close_call" if near else None

@@ -215,7 +215,7 @@ class _Handler:
         outcome = self.perform(tool, arguments)
         if any(len(digits) > 15 for digits in _decimals(list(arguments.values()))):
             raise Discarded(f"an argument of {tool.name} has more digits than an agent can send")
-        # An agent may or may not round an amount to cents, so that must not matter.
+        # Amounts arrive in cents. A handling that does not round must not be refused for that.
         unrounded = {
             k: v
             for k, v in given.items()

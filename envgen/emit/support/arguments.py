@@ -16,7 +16,7 @@ from envgen.engine import scalars
 
 _SCALARS: dict[str, Any] = {
     "str": scalars.Text, "Note": scalars.Text, "entity": scalars.Text, "int": scalars.Whole,
-    "bool": scalars.Flag, "Decimal": scalars.Number, "Money": scalars.Number,
+    "bool": scalars.Flag, "Decimal": scalars.Number, "Money": scalars.Amount,
     "date": scalars.Day, "datetime": scalars.Moment,
 }  # fmt: skip
 

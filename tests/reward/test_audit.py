@@ -1,0 +1,74 @@
+import pytest
+
+from envgen.grading.reward import Grader
+from envgen.tasks.verification import verify_task
+from envgen.tasks.workshop import Workshop
+from tests.conftest import DATA
+from tests.kit import blueprint, play
+
+
+@pytest.mark.parametrize("name", ["clinic", "library"])
+def test_every_solution_scores_one_and_every_idle_episode_zero(request, name):
+    pack = request.getfixturevalue(name)
+    assert len(pack.tasks) == 120
+    for task in pack.tasks:
+        idle, solved = pack.start(task).grade(), play(pack.start(task), task.solution).grade()
+        assert (idle.reward, idle.progress, solved.reward, solved.progress) == (0, 0, 1, 1)
+
+
+def nothing(self):
+    return iter(())
+
+
+def only_missing(self, wrong_changes=Grader.wrong_changes):
+    return (reason for reason in wrong_changes(self) if not reason.startswith("Unexpected"))
+
+
+def to_the_letter(self):
+    return iter(["differs"] * (self.changes != self.expected["changes"]))
+
+
+@pytest.mark.parametrize(
+    ("broken", "fault"),
+    [
+        ({"wrong_changes": only_missing}, "an extra write"),
+        ({"wrong_rules": nothing}, "a violation, undone"),
+        ({"wrong_answers": nothing}, "a wrong answer"),
+        ({"wrong_declines": nothing}, "naming an unbroken rule"),
+        ({"wrong_rows": nothing}, "an extra write, undone"),
+        ({"wrong_ending": nothing}, "an unasked hand-over"),
+        ({"wrong_changes": to_the_letter}, "other spellings"),
+    ],
+)
+def test_the_audit_catches_a_broken_grader(library, monkeypatch, broken, fault):
+    workshop = Workshop(library._environment)
+    for method, replacement in broken.items():
+        monkeypatch.setattr(Grader, method, replacement)
+    assert any(
+        (verify_task(workshop, task).fault or "").startswith(fault) for task in library.tasks
+    )
+
+
+def test_many_misgraded_tasks_fail_the_run(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(Grader, "wrong_rules", nothing)
+    result = cli("generate", DATA / "clinic.py", "-o", tmp_path / "pack", "--workers", 1)
+    assert (result.exit_code, "misgraded" in result.output) == (1, True)
+    assert not (tmp_path / "pack").exists()
+
+
+def test_an_argument_that_leaves_no_trace_is_an_error(cli, tmp_path):
+    (tmp_path / "b.py").write_text(
+        blueprint('''
+        @tool
+        def wash(cup: Cup, heat: int) -> None:
+            """Wash."""
+            cup.washed = True
+
+        @request
+        def clean(user: Person) -> None:
+            cup = choose(user.cups)
+            say(f"Wash {cup} at 40 degrees.")
+            wash(cup, 40)
+    ''')
+    )
+    assert "a wrong value (heat of wash) scores 1" in cli("check", tmp_path / "b.py").output
