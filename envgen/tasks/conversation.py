@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import TYPE_CHECKING, Any
 
+from envgen.engine.calls import call
 from envgen.engine.run import Query, Stop
 from envgen.episode.chatter import Turn
 from envgen.grading.changes import apply, diff
@@ -41,7 +42,7 @@ def conversation_fault(draft: Draft, task: Task) -> str | None:
             (detail is None and (phrase or move))
             or (detail and move == "withhold" and not _gated(detail))
             or (detail and move == "revise" and turn["first"] != detail.first_version())
-            or turn.get("sign") != _sign(draft, index, move)
+            or turn.get("sign") != _sign(draft, index, turn)
             or ("event" in turn and index != _event_turn(draft))
         ):
             return f"its turn {index + 1} is not one that its request allows"
@@ -57,9 +58,10 @@ def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Tu
     )
     turn: Turn = {}
     for detail in found:
-        other, move = detail.other_value(), {}
-        if revise and other and (first := detail.first_version()) and _sign(draft, index, "revise"):
-            move = {"move": "revise", "first": first}
+        other, move = detail.other_value(), Turn()
+        first = detail.first_version() if revise and other else None
+        if first and _sign(draft, index, revision := {"move": "revise", "first": first}):
+            move = revision
         elif withhold and _gated(detail):
             move = {"move": "withhold"}
         elif correct and (other := other or detail.other_row(random)):
@@ -69,7 +71,7 @@ def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Tu
             turn = {"detail": words | ({"other": other} if other else {}), **move}
         if move:
             break
-    sign = _sign(draft, index, turn.get("move"))
+    sign = _sign(draft, index, turn)
     return turn | ({"sign": sign} if sign else {})
 
 
@@ -77,13 +79,13 @@ def _gated(detail: Detail) -> bool:
     """Whether it can be withheld so that a guess shows."""
     harmless = not writes(detail.part.handling)
     return detail.can_be_withheld() and (
-        harmless or _sign(detail.draft, detail.index, "withhold") is not None
+        harmless or _sign(detail.draft, detail.index, {"move": "withhold"}) is not None
     )
 
 
-def _sign(draft: Draft, index: int, move: str | None) -> dict[str, Any] | None:
+def _sign(draft: Draft, index: int, turn: Turn) -> dict[str, Any] | None:
     """A change that the request's first write makes, and that no earlier request could explain."""
-    steps = writes(draft.parts[index].handling)
+    steps, move = writes(draft.parts[index].handling), turn.get("move")
     if not steps or not (index or move in ("withhold", "revise")):
         return None
     start, entities = draft.states[0], draft.workshop.program.entities
@@ -93,7 +95,10 @@ def _sign(draft: Draft, index: int, move: str | None) -> dict[str, Any] | None:
         for step in writes(part.handling)
         for change in diff(step.before, step.outcome.run.state)
     ]
-    changes = diff(steps[0].before, steps[0].outcome.run.state)
+    before = steps[0].before
+    if move == "revise":  # only what sets the final version apart from the first can be a sign
+        before = call(before.fork(), draft.user, **turn["first"]).run.state
+    changes = diff(before, steps[0].outcome.run.state)
     for change in sorted(changes, key=lambda change: change["op"] != "create"):
         entity, id = change["entity"], change["id"]
         if change["op"] == "create":

@@ -3,10 +3,12 @@ from dataclasses import replace
 
 import pytest
 
+import envgen
 from envgen.episode.chatter import occurrences
 from envgen.tasks.conversation_agent import follow, hear_out
 from envgen.tasks.verification import verify_task
 from envgen.tasks.workshop import Workshop
+from tests.conftest import DATA
 from tests.conversation.agents import AWKWARD, REPORT, calls_of, play, reach
 
 
@@ -184,3 +186,18 @@ def test_verify_notices_a_conversation_that_was_tampered_with(talkative, turns):
     del edited[request]["sign"]
     task = replace(task, turns=edited).identified(workshop.environment.fingerprint)
     assert "is not one that its request allows" in verify_task(workshop, task).fault
+
+
+def test_a_revision_of_one_of_several_fields_is_no_guess(cli, tmp_path):
+    source = DATA.parent / "export" / "lockers.py"
+    assert (
+        cli("generate", source, "-o", tmp_path / "pack", "--tasks", 12, "--workers", 1).exit_code
+        == 0
+    )
+    pack = envgen.load(tmp_path / "pack")
+    revised = [task for task in pack.tasks if any("first" in turn for turn in task.turns)]
+    assert revised
+    for task in revised:
+        episode = pack.start(task, dialogue=True)
+        follow(episode, task)
+        assert episode.grade().reasons == []
