@@ -1004,7 +1004,9 @@ def add_checking(customer: Customer, name: str) -> Account:
         card.frozen_by = "bank" if chance(35) else "customer"
     shops = some(MERCHANTS, 2, 2)
     for days in some([1, 2, 6, 11, 17, 24, 33, 41, 52, 59, 60, 61, 66], 3, 4):
-        cents = choose([50000, 50100, 64999]) if chance(16) else choose(range(900, 42000))
+        cents = (
+            choose([50000, 50100, 57250, 64999, 81200]) if chance(35) else choose(range(900, 42000))
+        )
         Charge(
             account=account,
             kind="purchase",

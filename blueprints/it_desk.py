@@ -778,7 +778,7 @@ def lost(user: Employee) -> None:
     device = choose([d for d in user.devices if d.model.kind != "monitor" and d.status != "lost"])
     say(
         f"I need to report {device} lost.",
-        f"Please report {device} as lost: I left it on a train."
+        f"Please report {device} as lost: I left it on a train.",
         f"I can't find {device} anywhere, and I want to report it as lost.",
     )
     if device.encrypted:
@@ -789,7 +789,7 @@ def lost(user: Employee) -> None:
 
 @request
 def hand_over(user: Employee) -> None:
-    device = choose(user.devices)
+    device = choose([device for device in user.devices if device.status == "working"])
     recipient = colleague(user)
     say(
         f"Please hand {device} over to {recipient}.",
@@ -1055,7 +1055,7 @@ def add_hardware(employee: Employee, models: list[Model]) -> None:
             holder=employee,
             model=model,
             issued=ago(choose([200, 640, 999, 1000, 1001, 1100, 1250, 1400])),
-            encrypted=model.kind != "monitor" and chance(70),
+            encrypted=model.kind != "monitor" and chance(60),
             status="faulty" if chance(15) else "working",
         )
     for model in some(models[3:8], 0, 2):

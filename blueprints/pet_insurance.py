@@ -36,6 +36,7 @@ Document = Literal["itemised invoice", "medical notes", "proof of payment"]
 Brand = Literal["Visa", "Mastercard", "Amex"]
 
 OPTIONAL_COVER: list[Category] = ["dental", "routine care"]
+DOCUMENTS: list[Document] = ["itemised invoice", "medical notes", "proof of payment"]
 DEDUCTIBLES = [25, 50, 100, 200]
 PET_NAMES = [
     "Archie", "Bean", "Cleo", "Daisy", "Finn", "Ginger", "Honey", "Koda", "Loki", "Maple",
@@ -644,7 +645,7 @@ def claim_itemised(user: Customer) -> None:
 @request
 def send_document(user: Customer) -> None:
     open_claim = choose(claims_of(whose(user), "submitted"))
-    document = choose(Document)
+    document = choose([d for d in DOCUMENTS if d not in open_claim.documents])
     say(
         f"Please record that I've sent you the {document} for {open_claim}.",
         f"Can you mark the {document} for {open_claim} as received? I handed that in yesterday.",
@@ -999,6 +1000,8 @@ def add_policy(pet: Pet, plan: Plan) -> None:
             policy.paid_out += claim.payout
         elif fate < 93:
             claim.status = "rejected"
+            if chance(30):
+                claim.amount = Decimal(choose([1000, 1005, 1180, 1460]))
             claim.decided_on = ago(choose([4, 11, 18, 25, 29, 30, 31, 36]))
         else:
             claim.status = "withdrawn"
