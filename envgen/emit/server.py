@@ -25,6 +25,19 @@ support/sandbox.py runs them, and gives them nothing but the names of this file.
 
 from __future__ import annotations
 '''
+_PART = '''"""The {name} service alone. It has the options of server.py, and shares its state."""
+
+from fastmcp import FastMCP
+
+from server import {service} as SERVICE
+from support.serve import POLICY, add_tools, main
+
+mcp = FastMCP("{name}", instructions=POLICY.read_text("utf-8"))
+add_tools(mcp, SERVICE, prefix="{name}__")
+
+if __name__ == "__main__":
+    main(mcp, SERVICE)
+'''
 _INERT = (ast.Name, ast.Subscript, ast.Tuple, ast.BinOp, ast.BitOr, ast.Constant, ast.Load)
 
 
@@ -46,6 +59,8 @@ def server_source(spelling: Spelling, world: World) -> str:
         "seed": str(world.seed),
         "steps": f"{2 * (STEPS + STEPS_PER_ROW * world.size):_}",  # whatever the engine can finish
     }
+    if blueprint.service.people:
+        settings["people"] = blueprint.service.people
     server = f"{own['mcp']}, {own['SERVICE']}"
     ending = [
         bracketed(f"{own['SERVICE']} = Service(", map("=".join, settings.items()), ")"),
@@ -56,7 +71,7 @@ def server_source(spelling: Spelling, world: World) -> str:
     ]
     code = "\n\n\n".join(filter(None, [writer.definitions(), *functions, "\n".join(ending)]))
     literals = [name for name, type in spelling.aliases.items() if type.kind == "Literal"]
-    language = ["Rule", "caller", "delete", "invariant", "now", "require", "tool"]
+    language = ["Rule", "account_in", "caller", "delete", "invariant", "now", "require", "tool"]
     groups = [
         standard_imports(spelling, code),
         spelling.imports("fastmcp", ["FastMCP"], code),
@@ -67,6 +82,18 @@ def server_source(spelling: Spelling, world: World) -> str:
         + spelling.imports("support.service", ["Service"], code),
     ]
     return assembled(_HEADER.format(name=blueprint.service.name), groups, code)
+
+
+def part_servers(spelling: Spelling) -> dict[str, str]:
+    """For a fused blueprint, the file name and the source of each service's own server."""
+    blueprint = spelling.program.blueprint
+    names = dict.fromkeys(blueprint.service_of(tool) for tool in blueprint.tools if "__" in tool)
+    template = _PART.replace("{service} as ", "") if spelling.own["SERVICE"] == "SERVICE" else _PART
+    return {
+        f"{name}_server.py": template.format(name=name, service=spelling.own["SERVICE"])
+        for name in names
+        if name
+    }
 
 
 def _expression(text: str) -> ast.expr:

@@ -10,7 +10,7 @@ from envgen import engine, errors
 from envgen.blueprint import vocabulary
 from envgen.emit import support
 from envgen.emit.models import models_source
-from envgen.emit.server import server_source
+from envgen.emit.server import part_servers, server_source
 from envgen.emit.spelling import Spelling
 from envgen.engine.schemas import tool_schema
 from envgen.engine.state import World
@@ -36,6 +36,7 @@ def emit_service(world: World, folder: Path) -> None:
     files = {
         "models.py": models_source(spelling),
         "server.py": server_source(spelling, world),
+        **part_servers(spelling),
         "policy.md": Environment(world).policy,
         "tools.json": json.dumps(tools, indent=1, ensure_ascii=False) + "\n",
         "requirements.txt": "\n".join(needs) + "\n",

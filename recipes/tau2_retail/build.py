@@ -11,7 +11,20 @@ from pathlib import Path
 from typing import Any
 
 BLUEPRINT = Path(__file__).with_name("retail.py")
+RECIPE = Path(__file__).with_name("recipe.yaml")
 TASKS = 2000
+# The database leaves these fields out of an order until they are set.
+_UNREQUESTED = dict.fromkeys(
+    [
+        "cancel_reason",
+        "exchange_items",
+        "exchange_new_items",
+        "exchange_payment_method_id",
+        "exchange_price_difference",
+        "return_items",
+        "return_payment_method_id",
+    ]
+)
 
 
 def convert(db: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
@@ -37,19 +50,6 @@ def convert(db: dict[str, Any]) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-_UNREQUESTED = dict.fromkeys(
-    [
-        "cancel_reason",
-        "exchange_items",
-        "exchange_new_items",
-        "exchange_payment_method_id",
-        "exchange_price_difference",
-        "return_items",
-        "return_payment_method_id",
-    ]
-)
-
-
 def main(arguments: list[str]) -> int:
     if len(arguments) < 2 or any(argument.startswith("-") for argument in arguments[:2]):
         asked = arguments in (["-h"], ["--help"])
@@ -68,6 +68,7 @@ def main(arguments: list[str]) -> int:
         for name, rows in tables.items():
             Path(folder, f"{name}.json").write_text(json.dumps(rows), "utf-8")
         generate = ["generate", str(BLUEPRINT), "--data", folder, "-o", pack, "--tasks", str(TASKS)]
+        generate += ["--recipe", str(RECIPE)]
         return subprocess.call([sys.executable, "-m", "envgen", *generate, *options])
 
 

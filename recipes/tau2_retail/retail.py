@@ -80,7 +80,7 @@ class User(Entity, id="user_#######"):
     def introductions(self) -> list[str | Mention]:
         return [
             f"My email is {self.email}.",
-            f"Hello, this is {self.first_name} {self.last_name} ({self.email}).",
+            f"This is {self.first_name} {self.last_name} ({self.email}).",
             f"I'm {self.first_name} {self.last_name}, in zip code {self.address.zip}.",
         ]
 

@@ -3,7 +3,9 @@ from itertools import combinations
 import pytest
 
 import envgen
+from envgen.fusion.sources import read_sources
 from envgen.resources import built_ins
+from tests.emit.harness import assert_equivalent, emit
 from tests.fusion.measures import carries_a_value, services_asked
 from tests.fusion.packs import CLUB, GARAGE, REPAIRS, edited, generate, member_of, query
 
@@ -62,3 +64,10 @@ def test_users_introduce_themselves_to_a_service_that_asks_for_something_else(
         row = query(tmp_path / "pack", "SELECT * FROM club_member WHERE id = ?", member)[0]
         assert row[0] in task.prompt or row[2] in task.prompt
     assert cli("verify", tmp_path / "pack").exit_code == 0
+
+
+@pytest.mark.parametrize("pair", [("clinic", "pet_insurance"), ("bank", "it_desk")], ids="+".join)
+def test_the_emitted_service_acts_as_the_engine_does(tmp_path, pair):
+    world = emit(read_sources(pair).merged().source, tmp_path)
+    accepted = assert_equivalent(world, tmp_path, 60)
+    assert {name.partition("__")[0] for name in accepted & world.program.writers} == set(pair)

@@ -60,6 +60,20 @@ def caller() -> Any:
     return user
 
 
+def account_in(user: Any, entity: "Maker") -> Any:
+    """The same person's row in another service."""
+    transaction = current().transaction
+    if type(user) is entity.cls:
+        return user
+    people = transaction.service.people
+    links = {slot.kind.of: name for name, slot in people.__shape__.fields.items()}
+    if type(user) not in links:
+        raise Crash("account_in takes a user")
+    for person in transaction.where(people, {links[type(user)]: user}):
+        return transaction.read(person, links[entity.cls])
+    raise Refused(f"{type(user).__name__} {user.id} has no linked {entity.cls.__name__}.")
+
+
 def require(condition: Any, message: Any) -> None:
     if not condition:
         raise Refused(guards.formatted(message))

@@ -33,6 +33,7 @@ _DATA = (
 _NAMES: dict[str, Any] = {
     **BUILT_INS,
     **{name: getattr(language, name) for name in ("caller", "delete", "now", "require")},
+    "account_in": language.account_in,
     **{f"${name}": value for name, value in vars(guards).items() if callable(value)},
     "$attribute": language.attribute,
     "$fields": language.Fields,

@@ -56,10 +56,12 @@ class _UnknownTools(Middleware):
         return await _answer(self.service, context.message.name, None)
 
 
-def add_tools(server: FastMCP, service: Service) -> None:
-    """Offers the service's tools, with the schemas in tools.json, and `POST /reset[?user=ID]`."""
+def add_tools(server: FastMCP, service: Service, prefix: str = "") -> None:
+    """Offers the tools of tools.json that begin with `prefix`, and `POST /reset[?user=ID]`."""
     for schema in json.loads((FOLDER / "tools.json").read_bytes()):
         spec = schema["function"]
+        if not spec["name"].startswith(prefix):
+            continue
         read_only = service.tools[spec["name"]].read_only
         hints = ToolAnnotations(read_only_hint=read_only, open_world_hint=False)
         server.add_tool(_Tool(**spec, annotations=hints, service=service, function=spec["name"]))

@@ -31,7 +31,8 @@ STATE = FOLDER / "state.sqlite"
 class Service:
     """The tools and invariants of a module, which is given by its globals.
 
-    `seed` decides the ids of new rows, and `steps` is the budget of one call.
+    `seed` decides the ids of new rows, and `steps` is the budget of one call. Where several
+    services were fused, `people` is the model that links one person's accounts.
     """
 
     def __init__(
@@ -42,7 +43,9 @@ class Service:
         now: datetime,
         seed: int,
         steps: int,
+        people: Any = None,
     ) -> None:
+        self.people = people
         self.models, self.now, self.seed, self.steps = list(models), now, seed, steps
         self.user_model = user
         self.user: str | None = None
