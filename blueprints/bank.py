@@ -443,7 +443,7 @@ def create_standing_order(
     account: Account, payee: Payee, amount: Money, first_payment: date
 ) -> StandingOrder:
     """Set up a monthly standing order. No money moves today."""
-    require(round(amount, 2) > 0, "The amount must be positive.")
+    require(amount > 0, "The amount must be positive.")
     require(first_payment >= today(), "The first payment cannot be in the past.")
     require_open(account)
     OWN_ACCOUNTS.check(account.customer == caller() and payee.customer == caller())
@@ -454,7 +454,7 @@ def create_standing_order(
 @tool
 def change_standing_order(order: StandingOrder, amount: Money) -> StandingOrder:
     """Set the monthly amount of a standing order."""
-    require(round(amount, 2) > 0, "The amount must be positive.")
+    require(amount > 0, "The amount must be positive.")
     check_order(order)
     order.amount = amount
     return order
@@ -503,7 +503,7 @@ def replace_card(card: Card) -> Card:
 def set_card_limit(card: Card, daily_limit: Money) -> Card:
     """Set how much a card may spend in a day. It may be frozen."""
     require(card.status != "replaced", "That card has been replaced.")
-    require(round(daily_limit, 2) > 0, "The limit must be positive.")
+    require(daily_limit > 0, "The limit must be positive.")
     customer = card.account.customer
     OWN_ACCOUNTS.check(customer == caller())
     CARD_LIMIT.check(daily_limit <= (3000 if customer.tier == "premier" else 1500))

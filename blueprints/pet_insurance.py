@@ -470,7 +470,7 @@ def file_claim(
         amount: The whole amount of the invoice.
     """
     number = invoice_number.strip().upper()
-    require(number != "" and round(amount, 2) > 0, "Give an invoice number and a positive amount.")
+    require(number != "" and amount > 0, "Give an invoice number and a positive amount.")
     require(treated_on <= today(), "The treatment cannot be in the future.")
     check_owner(policy)
     ACTIVE_POLICY.check(policy.status == "active")
