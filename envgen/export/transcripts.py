@@ -12,6 +12,7 @@ from envgen.errors import EnvgenError
 from envgen.export.formats import Example
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
+from envgen.rollout.topology import curated
 
 
 def from_solutions(pack: Pack) -> Iterator[Example]:
@@ -38,6 +39,28 @@ def from_solutions(pack: Pack) -> Iterator[Example]:
             )
         messages.append({"role": "assistant", "content": _closing(pack, task)})
         yield Example(task, messages, "solution")
+
+
+def from_rollouts(pack: Pack) -> Iterator[Example]:
+    for task, messages, model in curated(pack):
+        yield Example(task, list(_for_templates(messages)), "rollout", model)
+
+
+def _for_templates(messages: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """OpenAI's messages, without the fields that only their provider could read."""
+    names: dict[str, str] = {}
+    for message in messages:
+        plain = {"role": message["role"], "content": message["content"] or ""}
+        if thoughts := message.get("reasoning_content") or message.get("reasoning"):
+            plain["reasoning_content"] = thoughts
+        for call in message.get("tool_calls", []):
+            name = names[call["id"]] = call["function"]["name"]
+            function = {"name": name, "arguments": json.loads(call["function"]["arguments"])}
+            asked = {"id": call["id"], "type": "function", "function": function}
+            plain.setdefault("tool_calls", []).append(asked)
+        if id := message.get("tool_call_id"):
+            plain |= {"tool_call_id": id, "name": names[id]}
+        yield plain
 
 
 def _closing(pack: Pack, task: Task) -> str:

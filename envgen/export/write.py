@@ -14,7 +14,7 @@ from envgen.export.formats import FORMATS, Example, Format
 from envgen.export.mix import interleaved, open_packs
 from envgen.export.package import ADAPTERS, write_package
 from envgen.export.tables import Row, open_table
-from envgen.export.transcripts import from_solutions
+from envgen.export.transcripts import from_rollouts, from_solutions
 from envgen.files import replacing, sha256
 from envgen.pack.manifest import MANIFEST
 from envgen.pack.pack import Pack
@@ -36,7 +36,7 @@ def export(
     examples = _openings
     if format_name == "sft":
         manifest["from"] = origin
-        examples = from_solutions
+        examples = from_rollouts if origin == "rollouts" else from_solutions
     with replacing(folder) as draft:
         if format_name in ADAPTERS:
             manifest["reward"] = reward

@@ -9,6 +9,7 @@ import yaml
 
 import envgen
 from tests.export.exports import contents, lines, rows
+from tests.model_server import ModelServer, calls
 
 FORMATS = ["jsonl", "parquet", "sft", "trl", "verl", "verifiers", "openenv", "nemo-gym"]
 
@@ -104,3 +105,34 @@ def test_a_missing_extra_gives_the_command_that_installs_it(cli, lockers, tmp_pa
     assert result.exit_code == 1
     assert 'pip install "pyarrow' in result.output
     assert not list(tmp_path.iterdir())
+
+
+def test_transcripts_from_rollouts_are_the_passes_and_say_who_wrote_them(
+    cli, export, lockers, tmp_path
+):
+    pack = envgen.load(shutil.copytree(lockers.path, tmp_path / "played"))
+    arguments = ("export", pack.path, "--format", "sft", "--from", "rollouts", "-o", tmp_path / "x")
+    assert "Run `envgen rollout" in cli(*arguments).output
+    tasks = {task.prompt: task for task in pack.tasks}
+    solved = pack.tasks[:3]
+
+    def agent(body):
+        task = tasks[body["messages"][1]["content"]]
+        if task not in solved or len(body["messages"]) > 2:
+            return "All done."
+        return calls(*[(c["name"], c["arguments"]) for c in task.solution], reasoning="Hmm.")
+
+    with ModelServer(agent) as server:
+        played = cli("rollout", pack.path, "--model", "scripted", "--base-url", server.url)
+    assert played.exit_code == 0, played.output
+    out = export("sft", pack, options=["--from", "rollouts"])
+    assert sorted(row["task_id"] for row in rows(out)) == sorted(task.id for task in solved)
+    for row in rows(out):
+        asked, *results, last = row["messages"][2:]
+        solution = pack.task(row["task_id"]).solution
+        assert (row["source"], row["model"]) == ("rollout", "scripted")
+        assert [call["function"] for call in asked["tool_calls"]] == solution
+        assert [result["name"] for result in results] == [call["name"] for call in solution]
+        assert (asked["content"], asked["reasoning_content"]) == ("", "Hmm.")
+        assert last == {"role": "assistant", "content": "All done."}
+    assert "transcripts are model-written" in (out / "README.md").read_text()

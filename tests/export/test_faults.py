@@ -1,8 +1,10 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from tests.export.exports import LOCKERS, contents
+from envgen.export.package import ADAPTERS
+from tests.export.exports import contents
 
 
 @pytest.fixture
@@ -55,8 +57,6 @@ def test_an_option_that_would_do_nothing_is_refused(refused, lockers, tmp_path):
     assert "--from" in refused(lockers.path, tmp_path, "--from", "rollouts", status=2)
 
 
-def test_a_tool_that_gym_would_take_for_a_route_is_refused(cli, refused, tmp_path):
-    source, pack = tmp_path / "lockers.py", tmp_path / "pack"
-    source.write_text(LOCKERS.read_text("utf-8").replace("get_parcel", "verify"), "utf-8")
-    assert cli("generate", str(source), "--tasks", "3", "-o", str(pack)).exit_code == 0
-    assert "Rename" in refused(pack, tmp_path / "out", format="nemo-gym")
+def test_a_tool_whose_name_the_trainer_keeps_is_refused(refused, lockers, tmp_path, monkeypatch):
+    monkeypatch.setitem(ADAPTERS, "nemo-gym", replace(ADAPTERS["nemo-gym"], reserved=("reset",)))
+    assert "keeps the name reset" in refused(lockers.path, tmp_path / "out", format="nemo-gym")

@@ -36,6 +36,7 @@ class VerifyRequest(BaseVerifyRequest):
 
 
 class VerifyResponse(BaseVerifyResponse):
+    envgen_task: str
     progress: float | None = None
 
 
