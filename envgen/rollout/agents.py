@@ -2,15 +2,15 @@
 
 import asyncio
 import copy
-import importlib
+import importlib.util
 import inspect
 import json
-import runpy
 import sys
 import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 from envgen.errors import EnvgenError, UsageError, suggest
@@ -87,7 +87,7 @@ def load_function(name: str) -> Function:
         raise UsageError(f"There is no file {where}.")
     sys.path.append(str(Path(where).resolve().parent if is_file else Path.cwd()))
     try:
-        names = runpy.run_path(where) if is_file else vars(importlib.import_module(where))
+        names = vars(_run(where) if is_file else importlib.import_module(where))
     except Exception as error:  # as above
         raise EnvgenError(f"Loading {where} raised {_located(error)}") from error
     if not callable(names.get(attribute)):
@@ -95,6 +95,14 @@ def load_function(name: str) -> Function:
         raise UsageError(f'{where} has no function "{attribute}". {suggest(attribute, known)}')
     function: Function = names[attribute]
     return function
+
+
+def _run(path: str) -> ModuleType:
+    spec = importlib.util.spec_from_file_location("_envgen_agent", path)
+    assert spec is not None and spec.loader is not None  # as for any path that ends in .py
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def _located(error: Exception) -> str:

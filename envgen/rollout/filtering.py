@@ -196,6 +196,7 @@ def lines(report: dict[str, Any]) -> list[str]:
     verdicts = Counter(suspect["verdict"] for suspect in report["suspects"])
     hinted = {f"at level {level}": count for level, count in report["hinted"].items()}
     parts = {
+        "agent": "{agent}, with user {user} and noise {noise:g}".format_map(report["setup"]),
         "dropped": report["dropped"] and f"{_tallied(report['dropped'])}; see dropped.jsonl",
         "rollouts": f"{report['rollouts']:,} used, of {report['tasks'] * report['samples']:,} "
         f"allowed; {report['played']:,} played now",

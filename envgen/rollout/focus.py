@@ -99,7 +99,8 @@ def focused(recipe: Recipe, pack: Pack) -> tuple[Recipe, str]:
             f"and use --recipe {'easy' if failures > 0.5 else 'hard'}."
         )
     named = ", ".join(f"the {kind} {name} ({weak[kind, name]:.0%})" for kind, name in weak)
-    return _leaning(recipe, weak, [task for task, _ in tasks]), f"Focusing on {named}."
+    said = f"Focusing on what makes {agent} fail: {named}."
+    return _leaning(recipe, weak, [task for task, _ in tasks]), said
 
 
 def _leaning(recipe: Recipe, weak: Mapping[Cause, float], tasks: Sequence[Task]) -> Recipe:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from envgen.errors import EnvgenError
+from envgen.llm.errors import ModelUnavailable
 from envgen.progress import bar
 from envgen.rollout.player import Player
 from envgen.rollout.record import Job, Rollout, Score, Setup
@@ -41,6 +42,10 @@ class Runner:
                 raise EnvgenError(f"No rollout could be scored. {rollout.error}")
 
         with bar("Rolling out", len(missing), "rollout") as advance:
-            await self.player.play(setup, missing, done)
+            try:
+                await self.player.play(setup, missing, done)
+            except ModelUnavailable as error:
+                kept = " The rollouts so far are stored, and the same command resumes." * works
+                raise ModelUnavailable(f"{error}{kept}") from None
         wanted = set(jobs)
         return [s for s in self.store.scores(run) if Job(s.task, s.sample) in wanted]

@@ -46,7 +46,7 @@ def write_subset(
     with replacing(folder) as draft:
         for name in pack._manifest["files"]:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(pack.path / name, draft / name)
+            shutil.copyfile(pack.path / name, draft / name)
         write_tasks(draft, (task.line() for task in tasks()))
         write_json(
             draft / "quality.json", _recounted(pack, tasks(), len(kept)) | {"filter": report}

@@ -11,7 +11,10 @@ def quick_retries(monkeypatch):
 
 
 @pytest.fixture
-def folder(clinic_dir, tmp_path):
+def folder(clinic, clinic_dir, tmp_path, monkeypatch):
+    """A copy of the clinic. Compiling its blueprint would take most of each test's time."""
+    monkeypatch.setattr("envgen.pack.pack.parse", lambda *_: None)
+    monkeypatch.setattr("envgen.pack.pack.Program", lambda _: clinic._environment.program)
     return copied(clinic_dir, tmp_path)
 
 
