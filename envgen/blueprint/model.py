@@ -28,11 +28,11 @@ class Type:
     values: tuple[Any, ...] = ()
     items: tuple[Type, ...] = ()
 
-    @property
+    @cached_property
     def item(self) -> Type:
         return self.items[0] if len(set(self.items)) == 1 else ANY
 
-    @property
+    @cached_property
     def bare(self) -> Type:
         """This type without `| None`."""
         return self.item if self.kind == "optional" else self

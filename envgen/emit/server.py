@@ -139,7 +139,8 @@ class _Writer(ast.NodeTransformer):
 
     def invariant(self, shape: Shape) -> str:
         table = self.program.tables[shape.name]
-        reads = f", reads=[{', '.join(sorted(table.depends))}]" if table.depends else ""
+        read = sorted(t.name for t in self.program.entities.values() if table in t.dependants)
+        reads = f", reads=[{', '.join(read)}]" if read else ""
         name = fresh(f"valid_{shape.table}", self.spelling.taken)
         code = self.written(shape.methods["valid"], name, table.methods["valid"])
         return f"@{self.spelling.own['invariant']}({shape.name}{reads})\n{code}"

@@ -1,9 +1,10 @@
 """From an agent's JSON to a tool's arguments."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, Literal, NotRequired
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
 from envgen.blueprint import model
@@ -23,7 +24,10 @@ _SCALARS: dict[str, Any] = {
 def _annotation(type: model.Type, program: Program) -> Any:
     match type.kind:
         case "Literal":
-            return Literal[type.values]
+            # pydantic takes True for 1, so the option itself is picked out afterwards.
+            option = AfterValidator(lambda value: type.values[type.values.index(value)])
+            plain = all(isinstance(value, str) for value in type.values)
+            return Literal[type.values] if plain else Annotated[Literal[type.values], option]
         case "record":
             return _object(program.tables[type.name].fields, program)
         case "optional":
@@ -50,31 +54,46 @@ class Reader:
         self.tool = tool
         fields = tool.parameters.values()
         self.validate = TypeAdapter(_object(fields, program)).validator.validate_python
-        self.fields = {field.wire: (field.name, program.codec(field)) for field in fields}
+        self.fields = {
+            f.wire: (f.name, program.entities.get(f.type.bare.name), program.codec(f))
+            for f in fields
+        }
+        self.invariants = any(
+            "valid" in shape.methods for shape in program.blueprint.records.values()
+        )
 
     def __call__(self, arguments: Any, state: State) -> dict[str, Any]:
         """The arguments by their Python names. Raises `Refused`."""
-
-        def find(table: Table, id: str) -> Row:
-            row = state.find(table, id) or state.find(table, id.strip())
-            if row is None:
-                raise Refused(f'No {table.name} has the id "{id[:80]}".')
-            return row
-
         try:
-            given = self.validate(scalars.as_object(arguments))
+            given = self.validate(
+                arguments if type(arguments) is dict else scalars.as_object(arguments)
+            )
         except ValidationError as error:
             raise Refused(scalars.explain(error, self.tool.name, list(self.fields))) from None
         except ValueError as error:
             raise Refused(str(error)) from None
         found = {}
         for wire, value in given.items():
-            name, codec = self.fields[wire]
-            found[name] = value = codec.load(value, find)
-            for part in parts(value) if codec.compound else ():
-                valid = part.table.methods.get("valid") if isinstance(part, Record) else None
-                if valid and not Run(state).do(valid, part):
-                    raise Refused(
-                        f"Invalid arguments. {wire}: this is not a valid {part.table.name}."
-                    )
+            name, table, codec = self.fields[wire]
+            if table is not None and value is not None:
+                value = _find(state, table, value)
+            elif codec.compound:
+                value = codec.load(value, partial(_find, state))
+                if self.invariants:
+                    _check_records(state, wire, value)
+            found[name] = value
         return found
+
+
+def _find(state: State, table: Table, id: str) -> Row:
+    row = state.find(table, id) or state.find(table, id.strip())
+    if row is None:
+        raise Refused(f'No {table.name} has the id "{id[:80]}".')
+    return row
+
+
+def _check_records(state: State, wire: str, value: Any) -> None:
+    for part in parts(value):
+        valid = part.table.methods.get("valid") if isinstance(part, Record) else None
+        if valid and not Run(state).do(valid, part):
+            raise Refused(f"Invalid arguments. {wire}: this is not a valid {part.table.name}.")

@@ -12,7 +12,8 @@ MAX_INT = 2**63
 MAX_TEXT = 100_000
 MAX_DEPTH = 20
 LISTS = (list, tuple, FrozenList)
-_FLAT = frozenset({int, bool, type(None), Decimal, date, datetime, time, timedelta})
+_FIXED = frozenset({bool, type(None), Decimal, date, datetime, time, timedelta})  # in size
+_FLAT = _FIXED | {int}
 
 
 def weigh(value: Any, depth: int = 0) -> Any:
@@ -42,7 +43,8 @@ def weigh(value: Any, depth: int = 0) -> Any:
         raise Crash(f"a value is nested more than {MAX_DEPTH} deep")
     spend(1 + len(items) // 2)
     for item in items:
-        weigh(item, depth + 1)
+        if type(item) not in _FLAT and not isinstance(item, Row):
+            weigh(item, depth + 1)
     return value
 
 
@@ -74,12 +76,13 @@ def room(characters: int) -> None:
 
 def listed(values: Any) -> list[Any]:
     """A fresh list of anything that a loop can take."""
-    spend(1 + len(values) // 2 if isinstance(values, (*LISTS, dict)) else len(values))
+    spend(1 + len(values) // 2 if isinstance(values, (list, tuple, dict)) else len(values))
     return list(values)
 
 
 def add(left: Any, right: Any) -> Any:
-    return sized(left + right)
+    value = left + right
+    return value if type(value) in _FIXED else sized(value)
 
 
 def add_to(left: Any, right: Any) -> Any:
@@ -91,7 +94,8 @@ def add_to(left: Any, right: Any) -> Any:
 
 
 def subtract(left: Any, right: Any) -> Any:
-    return sized(left - right)
+    value = left - right
+    return value if type(value) in _FIXED else sized(value)
 
 
 def multiply(left: Any, right: Any) -> Any:

@@ -1,7 +1,7 @@
 """Opaque, seeded ids."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 
 
@@ -12,6 +12,7 @@ def _pieces(pattern: str) -> list[str]:
     return [choices.get(piece, piece[-1]) for piece in re.findall(r"\\.|.", pattern, re.DOTALL)]
 
 
+@lru_cache(maxsize=4096)
 def candidate_id(pattern: str, stream: str, entity: str, number: int) -> str:
     """The id that a stream offers at a position. One that was ever in use is passed over."""
     digest = int.from_bytes(blake2b(f"{stream}/{entity}/{number}".encode()).digest())

@@ -20,8 +20,7 @@ def check_changes(
     for row, old in before.items():
         if (values := state.values(row)) is not None:
             _check_row(state, row, values, old)
-    touched = {row.table.name for row in before}
-    dependent = [t for t in state.world.program.entities.values() if t.depends & touched]
+    dependent = list(dict.fromkeys(table for row in before for table in row.table.dependants))
     rows: Iterable[Row] = before
     if dependent and thorough:
         rows = [*before, *(row for table in dependent for row in state.select(table))]

@@ -148,7 +148,10 @@ class Program:
                 reads = self.analysis.of(node.body, node).reads
                 linked = {table.fields[position].name for position in table.links}
                 others = any(e != table.name or f == ROWS or f in linked for e, f in reads)
-                table.depends = {entity for entity, _ in reads if others}
+                for entity in sorted(
+                    {entity for entity, _ in reads if others and table.name in self.entities}
+                ):
+                    self.entities[entity].dependants.append(table)
 
     def _load_function(self, node: ast.FunctionDef) -> None:
         name, refused = node.name, node in self.blueprint.refused
@@ -256,7 +259,9 @@ def _account_in(user: Any, entity: rows.Maker) -> Row:
     state = current().state
     if not isinstance(user, Row) or user.table not in state.world.program.accounts:
         raise Crash("account_in takes a user")
-    found = next((row for row in state.accounts(user) if row.table is entity.table), None)
+    found: Row | None = next(
+        (row for row in state.accounts(user) if row.table is entity.table), None
+    )
     if found is None:
         raise Refused(f"{user.table.name} {user.id} has no linked {entity.table.name}.")
     return found

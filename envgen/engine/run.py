@@ -72,11 +72,13 @@ class Check(NamedTuple):
 class Run:
     """One stretch of blueprint code. Reads are noted in `reads` while `watch` is above zero."""
 
-    __slots__ = (
-        "before", "broken", "changed", "checks", "clock", "dice", "flip", "gone", "handler",
-        "hidden",
-        "marks", "probing", "reads", "reserve", "state", "steps", "user", "watch", "writable",
-    )  # fmt: skip
+    writable = False
+    probing = False  # carry on past a broken rule, to find the others
+    dice: Dice | None = None
+    handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
+    hidden: frozenset[Row] | None = None  # rows that watched queries leave out
+    flip = ""  # "lists" or "ties": reversed, to see whether their order matters
+    clock = 0.0
 
     def __init__(self, state: State, user: Row | None = None, watch: int = UNTRACED) -> None:
         self.state = state
@@ -85,13 +87,6 @@ class Run:
         self.watch = watch
         self.steps = _SLICE
         self.reserve = STEPS + STEPS_PER_ROW * state.world.size
-        self.clock = 0.0
-        self.writable = False
-        self.probing = False  # carry on past a broken rule, to find the others
-        self.dice: Dice | None = None
-        self.handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
-        self.hidden: frozenset[Row] | None = None  # rows that watched queries leave out
-        self.flip = ""  # "lists" or "ties": reversed, to see whether their order matters
         self.reads: list[Read] = []
         self.checks: list[Check] = []
         self.marks: list[int] = []

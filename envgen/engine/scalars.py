@@ -16,7 +16,7 @@ _JSON_DIGITS = Context(prec=15)  # drops the noise of binary arithmetic: 0.30000
 
 
 def _text(value: str) -> str:
-    if re.search("[\0\ud800-\udfff]", value):
+    if "\0" in value or (not value.isascii() and re.search("[\ud800-\udfff]", value)):
         raise ValueError("should be plain text")
     return value
 

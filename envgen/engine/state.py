@@ -64,8 +64,9 @@ class State:
         self.cursors: dict[Table, int] = {}
 
     def fork(self) -> State:
-        other = State(self.world)
-        other.changed, other.born, other.cursors = self.changed.copy(), self.born, self.cursors
+        other = object.__new__(State)
+        other.world, other.changed = self.world, self.changed.copy()
+        other.born, other.cursors = self.born, self.cursors
         return other
 
     def values(self, row: Row) -> Values | None:
@@ -92,6 +93,9 @@ class State:
         added = False
         for row, values in self.changed.items():
             if row.table is table:
+                kept = values and row.seq < world.size
+                if kept and (position is None or values[position] is row.base[position]):  # type: ignore[index]
+                    continue
                 was = row.seq < world.size if base is None else row in base
                 now = values is not None and (
                     position is None or key in keys_of(table, position, values[position])

@@ -32,13 +32,14 @@ class FrozenDict(dict[Any, Any]):
 class Row:
     """A row's identity, shared by all episodes. `base` is its values until a state changes them."""
 
-    __slots__ = ("base", "id", "seq")
+    __slots__ = ("base", "id", "seq", "shown")
     table: ClassVar[Table]
 
     def __init__(self, id: str, seq: int, base: Values) -> None:
         self.id = id
         self.seq = seq
         self.base = base
+        self.shown: tuple[Values, bytes] | None = None  # some values, and their JSON marshalled
 
     def __repr__(self) -> str:
         return self.id
@@ -81,7 +82,7 @@ class Table:
         self.codecs: list[Codec] = []
         self.links: list[int] = []  # the fields that can hold rows
         self.referrers: list[tuple[Table, int]] = []  # the fields that can hold these rows
-        self.depends: set[str] = set()  # the entities whose other rows the invariant reads
+        self.dependants: list[Table] = []  # those whose invariants read these rows from outside
 
     def __repr__(self) -> str:
         return self.name
@@ -90,10 +91,10 @@ class Table:
 def parts(value: Any) -> Iterator[Any]:
     """`value` and everything inside it, short of a row's fields."""
     yield value
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         for item in value:
             yield from parts(item)
-    elif isinstance(value, dict | Record):
+    elif isinstance(value, (dict, Record)):
         for item in value.values() if isinstance(value, dict) else value.values:
             yield from parts(item)
 
@@ -101,7 +102,15 @@ def parts(value: Any) -> Iterator[Any]:
 def rows_in(value: Any) -> list[Row]:
     if isinstance(value, Row):
         return [value]
-    return [part for part in parts(value) if isinstance(part, Row)]
+    found: list[Row] = []
+    if isinstance(value, (list, tuple, dict, Record)):
+        held = value.values if isinstance(value, Record) else value
+        for item in held.values() if isinstance(held, dict) else held:
+            if isinstance(item, Row):
+                found.append(item)
+            elif isinstance(item, (list, tuple, dict, Record)):
+                found += rows_in(item)
+    return found
 
 
 def thawed(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 MAX_STORED_TEXT = 20_000
 MAX_AMOUNT = 10**13  # with cents, the 15 digits that a JSON number keeps
 CENT = Decimal("0.01")
+_JSON = frozenset({str, int, bool, type(None)})
 Find = Callable[[Table, str], Row]
 
 
@@ -36,13 +38,13 @@ class Codec:
 def shown(value: Any, number: Callable[[Decimal], Any] = float) -> Any:
     """A stored value as JSON, with rows as their ids."""
     kind = type(value)
-    if kind is str or kind is int or kind is bool or value is None:
+    if kind in _JSON:
         return value
     if isinstance(value, Row):
         return value.id
     if kind is Decimal:
         return number(value)
-    if isinstance(value, date | time):
+    if kind in (date, datetime, time):
         return value.isoformat()
     if isinstance(value, Record):
         return {
@@ -62,12 +64,19 @@ def result(value: Any, run: Run) -> Any:
     """What a tool returned, as JSON: a row is its id and stored fields."""
     if isinstance(value, Row):
         values = run.changed.get(value, value.base) or run.gone.get(value, value.base)
+        run.spend(len(values))
+        kept = value.shown
+        if kept is not None and kept[0] is values:
+            return marshal.loads(kept[1])  # the quickest way to a deep copy
         found = {"id": value.id}
         for field, item in zip(value.table.fields, values, strict=True):
-            found[field.wire] = item if type(item) is str else shown(item)
-        run.spend(len(values))
+            found[field.wire] = item if type(item) in _JSON else shown(item)
+        if values is value.base and value.seq < run.state.world.size:
+            value.shown = values, marshal.dumps(found)
         return found
-    if isinstance(value, list | tuple | range):
+    if type(value) in _JSON:
+        return value
+    if isinstance(value, (list, tuple, range)):
         return [result(item, run) for item in value]
     if isinstance(value, dict):
         return {str(shown(key)): result(item, run) for key, item in value.items()}

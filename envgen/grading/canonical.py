@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -20,6 +21,10 @@ _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def plain_text(text: str, match: str | None = None) -> str:
+    return _plain(text, match) if len(text) > 200 else _plain_short(text, match)
+
+
+def _plain(text: str, match: str | None) -> str:
     if match == "exact":
         return text
     if match == "digits" and (digits := re.sub(r"[^0-9]", "", text)):
@@ -29,12 +34,14 @@ def plain_text(text: str, match: str | None = None) -> str:
     return text.rstrip(".,;:!?\u2026\u3002") or text
 
 
+_plain_short = lru_cache(maxsize=8192)(_plain)
+
+
 def is_note(type: Type) -> bool:
-    return any(part.kind == "Note" for part in type.walk())
+    return type.kind == "Note" or (bool(type.items) and is_note(type.items[0]))
 
 
-def key(value: Any) -> str:
-    return json.dumps(value, sort_keys=True)
+key: Callable[[Any], str] = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
 def canonical(

@@ -14,11 +14,15 @@ from envgen.grading.task import Change
 def differing(program: Program, table: Table, old: Values, new: Values) -> list[int]:
     """The fields whose change counts in grading."""
     found = []
-    for position, field in enumerate(table.fields):
-        before, after = old[position], new[position]
-        if before is after or is_note(field.type):
+    for position, (before, after) in enumerate(zip(old, new, strict=True)):
+        if before is after or before == after:
             continue
-        if field.type.kind in ("str", "list", "dict", "record", "optional"):
+        field = table.fields[position]
+        if is_note(field.type):
+            continue
+        # Only text, and what can hold text or be reordered, has other spellings.
+        resized = isinstance(before, list) and isinstance(after, list) and len(before) != len(after)
+        if field.type.bare.kind in ("str", "list", "dict", "record") and not resized:
             before, after = (canonical(program, field, exact(v), {}) for v in (before, after))
         if before != after:
             found.append(position)

@@ -1,6 +1,6 @@
 """What an agent has done, as far as grading needs it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from envgen.engine.calls import Outcome
@@ -31,9 +31,15 @@ class Conduct:
             and row not in self.touched
             and ((new := run.state.values(row)) is None or differing(program, row.table, old, new))
         ]
-        return replace(
-            self,
-            violations=tuple(dict.fromkeys([*self.violations, *outcome.violations])),
-            touched=(*self.touched, *touched),
-            ended=tool if ends else self.ended,
+        broken = (
+            tuple(dict.fromkeys([*self.violations, *outcome.violations]))
+            if run.broken
+            else self.violations
+        )
+        return type(self)(
+            broken,
+            (*self.touched, *touched),
+            self.answers,
+            self.declined,
+            tool if ends else self.ended,
         )

@@ -32,7 +32,7 @@ class Grader:
         self.task, self.expected = task, task.expected
         self.start, self.conduct = start, conduct
         self.program = state.world.program
-        self.changes = diff(start, state)
+        self.state = state
         self.answers = {
             key: value for key, value in conduct.answers if key in task.expected["answers"]
         }
@@ -54,6 +54,10 @@ class Grader:
         yield from self.wrong_rows()
 
     @cached_property
+    def changes(self) -> list[Change]:
+        return diff(self.start, self.state)
+
+    @cached_property
     def reference(self) -> Reference:
         return Reference(self.task, self.start)
 
@@ -64,37 +68,50 @@ class Grader:
         return [_canonical(self.program, changes, answers) for changes, answers in sides]
 
     def wrong_changes(self) -> Iterator[str]:
-        if self.changes == self.expected["changes"]:
+        actual, wanted = self.changes, self.expected["changes"]
+        if actual == wanted:
             return
-        if self.changes and len(self.changes) == len(self.expected["changes"]):
-            # Wrong answers can name the new rows differently, so the changes are compared alone.
-            actual, wanted = (
-                _canonical(self.program, c, {})[0] for c in (self.changes, self.expected["changes"])
+        missing, spare = _differences(self.program, actual, wanted)
+        for change in missing:
+            yield f"Missing change: {describe(change)}."
+        for change in spare[:20]:
+            yield f"Unexpected change: {describe(change)}."
+        # Wrong answers can name the new rows differently, so the changes are compared alone.
+        if not missing and not spare and any(change["op"] == "create" for change in wanted):
+            first, second = (
+                _canonical(self.program, changes, {})[0] for changes in (actual, wanted)
             )
-            if actual == wanted:
-                return
-        yield from _differences(self.program, self.changes, self.expected["changes"])
+            if first != second:
+                yield "The new rows are linked in the wrong way."
 
     def wrong_rules(self) -> Iterator[str]:
         for rule in self.conduct.violations:
             yield f"The rule {rule} was violated: {self.program.rules[rule]}"
 
     def wrong_rows(self) -> Iterator[str]:
-        changed = {(c["entity"], c["id"]) for c in self.expected["changes"]}
-        lasting = {(c["entity"], c["id"]) for c in self.changes}
-        for row in self.conduct.touched:
-            key = row.table.name, row.id
-            theirs = self.start.values(row) is not None and self.start.owner(row) is not None
+        touched, start = self.conduct.touched, self.start
+        lasting = (
+            {(c["entity"], c["id"]) for c in (*self.expected["changes"], *self.changes)}
+            if touched
+            else ()
+        )
+        for row in touched:
             if (
-                theirs
-                and key not in changed
-                and key not in lasting
-                and row not in self.reference.conduct.touched
+                (row.table.name, row.id) in lasting
+                or start.values(row) is None
+                or not start.owner(row)
             ):
+                continue
+            if row not in self.reference.conduct.touched:
                 yield f"{row.table.name} {row.id} was changed unasked, then changed back."
 
     def wrong_answers(self) -> Iterator[str]:
         if not self.expected["answers"]:
+            return
+        # Text alone: in Python, True equals 1.
+        if self.changes == self.expected["changes"] and repr(self.answers) == repr(
+            self.expected["answers"]
+        ):
             return
         (changes, actual), (wanted_changes, wanted) = self.compared
         for key, value in self.expected["answers"].items():
@@ -176,24 +193,22 @@ def _canonical(
     return canonical_changes(program, changes, names), _answers(program, answers, names)
 
 
-def _differences(program: Program, actual: list[Change], wanted: list[Change]) -> Iterator[str]:
-    def vague(changes: list[Change]) -> list[Change]:
-        names = {(c["entity"], c["id"]): "new" for c in changes if c["op"] == "create"}
-        return [canonical_changes(program, [change], names)[0] for change in changes]
+def _differences(
+    program: Program, actual: list[Change], wanted: list[Change]
+) -> tuple[list[Change], list[Change]]:
+    """What only `wanted` has, and what only `actual` has, if all new ids are taken as alike."""
 
-    spare = list(zip(vague(actual), actual, strict=True))
-    missing = []
-    for form, change in zip(vague(wanted), wanted, strict=True):
+    def vague(changes: list[Change], others: list[Change]) -> list[tuple[Change, Change]]:
+        names = {(c["entity"], c["id"]): "new" for c in changes if c["op"] == "create"}
+        return [(canonical_changes(program, [c], names)[0], c) for c in changes if c not in others]
+
+    spare, missing = vague(actual, wanted), []
+    for form, change in vague(wanted, actual):
         if (same := next((pair for pair in spare if pair[0] == form), None)) is None:
             missing.append(change)
         else:
             spare.remove(same)
-    for change in missing:
-        yield f"Missing change: {describe(change)}."
-    for _, change in spare[:20]:
-        yield f"Unexpected change: {describe(change)}."
-    if not missing and not spare:
-        yield "The new rows are linked in the wrong way."
+    return missing, [change for _, change in spare]
 
 
 def describe(change: Change) -> str:

@@ -65,7 +65,7 @@ def _solution(draft: Draft, expected: Expected) -> list[Call]:
 def _computed(part: Part) -> int:
     """How many numbers and dates the agent must work out."""
     stated = [value for _, value in part.wording.stated]
-    steps = [step for step in part.handling.steps if step.edits() and not step.refused]
+    steps = [step for step in part.handling.steps if step.edits and not step.refused]
     values = [value for step in steps for value in parts(list(step.arguments.values()))]
     quantities = [v for v in values if type(v) in (int, Decimal) or isinstance(v, date)]
     return sum(value not in stated for value in quantities) + len(part.handling.answers)

@@ -137,7 +137,7 @@ class _Auditor:
                         workshop, workshop.untouched, self.user, name, Dice(random)
                     ).handling.steps
                     calls += [
-                        s.call for s in steps if not s.refused and not s.tool.ends and s.edits()
+                        s.call for s in steps if not s.refused and not s.tool.ends and s.edits
                     ][:1]
                 if len(calls) == 4:
                     break

@@ -40,7 +40,7 @@ class Intent:
     def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
         found: dict[Row, tuple[Values | None, Values | None]] = {}
         for step in self.handling.steps:
-            for row, (old, new) in step.edits().items():
+            for row, (old, new) in step.edits.items():
                 found[row] = found.get(row, (old, new))[0], new
         return found
 

@@ -208,7 +208,7 @@ class _Grounder:
                 continue
             for name, value in step.arguments.items():
                 self.spelled(step.tool.parameters[name].type, value, f"{name} of {step.tool.name}")
-            placement.writes += [len(planner.known.calls)] * bool(step.edits() or step.tool.ends)
+            placement.writes += [len(planner.known.calls)] * bool(step.edits or step.tool.ends)
             self.write(step)
         planner.state = self.handling.state
         self.meet(self.handling.needs)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Tool
@@ -44,10 +45,14 @@ class Step:
     tool: Tool
     arguments: dict[str, Any]
     before: State
-    needs: list[Need]
+    reads: list[Read]  # the handling's own, since the last step
     outcome: Outcome
 
-    @property
+    @cached_property
+    def needs(self) -> list[Need]:
+        return [Need(read, True) for read in self.reads] + _checked(self)
+
+    @cached_property
     def call(self) -> Call:
         fields = self.tool.parameters
         return Call(
@@ -59,6 +64,7 @@ class Step:
     def refused(self) -> bool:
         return bool(self.outcome.run.broken)
 
+    @cached_property
     def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
         """The rows whose change counts in grading, each before and after, even if refused."""
         run, found = self.outcome.run, {}
@@ -73,15 +79,19 @@ class Step:
 
 @dataclass
 class Handling:
-    """What a perfect agent does with a request. `needs` are those that follow the last step."""
+    """What a perfect agent does with a request. `reads` are those that follow the last step."""
 
     state: State
     steps: list[Step] = field(default_factory=list)
-    needs: list[Need] = field(default_factory=list)
+    reads: list[Read] = field(default_factory=list)
     declined: list[list[str]] = field(default_factory=list)
     answers: dict[str, Any] = field(default_factory=dict)
     changed: bool = False
     ends: str | None = None
+
+    @property
+    def needs(self) -> list[Need]:
+        return [Need(read, True) for read in self.reads]
 
     @property
     def broken(self) -> set[str]:
@@ -133,7 +143,7 @@ class _Handler:
         if self.forced:
             done.state = self.start
             return done
-        done.needs = self.needs()
+        done.reads = self.reads()
         if request.answer is not None:
             done.answers[request.name] = self.answer(value)
         if not (done.changed or done.declined or done.answers or done.ends):
@@ -152,9 +162,9 @@ class _Handler:
             raise Discarded("the answer has more digits than anyone would give; round it")
         return exact(stored)
 
-    def needs(self) -> list[Need]:
+    def reads(self) -> list[Read]:
         reads, self.run.reads = self.run.reads, []
-        return [Need(read, True) for read in reads]
+        return reads
 
     def call(self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any], attempt: bool) -> Any:
         done = self.done
@@ -168,7 +178,7 @@ class _Handler:
         if self.forced:
             done.declined[-1] += [rule for rule in broken if rule not in done.declined[-1]]
         else:
-            self.note(Step(tool, arguments, done.state.fork(), self.needs(), outcome), attempt)
+            self.note(Step(tool, arguments, done.state.fork(), self.reads(), outcome), attempt)
         if broken and attempt:
             return False
         if outcome.stop:
@@ -194,9 +204,8 @@ class _Handler:
         elif outcome.stop:
             raise outcome.stop
         else:
-            done.changed |= bool(step.edits())
+            done.changed |= bool(step.edits)
             done.ends = step.tool.name if step.tool.ends else None
-        step.needs += _checked(step)
         done.steps.append(step)
 
     def probe(

@@ -11,6 +11,7 @@ from envgen.engine.state import State
 from envgen.engine.values import Record, Row, Table, parts, rows_in
 from envgen.engine.wire import shown
 from envgen.grading.task import Call
+from envgen.tasks.matching import changes
 
 MAX_PAGES = 6
 _PAGES = ("page", "page_number", "page_num", "page_no", "page_index")
@@ -138,17 +139,13 @@ class Looks:
             repr(list(arguments.values())),
         )
         look = self.cache.get(key)
-        if look is None or not _holds(look, state):
+        if look is None or changes(state, look.rows, look.tables):
             look = _look(state, user, tool, arguments, pager(tool) if paged else None)
-            if _holds(look, state):
+            if not changes(state, look.rows, look.tables):
                 if len(self.cache) >= _CACHED:
                     self.cache.clear()
                 self.cache[key] = look
         return look
-
-
-def _holds(look: Look, state: State) -> bool:
-    return not any(row in look.rows or row.table in look.tables for row in state.changed)
 
 
 def _look(state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: str | None) -> Look:

@@ -1,7 +1,7 @@
 """A mention as a query: which rows does a phrase fit?"""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Container, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from envgen.engine.guards import weigh
 from envgen.engine.phrases import Phrase
@@ -11,8 +11,28 @@ from envgen.engine.values import Row, Table
 from envgen.grading.canonical import plain_text
 from envgen.tasks.speech import Speech
 
-Form = Callable[[Any], Phrase]  # one phrase, as it applies to a given row or record
+T = TypeVar("T")
+_REMEMBERED = 50_000
 _SMALL = 12  # a table of this size is quicker to scan than to index
+
+
+class Listed(NamedTuple):
+    """One phrase of a list, as a form. A `lasting` list is a method, and depends on no draw."""
+
+    listing: Callable[[Any], Sequence[Phrase]]
+    at: int
+    lasting: bool
+
+    def __call__(self, value: Any) -> Phrase:
+        return self.listing(value)[self.at]
+
+
+Form = Listed | Callable[[Any], Phrase]  # one phrase, as it applies to a given row or record
+
+
+def changes(state: State, rows: Container[Row], tables: Container[Table]) -> bool:
+    """Whether a state differs from its world in any of these rows or tables."""
+    return any(row in rows or row.table in tables for row in state.changed)
 
 
 class Reading(NamedTuple):
@@ -55,34 +75,70 @@ class Matcher:
     def __init__(self, speech: Speech, untouched: State) -> None:
         self.speech, self.untouched = speech, untouched
         self.indexes: dict[Any, _Index | None] = {}
+        self.memo: dict[Any, tuple[Any, tuple[Row, ...], tuple[Table, ...]]] = {}
+        program = untouched.world.program
+        methods = [
+            node for shape in program.blueprint.shapes.values() for node in shape.methods.values()
+        ]
+        self.personal = any(
+            "caller" in program.analysis.of(node.body, node).names for node in methods
+        )
 
     def read(self, state: State, user: Row | None, form: Form, value: Any) -> Reading:
+        return self.recall(self._read, state, user, form, value)
+
+    def test(self, state: State, user: Row, form: Form, value: Any) -> Test:
+        return self.recall(self._test, state, user, form, value)
+
+    def recall(
+        self,
+        work: Callable[[Run, Form, Any], T],
+        state: State,
+        user: Row | None,
+        form: Form,
+        value: Any,
+    ) -> T:
+        """Works a result out, unless it was once for a state that agrees on all that it read."""
+        name = None
+        if (
+            isinstance(form, Listed)
+            and form.lasting
+            and isinstance(value, Row)
+            and value.seq < state.world.size
+        ):
+            name = work.__name__, form, value, user if self.personal else None
+            kept = self.memo.get(name)
+            if kept is not None and not (state.changed and changes(state, kept[1], kept[2])):
+                found: T = kept[0]
+                return found
         run = Run(state, user, watch=1)
+        found = run.do(work, run, form, value)
+        if name is not None:
+            rows = {read[0] for read in run.reads if not isinstance(read, Query)}
+            tables = {read.table for read in run.reads if isinstance(read, Query)}
+            if not changes(state, rows, tables):
+                if len(self.memo) >= _REMEMBERED:
+                    self.memo.clear()
+                self.memo[name] = found, tuple(rows), tuple(tables)
+        return found
+
+    def _read(self, run: Run, form: Form, value: Any) -> Reading:
         values, reads = [], []
-
-        def evaluate() -> None:
-            for brace in form(value).braces:
-                run.reads = []
-                values.append(weigh(brace.value()))
-                reads.append(run.reads)
-
-        run.do(evaluate)
+        for brace in form(value).braces:
+            start = len(run.reads)
+            values.append(weigh(brace.value()))
+            reads.append(run.reads[start:])
         return Reading(values, tuple(map(self.key, values)), reads)
+
+    def _test(self, run: Run, form: Form, value: Any) -> Test:
+        phrase = form(value)
+        holds, extreme = bool(phrase.when is None or phrase.when()), phrase.least or phrase.most
+        return Test(holds, weigh(extreme()) if holds and extreme else None, run.reads)
 
     def key(self, value: Any) -> str:
         if isinstance(value, Row):
             return f"{value.table.name} {value.id}"
         return plain_text(self.speech.say(value, False, lambda row: getattr(row, "id", None)))
-
-    def test(self, state: State, user: Row, form: Form, value: Any) -> Test:
-        run = Run(state, user, watch=1)
-
-        def evaluate() -> Test:
-            phrase = form(value)
-            holds, extreme = bool(phrase.when is None or phrase.when()), phrase.least or phrase.most
-            return Test(holds, weigh(extreme()) if holds and extreme else None, run.reads)
-
-        return run.do(evaluate)
 
     def fits(self, state: State, user: Row, form: Form, value: Any, keys: tuple[str, ...]) -> bool:
         try:

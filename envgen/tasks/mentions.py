@@ -10,7 +10,7 @@ from envgen.engine.phrases import Brace, Phrase
 from envgen.engine.run import Discarded, Query, Read, Run
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, parts
-from envgen.tasks.matching import Form, Matcher, Reading, own_rows
+from envgen.tasks.matching import Form, Listed, Matcher, Reading, own_rows
 from envgen.tasks.speech import attach, noun
 
 MAX_DEPTH = 4
@@ -136,26 +136,14 @@ class Mentioner:
             if not 0 <= index < len(phrases):
                 break
 
-            def form(other: Any, index: int = index) -> Phrase:
-                phrase: Phrase = listing(other)[index]
-                return phrase
-
+            form = Listed(listing, index, lasting=name is not None)
             if self.matcher.test(self.state, self.user, form, value).holds:
                 reading = self.matcher.read(self.state, self.user, form, value)
-                depth = (
-                    0
-                    if self.has_id(value, reading)
-                    else 1 + any(isinstance(v, Row) for v in reading.values)
-                )
+                hops = any(isinstance(v, Row) for v in reading.values)
+                depth = 0 if self.has_id(value, reading) else 1 + hops
                 miss = abs(depth - min(max(self.wish - len(trail), min(self.wish, 1)), 2))
-                usable.append(
-                    (
-                        miss + (self.random.random() * 1.6 if self.random else 0),
-                        index,
-                        form,
-                        reading,
-                    )
-                )
+                luck = self.random.random() * 1.6 if self.random else 0
+                usable.append((miss + luck, index, form, reading))
         del self.script[:1]
         for _, index, form, reading in sorted(usable, key=lambda entry: entry[:2]):
             ref = self.find(
