@@ -9,7 +9,7 @@ from envgen.host.guard import Guard
 from envgen.host.handlers import Handlers
 from envgen.host.limits import KEY_LENGTH
 from envgen.host.peers import Peers
-from envgen.host.wire import Refusal, Request, Response
+from envgen.host.wire import PAST_LIMIT, Refusal, Request, Response
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -76,7 +76,8 @@ class App:
             body += bytes(message["body"])
             if not message["more_body"] and len(body) <= limit:
                 return body
-        raise Refusal(413, f"The body is larger than the limit of {limit:,} bytes (--max-body).")
+        cause = f"The body is larger than the limit of {limit:,} bytes (--max-body)."
+        raise Refusal(413, cause, PAST_LIMIT)
 
 
 def _headers(scope: Message) -> dict[str, str]:

@@ -12,7 +12,7 @@ import httpx2
 from envgen.episode.episode import Result
 from envgen.grading.reward import Grade
 from envgen.grading.task import Task
-from envgen.host.exchange import HostError, Outcome, Plan, Servers
+from envgen.host.exchange import HostError, Outcome, PastLimit, Plan, Servers
 from envgen.host.wire import ENDED_HEADER
 
 T = TypeVar("T")
@@ -132,10 +132,7 @@ class _Remote:
             return Result(**(yield from self._ask("POST", "/calls", body)))
         except RecursionError:
             return Result(ok=False, value=None, error="The arguments nest too deeply.")
-        except HostError as error:
-            if error.status not in (400, 413, 422, 429):
-                raise
-            # Going past a limit is the agent's mistake, and those never raise.
+        except PastLimit as error:  # an agent's mistake never raises
             return Result(ok=False, value=None, error=str(error))
 
     def _reply(self, text: str) -> Plan[str | None]:

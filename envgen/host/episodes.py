@@ -19,7 +19,7 @@ from envgen.host.journal import Journal
 from envgen.host.limits import Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin, Record
-from envgen.host.wire import TRY_AGAIN, Refusal, to_json
+from envgen.host.wire import PAST_LIMIT, TRY_AGAIN, Refusal, to_json
 
 Step = list[Any] | str
 """`[name, arguments]` for a call, or the text of a reply."""
@@ -90,7 +90,7 @@ class Episodes:
             raise Refusal(409, "This episode has been graded, and takes no more calls or replies.")
         if len(record.steps) >= self._limits.calls:
             limit = f"{self._limits.calls:,} calls and replies (--max-calls)"
-            raise Refusal(429, f"This episode has reached the limit of {limit}.")
+            raise Refusal(429, f"This episode has reached the limit of {limit}.", PAST_LIMIT)
         episode = self.episode(live)
         live.episode = None  # should anything below fail, the step never happened
         result = _apply(episode, step)

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import httpx2
 
 from envgen.errors import EnvgenError, UsageError
+from envgen.host.wire import PAST_LIMIT
 
 T = TypeVar("T")
 Outcome = httpx2.Response | httpx2.TransportError
@@ -30,6 +31,10 @@ class HostError(EnvgenError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+class PastLimit(HostError):
+    """The request was too large, too deep, or one too many for its episode."""
 
 
 class Servers:
@@ -110,4 +115,5 @@ def _refusal(url: str, response: httpx2.Response) -> HostError:
         message = str(response.json()["error"])
     except (ValueError, KeyError, TypeError):
         message = f"{url} answered {response.status_code} {response.reason_phrase}."
-    return HostError(message, response.status_code)
+    kind = PastLimit if PAST_LIMIT[0] in response.headers else HostError
+    return kind(message, response.status_code)

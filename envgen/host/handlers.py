@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
-from envgen.host import bodies, ids, openapi
+from envgen.host import bodies, ids, mcp, openapi
 from envgen.host.catalog import Catalog
 from envgen.host.episodes import Episodes, Live, Step
 from envgen.host.limits import PAGE_SIZE, Limits
@@ -76,7 +76,9 @@ class Handlers:
     def _state(self, request: Request) -> Response:
         live = self._episodes.get(request.target)
         episode, origin = self._episodes.episode(live), live.record.origin
-        names = [tool["function"]["name"] for tool in episode.tools]
+        # Under tool search an episode lists none of its pack's own tools.
+        tools = episode.tools + self._catalog.packs[origin.pack].start().tools
+        names = dict.fromkeys(tool["function"]["name"] for tool in tools)
         state = {
             "pack": origin.pack,
             "task": origin.task,
@@ -113,8 +115,6 @@ class Handlers:
         return self._step(request, live, reply.text)
 
     def _mcp(self, request: Request) -> Response:
-        from envgen.host import mcp  # most of a second and 40 MiB, which JSON clients never need
-
         return mcp.answer(self._episodes, request, self.limits.depth)
 
     def _step(self, request: Request, live: Live, step: Step) -> Response:

@@ -1,36 +1,26 @@
 """An episode's MCP endpoint: stateless streamable HTTP, for the handshake revisions and later.
 
 The SDK's server has one set of instructions for all its clients, and here each episode has its
-own. So the five methods are answered directly, and the SDK checks the envelope.
+own. So the five methods are answered directly. Tests hold the envelope check to the SDK's.
 """
 
+import base64
 import json
+from contextlib import suppress
 from typing import Any
-
-from mcp.shared.inbound import (
-    ERROR_CODE_HTTP_STATUS,
-    InboundLadderRejection,
-    classify_inbound_request,
-)
-from mcp_types import (
-    INVALID_PARAMS,
-    INVALID_REQUEST,
-    METHOD_NOT_FOUND,
-    PARSE_ERROR,
-    SERVER_INFO_META_KEY,
-)
-from mcp_types.version import (
-    HANDSHAKE_PROTOCOL_VERSIONS,
-    LATEST_HANDSHAKE_VERSION,
-    MODERN_PROTOCOL_VERSIONS,
-)
 
 from envgen import __version__
 from envgen.host.episodes import Episodes, Live
 from envgen.host.wire import Refusal, Request, Response, parse, respond
 
+_HANDSHAKE = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+_MODERN = ("2026-07-28",)
+_META = "io.modelcontextprotocol/"
+_PARSE_ERROR, _INVALID_REQUEST, _METHOD_NOT_FOUND, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+_HEADER_MISMATCH, _UNSUPPORTED_VERSION = -32020, -32022
 _CAPABILITIES = {"tools": {"listChanged": False}}
 _UNCACHED = {"cacheScope": "private", "ttlMs": 0}
+_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def answer(episodes: Episodes, request: Request, depth: int) -> Response:
@@ -38,39 +28,36 @@ def answer(episodes: Episodes, request: Request, depth: int) -> Response:
     try:
         message = parse(request.body, depth)
     except Refusal as refusal:
-        return _error(None, PARSE_ERROR, str(refusal), refusal.status)
+        return _error(None, _PARSE_ERROR, str(refusal), refusal.status)
     if not _well_formed(message):
-        return _error(None, INVALID_REQUEST, "Send one JSON-RPC request or notification.", 400)
+        return _error(None, _INVALID_REQUEST, "Send one JSON-RPC request or notification.", 400)
     if "id" not in message:
         return Response(202)
     id_, method, params = message["id"], message["method"], message.get("params") or {}
-    version = request.headers.get("mcp-protocol-version", LATEST_HANDSHAKE_VERSION)
-    modern = version not in HANDSHAKE_PROTOCOL_VERSIONS and method != "initialize"
-    if modern:
-        verdict = classify_inbound_request(message, headers=request.headers)
-        if isinstance(verdict, InboundLadderRejection):
-            status = ERROR_CODE_HTTP_STATUS[verdict.code]
-            return _error(id_, verdict.code, verdict.message, status, verdict.data)
+    version = request.headers.get("mcp-protocol-version", _HANDSHAKE[-1])
+    modern = version not in _HANDSHAKE and method != "initialize"
+    if modern and (refused := _check_envelope(id_, method, params, request.headers)):
+        return refused
     server = {"name": live.record.origin.pack, "version": __version__}
     if method == "tools/call":
         if not isinstance(params.get("name"), str):
-            return _error(id_, INVALID_PARAMS, "A call needs the name of a tool.", 200)
+            return _error(id_, _INVALID_PARAMS, "A call needs the name of a tool.", 200)
         result = _call(episodes, live, params, request.headers.get("idempotency-key"))
     elif method == "tools/list":
         result = {"tools": _tools(episodes, live)} | (_UNCACHED if modern else {})
     elif method == "server/discover" and modern:
-        result = {"supportedVersions": MODERN_PROTOCOL_VERSIONS, **_UNCACHED}
+        result = {"supportedVersions": _MODERN, **_UNCACHED}
         result |= _introduction(episodes, live)
     elif method == "initialize":
         asked = params.get("protocolVersion")
-        agreed = asked if asked in HANDSHAKE_PROTOCOL_VERSIONS else LATEST_HANDSHAKE_VERSION
+        agreed = asked if asked in _HANDSHAKE else _HANDSHAKE[-1]
         result = {"protocolVersion": agreed, "serverInfo": server} | _introduction(episodes, live)
     elif method == "ping":
         result = {}
     else:
-        return _error(id_, METHOD_NOT_FOUND, "Method not found", 404 if modern else 200)
+        return _error(id_, _METHOD_NOT_FOUND, "Method not found", 404 if modern else 200)
     if modern:
-        result |= {"resultType": "complete", "_meta": {SERVER_INFO_META_KEY: server}}
+        result |= {"resultType": "complete", "_meta": {f"{_META}serverInfo": server}}
     return respond({"jsonrpc": "2.0", "id": id_, "result": result})
 
 
@@ -82,6 +69,33 @@ def _well_formed(message: object) -> bool:
         and type(message.get("id", 0)) in (int, str)
         and isinstance(message.get("params"), dict | None)
     )
+
+
+def _check_envelope(
+    id_: object, method: str, params: dict[str, Any], headers: dict[str, str]
+) -> Response | None:
+    """With no handshake, each request states its revision, and headers repeat what routes it."""
+    meta, keys = params.get("_meta"), [f"{_META}protocolVersion", f"{_META}clientCapabilities"]
+    if not isinstance(meta, dict) or not all(key in meta for key in keys):
+        return _error(id_, _INVALID_PARAMS, f"params._meta needs {' and '.join(keys)}.", 400)
+    version = meta[keys[0]]
+    repeated = {"mcp-protocol-version": version, "mcp-method": method}
+    if method == "tools/call" and params.get("name") is not None:
+        repeated["mcp-name"] = params["name"]
+    for name, value in repeated.items():
+        if name not in headers or _decoded(headers[name]) != value:
+            return _error(id_, _HEADER_MISMATCH, f"The {name} header must match the body.", 400)
+    if version not in _MODERN:
+        data = {"supported": _MODERN, "requested": version}
+        return _error(id_, _UNSUPPORTED_VERSION, "Unsupported protocol version", 400, data)
+    return None
+
+
+def _decoded(header: str) -> str:
+    if header.startswith("=?base64?") and header.endswith("?="):
+        with suppress(ValueError):
+            return base64.b64decode(header[9:-2], validate=True).decode()
+    return header
 
 
 def _introduction(episodes: Episodes, live: Live) -> dict[str, Any]:
@@ -124,9 +138,6 @@ def _call(
         "structuredContent": value if isinstance(value, dict) else {"result": value},
         "isError": False,
     }
-
-
-_text = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _error(id_: object, code: int, message: str, status: int, data: object = None) -> Response:

@@ -25,6 +25,7 @@ from envgen.errors import EnvgenError, UsageError
 from envgen.host import ids
 from envgen.host.app import App
 from envgen.host.catalog import Catalog
+from envgen.host.connection import Connection
 from envgen.host.episodes import Episodes
 from envgen.host.guard import Guard
 from envgen.host.handlers import Handlers
@@ -116,11 +117,13 @@ async def _work(shared: _Shared, peers: Peers, ready: Callable[[], None]) -> Non
     handlers = Handlers(shared.catalog, episodes, settings.limits, metrics, shared.secret)
     config = uvicorn.Config(
         App(handlers, shared.guard, peers),
+        http=Connection,
         lifespan="off",
         ws="none",
         log_level="error",
         access_log=False,
         server_header=False,
+        date_header=False,
         backlog=_BACKLOG,
         # Longer than any client keeps a connection, so that none is closed under a request.
         timeout_keep_alive=650,

@@ -4,6 +4,8 @@ import json
 from typing import Any, NamedTuple
 
 ENDED_HEADER = "envgen-ended"
+PAST_LIMIT = ("envgen-past-limit", "true")
+"""Marks a refusal as the agent's own doing. A proxy's 413 or 429 is not."""
 
 to_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -72,4 +74,5 @@ def _deeper(value: object, depth: int) -> bool:
 
 
 def _too_deep(depth: int) -> Refusal:
-    return Refusal(422, f"The body nests deeper than the limit of {depth} levels (--max-depth).")
+    message = f"The body nests deeper than the limit of {depth} levels (--max-depth)."
+    return Refusal(422, message, PAST_LIMIT)

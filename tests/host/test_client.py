@@ -28,7 +28,9 @@ def _everything(episode, task):
     return [*seen, episode.grade()]
 
 
-@pytest.mark.parametrize("options", [{}, {"dialogue": True, "seed": 3}])
+@pytest.mark.parametrize(
+    "options", [{}, {"dialogue": True, "noise": 0.5, "seed": 3}, {"search": True}]
+)
 def test_a_remote_episode_behaves_like_a_local_one(client, clinic, options):
     for task in clinic.tasks[:4]:
         with client.start(task, **options) as remote:
@@ -87,6 +89,13 @@ def test_an_agents_excess_is_a_tool_error_and_a_lost_episode_raises(client, task
     with pytest.raises(HostError, match="no such episode") as raised:
         episode.grade()
     assert raised.value.status == 404
+
+
+def test_a_proxys_refusal_is_not_blamed_on_the_agent(client, task, monkeypatch):
+    episode = client.start(task)
+    monkeypatch.setattr(client._http, "handle_request", lambda request: httpx2.Response(429))
+    with pytest.raises(HostError, match="429"):
+        episode.call("list_vets")
 
 
 def test_episodes_are_spread_over_servers_and_avoid_a_dead_one(server, clinic_dir, task):

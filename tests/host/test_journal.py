@@ -15,7 +15,7 @@ def test_episodes_survive_a_kill_and_a_change_of_workers(clinic_dir, clinic, tmp
     task, book = booking(clinic)
     arguments = [clinic_dir, "--journal", tmp_path / "journal.sqlite"]
     with serving(*arguments, "--workers", 2) as server:
-        episodes = [server.start(task, noise=0, seed=seed) for seed in range(8)]
+        episodes = [server.start(task, noise=0.5, seed=seed) for seed in range(8)]
         answers = [server.call(episode, book, "key").json() for episode in episodes]
         episodes.append(server.trainer.post(f"/episodes/{episodes[0]}/fork").json()["id"])
         states = [server.trainer.get(f"/episodes/{episode}").json() for episode in episodes]

@@ -1,8 +1,10 @@
 import asyncio
+import itertools
 import json
 
 import pytest
 from mcp import Client
+from mcp.shared.inbound import classify_inbound_request, encode_header_value
 
 from tests.host.serving import solution
 
@@ -68,6 +70,29 @@ def test_bad_messages_get_protocol_errors(server, task, message, headers, status
     body = message if isinstance(message, str) else json.dumps(message)
     answer = server.agent.post(f"/episodes/{server.start(task)}/mcp", content=body, headers=headers)
     assert (answer.status_code, answer.json()["error"]["code"]) == (status, code)
+
+
+def test_envelopes_are_judged_as_the_sdk_judges_them(server, task):
+    path, prefix, verdicts = (
+        f"/episodes/{server.start(task)}/mcp",
+        "io.modelcontextprotocol/",
+        set(),
+    )
+    revisions = ["2026-07-28", "2099-01-01"]
+    for stated, sent, method, name, tool, capabilities in itertools.product(
+        revisions, revisions, ["tools/call", "ping"], ["né", "x"], ["né", "x"], [True, False]
+    ):
+        meta = {f"{prefix}protocolVersion": stated}
+        meta |= {f"{prefix}clientCapabilities": {}} if capabilities else {}
+        message = _request("tools/call", name=tool, _meta=meta)
+        headers = {"mcp-protocol-version": sent, "mcp-method": method}
+        headers["mcp-name"] = encode_header_value(name)
+        verdict = classify_inbound_request(message, headers=headers)
+        error = server.agent.post(path, json=message, headers=headers).json().get("error", {})
+        assert error.get("code") == getattr(verdict, "code", None)
+        assert error.get("data") == getattr(verdict, "data", None)
+        verdicts.add(error.get("code"))
+    assert len(verdicts) == 4
 
 
 def test_an_idempotency_key_holds_over_mcp_too(server, task):

@@ -204,7 +204,8 @@ def test_limits_can_be_set_and_hold_across_workers(clinic_dir, task):
         assert server.call(episode, {"name": "x", "arguments": [[[]]]}).status_code == 422
         assert server.agent.post(path, content=body.ljust(200)).status_code == 200
         assert server.call(episode, {"name": "[[[[", "arguments": [[]]}).status_code == 200
-        assert server.agent.post(path, content=body).status_code == 429
+        refused = server.agent.post(path, content=body)
+        assert (refused.status_code, refused.headers["envgen-past-limit"]) == (429, "true")
 
 
 def test_a_token_is_made_and_printed_when_none_is_set(clinic_dir):
