@@ -112,6 +112,8 @@ def _statement(row: str, label: str, value: Any, said: str) -> str:
         return f'{row or "my account"} is {"" if value else "not "}marked "{label}"'
     if row and isinstance(value, date) and (verb := re.fullmatch(r"(\w+ed|born)( on| at)?", label)):
         return f"{row} was {verb[1]} on {said}"
-    if re.search(r"(ed|[^su]s|\b(on|at|in|by|until|since|left|from|to))$", label):
+    if re.search(
+        r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$", label
+    ):
         return f'{f"the record for {row}" if row else "my record"} shows {said} under "{label}"'
     return f"the {label} of {row} is {said}" if row else f"my {label} is {said}"

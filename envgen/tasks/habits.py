@@ -21,6 +21,7 @@ class Scale(NamedTuple):
     high: Any
     unit: Any
     companions: tuple[int, ...]
+    listed: bool = False  # a catalogue's figure, which is implausible far from where it is
 
 
 def _moment(value: Any) -> Any:
@@ -73,8 +74,17 @@ class Habits:
         )
         if not written and len(self.peers(table, kind)) > 1:
             return None
-        unit = 1 if all(value % 1 == 0 for value in values) else Decimal("0.01")
-        return Scale(low, high, unit, ())
+        unit = next(
+            (u for u in (1, Decimal("0.1")) if all(value % u == 0 for value in values)),
+            Decimal("0.01"),
+        )
+        return Scale(
+            low,
+            high,
+            unit,
+            (),
+            listed=not (written or table.shape.owner or table in self.program.accounts),
+        )
 
     def peers(self, table: Table, kind: str) -> list[int]:
         family = TIMES if kind in TIMES else NUMBERS

@@ -114,6 +114,8 @@ def both_sides(
         if scale is None or workshop.untouched.values(fact[0]) is None:
             continue
         shifts = edge(state, fact, scale, lambda other: breaks(drawn, other, rule), random)
+        if shifts and scale.listed and abs(shifts[0]) * 4 > abs(state.get(*fact)):
+            continue
         if shifts and not any(_across_now(workshop, state, fact, by) for by in shifts):
             yield fact, scale, (shifts[1], shifts[0]) if rule in handling.broken else shifts
 
