@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from envgen.cli._agent import Players, player_options
+from envgen.cli._workers import ray_option
 from envgen.errors import EnvgenError, UsageError
 
 
@@ -21,6 +22,7 @@ from envgen.errors import EnvgenError, UsageError
 @click.option("--limit", type=click.IntRange(min=1), help="Play only the first so many tasks.")
 @player_options(noise="From 0 to 1, or auto to raise it as the agent copes.  [default: 0]")
 @click.option("--recipe", help="The recipe whose curriculum --noise auto follows.")
+@ray_option
 @click.option("--regrade", is_flag=True, help="Replay the stored rollouts; call no model.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
@@ -29,6 +31,7 @@ def command(
     limit: int | None,
     players: Players,
     recipe: str | None,
+    ray: str | None,
     regrade: bool,
     as_json: bool,
 ) -> None:
@@ -39,6 +42,8 @@ def command(
     rising = players.noise == "auto"
     if recipe and not rising:
         raise UsageError("--recipe goes with --noise auto.")
+    if ray and regrade:
+        raise UsageError("--regrade runs on this machine. Drop --ray.")
     setup = None if regrade else players.setup(rising)
 
     import asyncio
@@ -55,7 +60,7 @@ def command(
         plan = load_recipe(recipe or "default").curriculum if rising else None
         summary = asyncio.run(
             evaluation.evaluate(
-                pack, setup, players.models, players.function(), samples, limit, plan
+                pack, setup, players.models, players.function(), samples, limit, plan, ray
             )
         )
     if as_json:

@@ -1,6 +1,7 @@
 """`envgen rollout`: a fixed number of samples of each task, and regrading."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from envgen.progress import bar
 from envgen.rollout.agents import Function
 from envgen.rollout.curriculum import climb
 from envgen.rollout.loop import replay
-from envgen.rollout.player import local_player
+from envgen.rollout.player import Player, local_player
 from envgen.rollout.record import Setup
 from envgen.rollout.runner import Runner, jobs_for
 from envgen.rollout.store import Store
@@ -35,18 +36,33 @@ async def evaluate(
     samples: int,
     limit: int | None,
     curriculum: Curriculum | None = None,
+    ray: str | None = None,
 ) -> dict[str, Any]:
     """The summary of the first `samples` rollouts of the first `limit` tasks."""
     tasks = [pack.tasks[at].id for at in range(len(pack.tasks))[:limit]]
     models = budgeted(models, len(tasks) * samples * (2 if curriculum else 1))
     with Store(pack.path, write=True) as store:
-        async with Client(models) as client, local_player(pack, client, function) as player:
+        async with _player(pack, setup, models, function, ray) as player:
             runner = Runner(store, player)
             if curriculum:
                 scores, more = await climb(runner, setup, tasks, samples, curriculum)
             else:
                 scores, more = await runner.fill(setup, jobs_for(tasks, samples)), {}
     return {**asdict(setup), **summarize(pack, scores), "played": runner.played, **more}
+
+
+@asynccontextmanager
+async def _player(
+    pack: Pack, setup: Setup, models: Settings, function: Function | None, ray: str | None
+) -> AsyncIterator[Player]:
+    if ray is None:
+        async with Client(models) as client, local_player(pack, client, function) as player:
+            yield player
+    else:
+        from envgen.rollout.cluster import cluster_player
+
+        async with cluster_player(pack, models, setup.agent if function else None, ray) as player:
+            yield player
 
 
 def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:

@@ -7,7 +7,7 @@ own chance of making a task fail, and the chances are fitted to all the results 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from statistics import median
+from statistics import fmean, median
 
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
@@ -21,6 +21,7 @@ from envgen.tasks.recipe import Recipe
 Cause = tuple[str, str]  # "request", "rule" or "trap", and its name
 
 BOOST = 24  # the weight that is added for the worst weakness
+_HEAVIEST = 1e6  # that a recipe takes
 _FITS = 150
 _EVIDENCE = 4  # the gain in log-likelihood below which a cause may be chance
 _ANY: Cause = ("any", "")
@@ -106,32 +107,61 @@ def focused(recipe: Recipe, pack: Pack) -> tuple[Recipe, str]:
 def _leaning(recipe: Recipe, weak: Mapping[Cause, float], tasks: Sequence[Task]) -> Recipe:
     settings, worst = recipe.model_dump(), max(weak.values())
     asked = Counter(name for task in tasks for name in task.requests)
-    boosts: dict[str, float] = defaultdict(float)
-
-    def lift(where: dict[str, float], key: str, most: float, pull: float) -> None:
-        where[key] = round(where[key] + max(most - where[key], 0) * pull, 4)
+    refusals: dict[str, Counter[str]] = defaultdict(Counter)  # by rule, the requests it refused
+    for task in tasks:
+        for request, share in zip(task.requests, task.expected["requests"], strict=True):
+            for rule in dict.fromkeys(rule for group in share["declined"] for rule in group):
+                refusals[rule][request] += 1
+    requests: dict[str, float] = defaultdict(float)  # weight to add, as in `rules`
+    rules: dict[str, float] = defaultdict(float)
 
     for (kind, name), chance in weak.items():
         pull = chance / worst
         having = [task for task in tasks if (kind, name) in _causes(task)]
-        shares = [p for t in having for p in zip(t.requests, t.expected["requests"], strict=True)]
         if kind == "request":
-            boosts[name] += BOOST * pull
+            requests[name] += BOOST * pull
             # A request that is mostly refused is rare unless refusals are common.
-            refused = sum(bool(share["declined"]) for n, share in shares if n == name) / asked[name]
-            lift(settings, "declined", refused / 2, pull)
+            refused = min(sum(by[name] for by in refusals.values()) / asked[name], 1)
+            _lift(settings, "declined", refused / 2, pull)
         elif kind == "rule":
-            settings["rules"][name] = round(recipe.rules.get(name, 1) * (1 + BOOST * pull), 4)
-            lift(settings, "declined", 0.45, pull)
-            breaking = Counter(n for n, s in shares if any(name in g for g in s["declined"]))
-            for request, count in breaking.items():
-                boosts[request] += BOOST / 4 * pull * count / breaking.total()
+            rules[name] += BOOST * pull
+            _lift(settings, "declined", 0.45, pull)
+            _lift(settings, "close_calls", 0.6, pull)
+            for request, count in refusals[name].items():
+                requests[request] += BOOST / 4 * pull * count / refusals[name].total()
         else:
-            lift(settings, *_TRAPS[name], pull)
+            _lift(settings, *_TRAPS[name], pull)
+            # Only some requests, rules and lengths have room for a given trap.
+            hosts = _hosts(having, tasks)
+            for request, fit in hosts.items():
+                requests[request] += BOOST * pull * fit
+            for rule, by in refusals.items():
+                rules[rule] += 2 * BOOST * pull * fmean(hosts[request] for request in by.elements())
+            if name == "close_call":  # a twin is one too
+                _lift(settings, "twins", 0.8, pull)
+            for length in recipe.lengths if name == "interaction" else ():
+                settings["lengths"][length] *= min(length / 4, 1) ** (3 * pull)
         for tag in _CAPPED:
-            lift(settings["caps"], tag, sum(tag in t.tags for t in having) / len(having), pull)
-    for name, boost in boosts.items():
+            _lift(settings["caps"], tag, fmean(tag in task.tags for task in having), pull)
+
+    for name, boost in requests.items():
         usual = recipe.requests.get(name, max(asked[name] / median(asked.values()), 1))
-        settings["requests"][name] = min(round(usual * (1 + boost), 4), 1e6)
-    settings["rules"] = {rule: min(weight, 1e6) for rule, weight in settings["rules"].items()}
+        settings["requests"][name] = min(round(usual * (1 + boost), 4), _HEAVIEST)
+    for name, boost in rules.items():
+        settings["rules"][name] = min(round(recipe.rules.get(name, 1) * (1 + boost), 4), _HEAVIEST)
     return Recipe.model_validate(settings)
+
+
+def _lift(shares: dict[str, float], key: str, most: float, pull: float) -> None:
+    shares[key] = round(shares[key] + max(most - shares[key], 0) * pull, 4)
+
+
+def _hosts(having: Sequence[Task], tasks: Sequence[Task]) -> dict[str, float]:
+    """From 0 to 1, how much more than others each request's tasks are among `having`."""
+    inside, every = (
+        Counter(name for task in some for name in dict.fromkeys(task.requests))
+        for some in (having, tasks)
+    )
+    usual = inside.total() / every.total()
+    excess = {name: max(inside[name] - usual * n, 0) / (n + 5) for name, n in every.items()}
+    return {name: (value / (max(excess.values()) or 1)) ** 2 / 3 for name, value in excess.items()}

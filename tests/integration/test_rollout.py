@@ -81,7 +81,7 @@ def test_a_filter_that_keeps_everything_leaves_the_quality_as_it_was(cli, clinic
 
 WEAKNESSES = {
     "request refill": lambda task: "refill" in task.requests,
-    "request cancel_for_neighbour": lambda task: "cancel_for_neighbour" in task.requests,
+    "rule own_records": lambda task: ["own_records"] in task.expected["declined"],
     "rule notice": lambda task: any("notice" in group for group in task.expected["declined"]),
     "trap close_call": lambda task: "close_call" in task.tags,
     "trap interaction": lambda task: "interaction" in task.tags,
