@@ -110,7 +110,7 @@ def read_world(program: Program, seed: int, path: Path) -> World:
             row.base = tuple(
                 codec.load(_from_sql(f, codec.compound, v), find) for f, codec, v in columns_
             )
-    except (sqlite3.Error, ValueError, RecursionError) as error:
+    except (sqlite3.Error, ValueError, TypeError, RecursionError) as error:
         raise EnvgenError(
             f"{path} does not fit its blueprint: {error}. Generate the pack again."
         ) from None

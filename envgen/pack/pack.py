@@ -25,14 +25,14 @@ class Pack:
         self._manifest = manifest = read_manifest(self.path)
         self.name: str = manifest["name"]
         self._check(["blueprint.py", "world.sqlite"])
+        source = self.path / "blueprint.py"
+        program = Program(parse(read_text(source, MAX_BYTES), str(source)))
         try:
-            self._tasks = Tasks(self.path / "tasks.jsonl")
+            self._tasks = Tasks(self.path / "tasks.jsonl", program)
         except OSError as error:
             raise self._damaged("tasks.jsonl", f"cannot be read ({error.strerror})") from None
         if self._tasks.sha256 != manifest["files"]["tasks.jsonl"]:
             raise self._damaged("tasks.jsonl")
-        source = self.path / "blueprint.py"
-        program = Program(parse(read_text(source, MAX_BYTES), str(source)))
         self._environment = Environment(
             read_world(program, manifest["seed"], self.path / "world.sqlite")
         )

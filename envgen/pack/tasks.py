@@ -11,8 +11,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import overload
 
+from envgen.engine.program import Program
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
+from envgen.pack.fitting import check_fit
 
 _ID = b'{"id":"'
 
@@ -20,8 +22,8 @@ _ID = b'{"id":"'
 class Tasks(Sequence[Task]):
     """The file stays open, so these are the same tasks even after the pack has been replaced."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, program: Program) -> None:
+        self._path, self._program = path, program
         self._file = path.open("rb")
         weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
@@ -70,6 +72,10 @@ class Tasks(Sequence[Task]):
 
     def _parse(self, line: bytes, position: int) -> Task:
         try:
-            return Task.from_json(json.loads(line))
+            task = Task.from_json(json.loads(line))
+            check_fit(self._program, task)
         except (ValueError, RecursionError, EnvgenError) as error:
-            raise EnvgenError(f"{self._path}:{position + 1} is damaged. {error}") from None
+            raise EnvgenError(
+                f"{self._path}:{position + 1} is damaged: {str(error).rstrip('.')}."
+            ) from None
+        return task

@@ -1,0 +1,136 @@
+"""Seeded mutations of real inputs. Each must be taken, or refused with an `EnvgenError`.
+
+Set ENVGEN_FUZZ to a multiple of the usual number of cases for a longer run.
+"""
+
+import ast
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+from random import Random
+
+import envgen
+from envgen.blueprint.parse import examine
+from envgen.engine.program import Program
+from envgen.engine.seeding import seed_world
+from envgen.files import sha256
+from envgen.tasks.numbers import unstated_numbers
+from envgen.tasks.verification import verify_task
+from envgen.tasks.workshop import Workshop
+from tests.engine.store import STORE
+from tests.packs.test_packs import rewrite
+from tests.tasks.test_requests import SOURCE
+
+TIMES = int(os.environ.get("ENVGEN_FUZZ", "1"))
+ODD = [None, True, -1, 2**70, 1.5, "", "x", "\ud800", [], [[]], ["x"], {}, {"x": 1}]
+
+
+def mutated_source(source, random):
+    """Swaps one piece of code for another of the same file, or drops or repeats a line."""
+    lines = source.splitlines()
+    if random.random() < 0.25:
+        at = random.randrange(len(lines))
+        lines[at : at + 1] = random.choice([[], [lines[at]] * 2, [random.choice(lines)]])
+        return "\n".join(lines)
+    nodes = [
+        n
+        for n in ast.walk(ast.parse(source))
+        if isinstance(n, ast.expr) and n.lineno == n.end_lineno
+    ]
+    old, new = random.sample(nodes, 2)
+    line = lines[old.lineno - 1]
+    lines[old.lineno - 1] = line[: old.col_offset] + ast.unparse(new) + line[old.end_col_offset :]
+    return "\n".join(lines)
+
+
+def test_a_mutated_blueprint_is_diagnosed_or_runs():
+    outcomes = set()
+    for seed in range(60 * TIMES):
+        blueprint = examine(mutated_source([STORE, SOURCE][seed % 2], Random(seed)), "b.py")
+        with suppress(envgen.EnvgenError):
+            program = Program(blueprint)
+            list(unstated_numbers(program))
+            seed_world(program, 0, 1)
+        outcomes.add(bool(blueprint.problems))
+    assert outcomes == {True, False}
+
+
+def mutated_json(value, random):
+    if not isinstance(value, dict | list) or not value or random.random() < 0.15:
+        return random.choice(ODD)
+    value = value.copy()
+    key = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    if random.random() < 0.15:
+        del value[key]
+    else:
+        value[key] = mutated_json(value[key], random)
+    return value
+
+
+def test_a_mutated_pack_is_refused_or_plays(clinic_dir, tmp_path):
+    refused = 0
+    for seed in range(15 * TIMES):
+        random, folder = Random(seed), tmp_path / str(seed)
+        shutil.copytree(clinic_dir, folder, ignore=shutil.ignore_patterns("service"))
+        manifest = json.loads((folder / "pack.json").read_text())
+        if seed % 2:
+            with (
+                closing(sqlite3.connect(folder / "world.sqlite")) as db,
+                db,
+                suppress(sqlite3.IntegrityError),
+            ):
+                table, column = random.choice(
+                    [
+                        ("owner", "credit"),
+                        ("pet", "born"),
+                        ("pet", "owner_id"),
+                        ("vet", "treats"),
+                        ("slot", "free"),
+                        ("pet", "id"),
+                        ("pet", "species"),
+                    ]
+                )
+                db.execute(
+                    f"UPDATE {table} SET {column} = ? WHERE rowid = 1",
+                    [random.choice(["x", 1e300, b"\xff", "[[1]]", -1])],
+                )
+            manifest["files"]["world.sqlite"] = sha256(folder / "world.sqlite")
+        else:
+            manifest = mutated_json(manifest, random)
+        (folder / "pack.json").write_text(json.dumps(manifest))
+        try:
+            pack = envgen.load(folder)
+            assert pack.start(pack.tasks[0]).grade().reward == 0
+        except envgen.EnvgenError:
+            refused += 1
+        shutil.rmtree(folder)
+    assert refused
+
+
+def test_a_mutated_task_is_refused_or_plays(clinic, tmp_path):
+    folder, random = shutil.copytree(clinic.path, tmp_path / "pack"), Random(0)
+    bases = random.choices(list(clinic.tasks), k=300 * TIMES)
+    bodies = [
+        mutated_json({k: v for k, v in task.to_json().items() if k != "id"}, random)
+        for task in bases
+    ]
+    records = [
+        {"id": task.id} | (body if isinstance(body, dict) else {})
+        for task, body in zip(bases, bodies, strict=True)
+    ]
+    rewrite(
+        folder, "tasks.jsonl", "".join(json.dumps(r, separators=(",", ":")) + "\n" for r in records)
+    )
+    pack, outcomes = envgen.load(folder), set()
+    workshop = Workshop(pack._environment)
+    for position, base in enumerate(bases):
+        with suppress(envgen.EnvgenError):
+            task = pack.tasks[position]
+            outcomes.add(verify_task(workshop, task).fault is None)
+            episode = pack.start(task)
+            for call in base.solution[:-1]:
+                episode.call(**call)
+            episode.grade()
+    assert outcomes == {True, False}
