@@ -1,0 +1,33 @@
+"""`envgen report`."""
+
+import json
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="PACK", type=Path)
+@click.option(
+    "-o", "--out", type=Path, metavar="FILE", help="The file to write.  [default: PACK/report.html]"
+)
+@click.option("--run", type=int, metavar="N", help="The run to show.  [default: the latest]")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(folder: Path, out: Path | None, run: int | None, as_json: bool) -> None:
+    """Write one HTML file that shows a pack, and why its rollouts failed.
+
+    It has the ontology, the tool graph, the policy, the task mix, the audit and the tasks. It works
+    offline.
+    """
+    import envgen
+    from envgen.report.page import write_report
+
+    shown = write_report(envgen.load(folder), out or folder / "report.html", run)
+    if as_json:
+        click.echo(json.dumps(shown, indent=1))
+        return
+    line = f"{shown['path']}: {shown['tasks_shown']:,} of {shown['tasks']:,} tasks"
+    if shown["rollouts"]:
+        line += f", {shown['rollouts_shown']:,} of {shown['rollouts']:,} rollouts"
+        line += f" of run {shown['run']}"
+    click.echo(line)

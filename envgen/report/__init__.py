@@ -1,0 +1,1 @@
+"""The HTML report: Python gathers the data, and the scripts in `assets/` draw it."""

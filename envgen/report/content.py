@@ -1,0 +1,74 @@
+"""Everything that the page shows, as JSON."""
+
+from dataclasses import asdict
+from typing import Any
+
+from envgen import __version__
+from envgen.errors import UsageError
+from envgen.pack.pack import Pack
+from envgen.report.cases import Cases
+from envgen.report.layout import layered
+from envgen.report.sides import Graph, Ontology, Quality, read_side
+from envgen.rollout.rates import counts, pass_any
+from envgen.rollout.record import Score
+from envgen.rollout.store import Store
+from envgen.rollout.summary import summarize
+
+
+def content(pack: Pack, run: int | None) -> dict[str, Any]:
+    """`run` is the one to show in full; by default, the latest."""
+    ontology = read_side(pack, "ontology.json", Ontology)
+    graph = read_side(pack, "graph.json", Graph)
+    quality = read_side(pack, "quality.json", Quality)
+    environment = pack._environment
+    program = environment.program
+    return {
+        "name": pack.name,
+        "envgen": __version__,
+        "seed": str(pack._manifest["seed"]),
+        "description": program.blueprint.description,
+        "now": f"{program.now:%A} {program.now.day} {program.now:%B %Y, %H:%M}",
+        "rules": list(program.rules.items()),
+        "rows": {table.name: len(rows) for table, rows in environment.world.rows.items()},
+        "descriptions": {
+            tool["function"]["name"]: tool["function"]["description"] for tool in environment.tools
+        },
+        "ontology": ontology.model_dump(),
+        "layout": layered(
+            [entity.name for entity in ontology.entities],
+            [(link.source, link.target) for link in ontology.relations],
+        ),
+        "graph": graph.model_dump(),
+        "quality": quality.model_dump(),
+        "total": len(pack.tasks),
+        **_played(pack, run),
+    }
+
+
+def _played(pack: Pack, run: int | None) -> dict[str, Any]:
+    with Store(pack.path) as store:
+        setups = store.runs()
+        if run is None:
+            run = store.latest() or max(setups, default=None)
+        elif run not in setups:
+            known = ", ".join(f"{id} ({setup.agent})" for id, setup in setups.items())
+            way_out = f"Its runs are {known}." if known else "Make one with `envgen rollout`."
+            raise UsageError(f"{pack.path} has no run {run}. {way_out}")
+        runs = []
+        shown: list[Score] = []
+        for id, setup in setups.items():
+            scores = [s for s in store.scores(id) if pack._tasks.find(s.task) is not None]
+            by_task = counts(scores)
+            rate = pass_any(by_task.values()) if by_task else None
+            runs.append({"id": id, "setup": asdict(setup), "rollouts": len(scores), "rate": rate})
+            if id == run:
+                shown = scores
+        cases = Cases(pack, store, run, shown)
+        return {
+            "runs": runs,
+            "run": run,
+            "summary": summarize(pack, shown) if shown else None,
+            "failing": len(cases.failing),
+            "tasks": cases.gather(),
+            "texts": list(cases.texts.numbers),
+        }
