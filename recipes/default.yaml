@@ -26,6 +26,7 @@ conversation:      # how a scripted user tells a task: shares of the cases that 
   revised: 0.5     #   a change of mind once the request is done
   events: 0.6      #   the task's setup happens between two turns
 
+floors: {}         # the least share of tasks with a close_call, an interaction or a false_claim
 requests: {}       # weights by request name; 1 if not given, and 0 leaves a request out
 rules: {}          # weights by rule id, for declines and close calls
 

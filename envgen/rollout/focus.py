@@ -131,6 +131,8 @@ def _leaning(recipe: Recipe, weak: Mapping[Cause, float], tasks: Sequence[Task])
                 requests[request] += BOOST / 4 * pull * count / refusals[name].total()
         else:
             _lift(settings, *_TRAPS[name], pull)
+            if pull == 1 and name in ("close_call", "interaction", "false_claim"):
+                settings["floors"][name] = round(min(2.25 * len(having) / len(tasks), 0.8), 4)
             # Only some requests, rules and lengths have room for a given trap.
             hosts = _hosts(having, tasks)
             for request, fit in hosts.items():

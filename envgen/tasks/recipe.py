@@ -1,7 +1,7 @@
 """Recipes: the mix of tasks, as validated YAML. `recipes/default.yaml` explains each setting."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
@@ -76,6 +76,7 @@ class Recipe(Settings):
     variants: Share
     test: Share
     caps: Caps
+    floors: dict[Literal["close_call", "interaction", "false_claim"], Share]
     conversation: Conversation
     requests: dict[str, Weight]
     rules: dict[str, Weight]
