@@ -70,7 +70,8 @@ def corrected(text: str, detail: dict[str, str], random: Random) -> str | None:
 
 def _blurred(text: str, detail: dict[str, str]) -> str | None:
     vague = swapped(text, detail["phrase"], detail["vague"])
-    return vague and f'{vague} By "{detail["vague"]}" I mean {detail["phrase"]}.'
+    lead = "Found it:" if detail["vague"].startswith("(") else f'By "{detail["vague"]}" I mean'
+    return vague and f"{vague} {lead} {detail['phrase']}."
 
 
 def muddled(text: str, turns: Sequence[Turn], level: float, random: Random) -> str:

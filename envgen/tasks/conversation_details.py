@@ -51,7 +51,9 @@ class Detail:
                 return "a certain day"
             case int() | Decimal() if self.money:
                 return "a certain amount"
-        return "such-and-such"
+            case int() | Decimal():
+                return "(let me check the number)"
+        return "(let me look that up)"
 
     def passed_by(self, step: Step) -> bool:
         fields = step.tool.parameters
