@@ -83,25 +83,35 @@ async def _compare(
         for name in sorted({*offered, *tools} - {REPORT}):
             if offered.get(name) != tools.get(name):
                 found.append(Finding("service", SERVER, f"{name} is not as tools.json has it."))
+        compared: set[str] = set()
         for task in tasks:
             # A user whom the task itself creates cannot sign in before the setup is made.
             user = {"user": task["user"]} if task["user"] in database.pack.entity_of else {}
             reset = await http.post(url.removesuffix("mcp") + "reset", params=user)
             reset.raise_for_status()
-            messages = await _replay(client, database, loaded, task)
+            messages = await _replay(client, database, loaded, task, compared)
             found += [Finding("service", task["id"], message) for message in messages]
 
 
-async def _replay(client: Client, database: Database, loaded: Any, task: Json) -> list[str]:
+async def _replay(
+    client: Client, database: Database, loaded: Any, task: Json, compared: set[str]
+) -> list[str]:
     try:
         database.apply(task["setup"])
     except sqlite3.Error as error:
         return [f"Its setup does not fit the database: {error}."]
     start, episode = database.changed() if task["setup"] else {}, loaded.start(task["id"])
+    untouched = not task["setup"]
     for number, made in enumerate(task["solution"], 1):
         if made["name"] == REPORT:
             continue
         wanted = episode.call(made["name"], made["arguments"])
+        # Many solutions open with the same reads, and each needs comparing only once.
+        read = json.dumps([made, wanted.value])
+        if untouched := untouched and episode.read_only(made["name"]):
+            if read in compared:
+                continue
+            compared.add(read)
         result = await client.call_tool(made["name"], made["arguments"])
         text = "".join(getattr(block, "text", "") for block in result.content)
         given = text if result.is_error else json.loads(text)
