@@ -14,6 +14,7 @@ from envgen.cli._describe import (
     designed_bridge,
     reworded,
 )
+from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import UsageError
 from envgen.resources import built_ins
 
@@ -70,9 +71,8 @@ MAX_SCALE = 1000
     metavar="PACK",
     help="Make more tasks like those that fail in this pack's latest run.",
 )
-@click.option(
-    "--workers", type=click.IntRange(1, 1024), help="Processes to use.  [default: every core]"
-)
+@workers_option
+@ray_option
 @click.option(
     "--force", is_flag=True, help="Replace the folder even if it holds rollouts or other files."
 )
@@ -89,6 +89,7 @@ def command(
     recipe: str,
     focus: Path | None,
     workers: int | None,
+    ray: str | None,
     force: bool,
     as_json: bool,
     flags: ModelFlags,
@@ -124,9 +125,8 @@ def command(
     from envgen.pack.writing import check_target
     from envgen.tasks.quality import summary
     from envgen.tasks.recipe import load_recipe
-    from envgen.tasks.workers import cores
 
-    order = Order(load_recipe(recipe), tasks, seed, scale, workers or cores(), force)
+    order = Order(load_recipe(recipe), tasks, seed, scale, chosen_workers(workers, ray), force)
     if focus is not None:
         from envgen.pack.pack import Pack
         from envgen.rollout.focus import focused

@@ -6,23 +6,23 @@ from pathlib import Path
 
 import click
 
+from envgen.cli._workers import chosen_workers, ray_option, workers_option
+
 
 @click.command()
 @click.argument("pack", type=click.Path(path_type=Path))
-@click.option(
-    "--workers", type=click.IntRange(1, 1024), help="Processes to use.  [default: every core]"
-)
+@workers_option
+@ray_option
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(pack: Path, workers: int | None, as_json: bool) -> None:
+def command(pack: Path, workers: int | None, ray: str | None, as_json: bool) -> None:
     """Check a pack's files, and audit every task again.
 
     Each task must be solvable, grounded, unambiguous and coherent, and must grade right and wrong
     variants of its solution correctly.
     """
     from envgen.pack.verifying import verify_pack
-    from envgen.tasks.workers import cores
 
-    report = verify_pack(pack, workers or cores())
+    report = verify_pack(pack, chosen_workers(workers, ray))
     if as_json:
         click.echo(json.dumps(report, indent=1))
     else:

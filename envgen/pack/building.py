@@ -17,6 +17,7 @@ from envgen.tasks.check import check_blueprint
 from envgen.tasks.generation import Generation
 from envgen.tasks.quality import quality
 from envgen.tasks.recipe import Recipe
+from envgen.tasks.workers import Workers
 
 DEFAULT_FOLDER = Path("generated")
 
@@ -29,7 +30,7 @@ class Order:
     tasks: int
     seed: int = 0
     scale: int = 1
-    workers: int = 1
+    workers: Workers = 1
     force: bool = False
     fill: Callable[[Program], World] | None = None
     revise: Callable[[Path, Environment, Sequence[Task]], Iterable[Task]] | None = None

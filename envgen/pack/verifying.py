@@ -1,6 +1,7 @@
 """Verifying a whole pack."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,11 +10,12 @@ from envgen.engine.integrity import check_world
 from envgen.engine.run import Stop
 from envgen.episode.environment import Environment
 from envgen.errors import EnvgenError
+from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.progress import bar
 from envgen.tasks.audit import Verdict
 from envgen.tasks.verification import verify_task
-from envgen.tasks.workers import pool
+from envgen.tasks.workers import Workers, pool
 from envgen.tasks.workshop import Workshop
 
 _CHUNK = 25
@@ -27,7 +29,11 @@ class _Result(NamedTuple):
     verdict: Verdict
 
 
-def verify_pack(folder: Path, workers: int = 1) -> dict[str, Any]:
+def _verify(workshop: Workshop, tasks: Sequence[Task]) -> list[_Result]:
+    return [_Result(t.id, t.user, t.split, verify_task(workshop, t)) for t in tasks]
+
+
+def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
     pack = Pack(folder)
     pack._check(pack._manifest["files"])
     environment, count = pack._environment, len(pack.tasks)
@@ -39,21 +45,14 @@ def verify_pack(folder: Path, workers: int = 1) -> dict[str, Any]:
         check_world(environment.untouched)
     except Stop as stop:
         raise EnvgenError(f"The pack {folder} is damaged: {stop}.") from None
-    workshop = Workshop(environment)
-
-    def work(start: int) -> list[_Result]:
-        return [
-            _Result(t.id, t.user, t.split, verify_task(workshop, t))
-            for t in pack.tasks[start : start + _CHUNK]
-        ]
-
+    chunks = (pack.tasks[start : start + _CHUNK] for start in range(0, count, _CHUNK))
     played: Counter[str] = Counter()
     failures, splits, ids = [], dict[str, str](), set()
     with (
-        pool(work, workers if count > 2 * _CHUNK else 1) as run,
+        pool(_verify, Workshop(environment), workers, small=count <= 2 * _CHUNK) as run,
         bar("Verifying", count) as advance,
     ):
-        for id, user, split, (variants, fault) in chain.from_iterable(run(range(0, count, _CHUNK))):
+        for id, user, split, (variants, fault) in chain.from_iterable(run(chunks)):
             played.update(variants)
             if id in ids:
                 fault = fault or "it is in the pack twice"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 
 from envgen.errors import EnvgenError, UsageError, suggest
@@ -11,12 +12,13 @@ from envgen.tasks.growth import Plan
 from envgen.tasks.quota import CROWDED, Quota
 from envgen.tasks.recipe import Recipe
 from envgen.tasks.survey import Survey
-from envgen.tasks.workers import pool
+from envgen.tasks.workers import Workers, pool
 from envgen.tasks.workshop import Workshop
 
 MAX_MISGRADED = 0.05
 _CHUNK = 8
-_FIRST_ROUND, _LARGEST_ROUND = 48, 512
+_FIRST_ROUND, _FULL_ROUND = 48, 512
+_ROUNDS = 64  # at most this many full ones, so that a large order can fill a cluster
 _STALL = 300  # candidates over which the yield is judged
 
 
@@ -40,22 +42,23 @@ class Generation:
         self.played: Counter[str] = Counter()
         self.misgraded: Counter[str] = Counter()
 
-    def lines(self, workers: int = 1) -> Iterator[str]:
+    def lines(self, workers: Workers = 1) -> Iterator[str]:
         """The lines of `tasks.jsonl`. They do not depend on the number of workers."""
         quota, tally = self.quota, self.quota.tally
         if not quota.requests:
             raise EnvgenError(
                 "No request yields a task. Run `envgen check` on the blueprint to see why."
             )
-        mark = (0, 0)
+        mark, composer = (0, 0), self.composer
+        work = partial(_compose, composer.survey, composer.recipe)
         with (
-            pool(self._compose, workers if quota.wanted > 50 else 1) as run,
+            pool(work, composer.workshop, workers, small=quota.wanted <= 50) as run,
             bar("Generating", quota.wanted) as advance,
         ):
             while tally.tasks < quota.wanted:
                 size = min(
                     max(self.candidates, _FIRST_ROUND),
-                    _LARGEST_ROUND,
+                    max(_FULL_ROUND, quota.wanted // _ROUNDS),
                     max(quota.wanted - tally.tasks, 2 * _CHUNK),
                 )
                 plan, numbers = quota.plan(), range(self.candidates, self.candidates + size)
@@ -65,6 +68,8 @@ class Generation:
                     if self._keeps(candidate):
                         advance(len(candidate.family))
                         yield from (task.line for task in candidate.family)
+                    if tally.tasks == quota.wanted:
+                        break
                 self._check_audit()
                 if self.dropped[CROWDED] - crowded > size / 3:
                     quota.slack *= 1.1
@@ -79,9 +84,6 @@ class Generation:
 
     def main_cause(self) -> str:
         return (self.dropped or self.misgraded or self.discards).most_common(1)[0][0]
-
-    def _compose(self, chunk: tuple[Plan, range]) -> list[Candidate]:
-        return [self.composer.compose(chunk[0], number) for number in chunk[1]]
 
     def _keeps(self, candidate: Candidate) -> bool:
         self.candidates += 1
@@ -109,3 +111,10 @@ class Generation:
                 f"blueprint or of the grader. No pack was written.\n{causes}\n"
                 "An argument that leaves no trace in the data must be a Note, or be removed."
             )
+
+
+def _compose(
+    survey: Survey, recipe: Recipe, workshop: Workshop, chunk: tuple[Plan, range]
+) -> list[Candidate]:
+    composer = Composer(workshop, survey, recipe)
+    return [composer.compose(chunk[0], number) for number in chunk[1]]

@@ -1,19 +1,26 @@
-"""Running one function over many inputs on several cores, with the results in order."""
+"""Running one function over many inputs, on several cores or on Ray, with the results in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from envgen.errors import EnvgenError
+from envgen.tasks.workshop import Workshop
 
 A = TypeVar("A")
 R = TypeVar("R")
+Workers = int | str  # a number of processes, or the address of a Ray cluster
+Map = Callable[[Iterable[A]], Iterator[R]]
+_AHEAD = 8  # inputs handed out for each worker, so that a slow one holds up no other
 _work: list[Callable[[Any], Any]] = []
 
 
@@ -22,26 +29,62 @@ def cores() -> int:
 
 
 @contextmanager
-def pool(work: Callable[[A], R], workers: int) -> Iterator[Callable[[Iterable[A]], Iterator[R]]]:
-    """Yields a `map` of `work`. Workers are forked, so they share the loaded world."""
-    if (
-        workers < 2
-        or "fork" not in multiprocessing.get_all_start_methods()
-        or threading.active_count() > 1
-    ):
-        yield lambda inputs: map(work, inputs)
+def pool(
+    work: Callable[[Workshop, A], R], workshop: Workshop, workers: Workers, small: bool = False
+) -> Iterator[Map[A, R]]:
+    """Yields a lazy `map` of `work`, which must pickle. A `small` job is not worth a fork."""
+    if isinstance(workers, str):
+        from envgen.tasks.cluster import remote_calls
+
+        with remote_calls(work, workshop, workers) as (submit, cpus):
+            yield partial(_in_order, submit, cpus)
         return
-    executor = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start, (work, os.getpid())
-    )
+    with _settled_heap():
+        if (
+            small
+            or workers < 2
+            or "fork" not in multiprocessing.get_all_start_methods()
+            or threading.active_count() > 1
+        ):
+            yield lambda inputs: (work(workshop, item) for item in inputs)
+            return
+        # Workers are forked, so they share the loaded world.
+        context, given = multiprocessing.get_context("fork"), (partial(work, workshop), os.getpid())
+        executor = ProcessPoolExecutor(workers, context, _start, given)
+        try:
+            yield partial(_in_order, lambda item: executor.submit(_run, item).result, workers)
+        except BrokenExecutor:
+            raise EnvgenError(
+                "A worker was killed, perhaps for lack of memory. Try fewer --workers."
+            ) from None
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+
+def _in_order(
+    submit: Callable[[A], Callable[[], R]], workers: int, inputs: Iterable[A]
+) -> Iterator[R]:
+    """`submit` begins the work on an input, and gives a function that waits for the result."""
+    waits: deque[Callable[[], R]] = deque()
+    for item in inputs:
+        waits.append(submit(item))
+        if len(waits) > _AHEAD * workers:
+            yield waits.popleft()()
+    while waits:
+        yield waits.popleft()()
+
+
+@contextmanager
+def _settled_heap() -> Iterator[None]:
+    """Keeps the collector off the world: walking it takes time, and unshares a fork's pages."""
+    thresholds = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(20_000, *thresholds[1:])
     try:
-        yield lambda inputs: executor.map(_run, inputs)
-    except BrokenExecutor:
-        raise EnvgenError(
-            "A worker was killed, perhaps for lack of memory. Try fewer --workers."
-        ) from None
+        yield
     finally:
-        executor.shutdown(cancel_futures=True)
+        gc.set_threshold(*thresholds)
+        gc.unfreeze()
 
 
 def _start(work: Callable[[Any], Any], parent: int) -> None:
