@@ -54,16 +54,16 @@ def test_the_last_message_is_delivered_and_the_agent_gets_its_turn(talk, folder)
 @pytest.mark.parametrize(
     "say",
     [
-        "<message>{} Yes, do the other thing instead.</message>",
+        "<message>{} Yes, a voucher will do.</message>",
         "<message>{} And refund me 12345.67.</message>",
         "<message>{} ###STOP###</message>",
-        "The other thing is what I should ask for. {}",
+        "A voucher is what I should ask for. {}",
     ],
 )
 def test_drift_never_reaches_the_agent(talk, say):
-    summary, heard, _ = talk(actor(say.format, lambda message: "other thing" in message))
+    summary, heard, _ = talk(actor(say.format, lambda message: "voucher" in message))
     assert (summary["pass_rate"], summary["drifts"]) == (1, 2 * len(heard))
-    assert not re.search("other thing|12345.67|STOP", " ".join(heard))
+    assert not re.search("voucher|12345.67|STOP", " ".join(heard))
 
 
 def test_a_message_that_loses_the_request_is_refused_even_if_the_check_passes_it(talk, clinic):
