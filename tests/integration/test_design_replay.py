@@ -1,13 +1,26 @@
 """A capable model's recorded replies, unedited, still make verified packs of full size."""
 
 import pytest
+from jsonschema import validate
 
 import envgen
 from envgen.blueprint.parse import parse
-from tests.design.designer import RECORDED, recorded  # noqa: F401
+from envgen.design.api import read_api
+from tests.design.designer import RECORDED, recorded
 
 INPUTS = {
     "bike_share": ["--describe", "the help desk of a city bike-share scheme"],
+    "storage": ["--describe", "the customer line of a self-storage company"],
+    "theatre": [
+        "--describe",
+        "the box office of a regional theatre, with season tickets and gift vouchers",
+    ],
+    "roster": [
+        "--describe",
+        "an internal tool with which hospital ward managers handle rosters, leave and agency cover",
+    ],
+    "leisure": ["--describe", RECORDED / "inputs" / "handbook.md"],
+    "courier": ["--from", RECORDED / "inputs" / "openapi.yaml"],
 }
 
 
@@ -27,3 +40,9 @@ def test_recorded_replies_make_a_verified_pack(cli, tmp_path, name):
     assert len(blueprint.tools) >= 18
     assert len(blueprint.rules) >= 10
     assert len({request for task in tasks for request in task.requests}) >= 15
+    if name == "courier":
+        schemas = {tool.name: tool.schema for tool in read_api(INPUTS[name][1]).tools}
+        calls = [call for task in tasks for call in task.solution if call["name"] in schemas]
+        assert len(calls) > count
+        for call in calls:
+            validate(call["arguments"], schemas[call["name"]] | {"additionalProperties": False})
