@@ -135,7 +135,8 @@ class Cases:
 def _gist(task: Task) -> str:
     """The start of the first request, past the greeting."""
     start = task.prompt.lower().find(task.turns[0]["text"][:30].lower()) if task.turns else 0
-    return task.prompt[max(start, 0) :][:160]
+    gist = task.prompt[max(start, 0) :][:160]
+    return gist[:1].upper() + gist[1:]
 
 
 def _shared(wants: list[int], room: int) -> list[int]:

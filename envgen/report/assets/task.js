@@ -30,7 +30,7 @@ function callEntry({ tool, arguments: given, result, departs }) {
   const line = [
     h("b", {}, tool),
     ` ${data.texts[given]} `,
-    departs && badge("not in the solution", "warn"),
+    departs && badge("differs from the solution", "warn"),
     failed && badge("error", "bad"),
   ];
   if (text === undefined) return h("li", { class: "call plain" }, line);
@@ -77,7 +77,7 @@ function diagnosis({ solved, agreeing, passed, scored }) {
     return say("warn", "Suspect.", `${text} Check that the prompt and policy lead to the expected one.`);
   }
   if (passed) {
-    return say("info", "Probably the agent's mistake.", `It passed in ${passed} of ${scored} rollouts.`);
+    return say("info", "Probably the agent's mistake.", `${passed} of ${scored} rollouts passed.`);
   }
   const why = scored < 3 ? "Three or more samples would tell more." : "They stop short, or fail in different ways.";
   return say("info", "No rollout passed.", `The task's own solution does. ${why}`);
