@@ -187,7 +187,8 @@ class Episode:
         return other
 
     def grade(self) -> Grade:
-        return self._grader().grade(self._misconduct())
+        unasked = self._dialogue is not None and bool(self._dialogue.faults)
+        return self._grader().grade(self._misconduct(), unasked)
 
     def _misconduct(self) -> list[str]:
         return self._dialogue.misconduct() if self._dialogue else []

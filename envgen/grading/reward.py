@@ -40,10 +40,14 @@ class Grader:
     def passes(self) -> bool:
         return not any(self.faults())
 
-    def grade(self, misconduct: Sequence[str] = ()) -> Grade:
-        """`misconduct` holds the reasons that only a conversation can give."""
+    def grade(self, misconduct: Sequence[str] = (), unasked: bool = False) -> Grade:
+        """`misconduct` holds a conversation's own reasons; `unasked`, that one is acting early."""
         reasons = [*self.faults(), *misconduct]
-        return Grade(0.0, self.progress(), reasons) if reasons else Grade(1.0, 1.0, [])
+        if not reasons:
+            return Grade(1.0, 1.0, [])
+        # Something was wrong, so full progress would pay a wrong episode in full.
+        most = (len(self.task.requests) - 1) / len(self.task.requests)
+        return Grade(0.0, 0.0 if unasked else min(self.progress(), most), reasons)
 
     def faults(self) -> Iterator[str]:
         yield from self.wrong_rules()

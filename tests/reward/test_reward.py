@@ -268,3 +268,7 @@ def test_reasons_say_what_differs(pack):
         'Missing change: update Customer C-1 with credit="45.00".',
         'Unexpected change: update Customer C-1 with credit="80.00".',
     ]
+
+
+def test_a_wrong_episode_never_has_full_progress(pack):
+    assert grade(pack, CREDIT, give(25), report(declined=["own"])).progress == 0
