@@ -96,7 +96,9 @@ def test_a_task_that_expects_nothing_cannot_be_loaded(copy, clinic):
 
 
 def without_look_ups(task):
-    return replace(task, solution=[task.solution[0], task.solution[-1]])
+    return replace(
+        task, solution=[task.solution[0]] * (len(task.solution) - 1) + task.solution[-1:]
+    )
 
 
 def look_ups_last(task):
