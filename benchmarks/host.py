@@ -16,8 +16,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import envgen
+from envgen.grading.task import Task
 
 TOKEN = "benchmark"
 LIVE, CHURN, TASKS = 50_000, 200_000, 400
@@ -79,7 +81,7 @@ class Connection:
         self.socket.close()
 
 
-def calling(episode: str, call: dict, protocol: str = "JSON") -> tuple[str, dict, str]:
+def calling(episode: str, call: Any, protocol: str = "JSON") -> tuple[str, dict[str, Any], str]:
     if protocol == "JSON":
         key = f"Idempotency-Key: {os.urandom(12).hex()}\r\n"
         return f"POST /episodes/{episode}/calls", call, key
@@ -104,7 +106,7 @@ class Server:
                     raise
                 time.sleep(0.1)
 
-    def ask(self, requests: list[tuple], clients: int = CLIENTS) -> list[bytes]:
+    def ask(self, requests: list[tuple[Any, ...]], clients: int = CLIENTS) -> list[bytes]:
         replies = []
         for first in range(0, len(requests), clients):
             batch = requests[first : first + clients]
@@ -113,7 +115,7 @@ class Server:
             replies += [connection.receive() for connection in self.connections[: len(batch)]]
         return replies
 
-    def start(self, tasks: list) -> list[str]:
+    def start(self, tasks: list[Task]) -> list[str]:
         replies = self.ask([("POST /episodes", {"task": task.id}) for task in tasks])
         return [reply[len(b'{"id":"') : reply.index(b'",')].decode() for reply in replies]
 
@@ -142,7 +144,7 @@ def running(*arguments: object) -> Iterator[Server]:
             process.terminate()
 
 
-def cpu_of_calls(folder: Path, tasks: list) -> None:
+def cpu_of_calls(folder: Path, tasks: list[Task]) -> None:
     """The calls are those of real solutions. Rounds alternate, so that load hits all alike."""
     with ExitStack() as stack:
         serve = ["-m", "envgen", "serve", folder]
@@ -151,7 +153,7 @@ def cpu_of_calls(folder: Path, tasks: list) -> None:
         starlette = stack.enter_context(running("-c", _STARLETTE + _RUN))
         fastmcp = stack.enter_context(running("-c", _FASTMCP + _RUN))
 
-        def cost(server: Server, protocol: str, clients: int, sample: list) -> float:
+        def cost(server: Server, protocol: str, clients: int, sample: list[Task]) -> float:
             solutions = [task.solution for task in sample]
             if server in (plain, journalled):
                 episodes = server.start(sample)
@@ -186,7 +188,7 @@ def cpu_of_calls(folder: Path, tasks: list) -> None:
             )
 
 
-def _start_and_write(server: Server, tasks: list) -> list[str]:
+def _start_and_write(server: Server, tasks: list[Task]) -> list[str]:
     episodes = server.start(tasks)
     calls = [
         {"name": "update_phone", "arguments": {"owner_id": task.user, "phone": "555-0100"}}
@@ -196,7 +198,7 @@ def _start_and_write(server: Server, tasks: list) -> list[str]:
     return episodes
 
 
-def memory_of_live_episodes(folder: Path, tasks: list) -> None:
+def memory_of_live_episodes(folder: Path, tasks: list[Task]) -> None:
     with running("-m", "envgen", "serve", folder) as server:
         server.ask([("GET /health",)])
         empty = server.mib()
@@ -209,7 +211,7 @@ def memory_of_live_episodes(folder: Path, tasks: list) -> None:
     )
 
 
-def memory_over_time(folder: Path, tasks: list) -> None:
+def memory_over_time(folder: Path, tasks: list[Task]) -> None:
     marks = []
     with running("-m", "envgen", "serve", folder) as server:
         for done in range(TASKS, CHURN + 1, TASKS):
@@ -222,7 +224,16 @@ def memory_over_time(folder: Path, tasks: list) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "clinic"
-        generate = ["-m", "envgen", "generate", CLINIC, "--tasks", str(TASKS), "-o", folder]
+        generate = [
+            "-m",
+            "envgen",
+            "generate",
+            str(CLINIC),
+            "--tasks",
+            str(TASKS),
+            "-o",
+            str(folder),
+        ]
         subprocess.run([sys.executable, *generate], check=True, stdout=subprocess.DEVNULL)
         tasks = list(envgen.load(folder).tasks)
         if len(tasks) != TASKS:

@@ -1,0 +1,33 @@
+"""`python -m benchmarks [NAME]...`."""
+
+import importlib
+import platform
+import sys
+
+import click
+
+from envgen.tasks.workers import cores
+
+NAMES = ["episodes", "worlds", "startup", "generation", "host", "report"]
+
+
+@click.command(epilog=f"The names are: {', '.join(NAMES)}.")
+@click.argument("names", nargs=-1, metavar="[NAME]...", type=click.Choice(NAMES))
+@click.option(
+    "--tasks",
+    type=click.IntRange(min=1000),
+    default=10_000,
+    show_default=True,
+    help="The size of generation's large run.",
+)
+def main(names: tuple[str, ...], tasks: int) -> None:
+    """Run the named benchmarks, or all of them."""
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
+    for name in names or NAMES:
+        print(f"\n== {name}")
+        module = importlib.import_module(f"benchmarks.{name}")
+        module.main(*[tasks] * (name == "generation"))
+
+
+main()
