@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
 from random import Random
 from typing import Any, NotRequired, TypedDict
 
@@ -10,13 +12,14 @@ from envgen.engine.draws import Dice
 from envgen.engine.run import Discarded, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Row, rows_in
+from envgen.engine.wire import exact
 from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change
 from envgen.tasks.claims import Claim, make_claim, voice
 from envgen.tasks.coherence import Intent, check_coherent
-from envgen.tasks.grounding import Placement, ground_account, ground_mention, ground_request
+from envgen.tasks.grounding import Placement, ground_account, ground_mentions, ground_request
 from envgen.tasks.handling import Draw, Handling, draw, handle
 from envgen.tasks.mentions import Mentioner, Stated
 from envgen.tasks.planner import Planner
@@ -78,7 +81,7 @@ class Draft:
         if len(self.accounts) > 1:  # the introduction may quote the other accounts too
             self.planner.stated = ref.stated
             self.planner.known.ids.update(r for r in self.accounts if r.id in ref.text)
-        ground_mention(self.planner, ref)
+        ground_mentions(self.planner, [ref])
         self.introduction, self.introduced = ref.text, ref.tape
 
     @property
@@ -147,6 +150,8 @@ class Draft:
             drawn.reads,
         )
         wording = word(drawn, wordings[index % len(wordings)], traits.used, mentioner)
+        if _gives_away(wording, handling):
+            raise Discarded("a mention states the answer")
         spec["mentions"], tags = (
             wording.tape,
             {"interaction"} if self.interacts(intent, alone) else set(),
@@ -201,6 +206,20 @@ class Draft:
                 handling.ends,
             ]
         )
+
+
+def _gives_away(wording: Wording, handling: Handling) -> bool:
+    """As in "When is my appointment on Tuesday?"."""
+    if handling.steps or not handling.reads:
+        return False
+    said = [
+        (reads[-1], exact(value))
+        for ref in wording.refs
+        if ref.reading
+        for value, reads in zip(ref.reading.values, ref.reading.reads, strict=True)
+        if reads and isinstance(value, str | int | Decimal | date)
+    ]
+    return any((handling.reads[-1], answer) in said for answer in handling.answers.values())
 
 
 def intend(workshop: Workshop, state: State, user: Row, request: str, dice: Dice) -> Intent:

@@ -3,11 +3,13 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from envgen.blueprint.model import Type
-from envgen.engine.run import Discarded, Query, Read, Stop
-from envgen.engine.values import Record, Row, rows_in
+from envgen.engine.calls import perform
+from envgen.engine.run import Discarded, Query, Read, Run, Stop
+from envgen.engine.values import Record, Row, parts, rows_in
 from envgen.engine.wire import exact
 from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
@@ -32,6 +34,40 @@ class _Hide(Exception):
 
     def __init__(self, rows: frozenset[Row], handling: Handling) -> None:
         self.rows, self.handling = rows, handling
+
+
+def ground_mentions(planner: Planner, waiting: list[Ref]) -> None:
+    while waiting:  # one mention may have to wait for another that comes later in the sentence
+        left, failure = [], None
+        for ref in waiting:
+            try:
+                with planner.trying():
+                    ground_mention(planner, ref)
+            except Ungrounded as error:
+                left.append(ref)
+                failure = error
+        if failure and len(left) == len(waiting):
+            left = [ref for ref in left if not _take_key(planner, ref)]
+            if len(left) == len(waiting):
+                raise failure
+        waiting = left
+
+
+def _take_key(planner: Planner, ref: Ref) -> bool:
+    """A row that no look-up finds still serves tools that take a unique field that was stated."""
+    row = ref.value
+    if not isinstance(row, Row):
+        return False
+    keys = [
+        (row, position)
+        for position in row.table.unique
+        if (row.table.fields[position].name, planner.state.get(row, position)) in ref.stated
+    ]
+    if keys:
+        planner.known.facts.update(keys)
+        planner.known.keyed.add(row)
+        planner.roots = [row, *planner.roots]
+    return bool(keys)
 
 
 def ground_mention(planner: Planner, ref: Ref) -> None:
@@ -148,19 +184,8 @@ def ground_request(
     planner: Planner, drawn: Draw, wording: Wording, handling: Handling, heard: str
 ) -> Placement:
     """`heard` is all that the user has said so far. Raises `Discarded`."""
-    state, waiting = planner.state, list(wording.refs)
-    while waiting:  # one mention may have to wait for another that comes later in the sentence
-        left, failure = [], None
-        for ref in waiting:
-            try:
-                with planner.trying():
-                    ground_mention(planner, ref)
-            except Ungrounded as error:
-                left.append(ref)
-                failure = error
-        if failure and len(left) == len(waiting):
-            raise failure
-        waiting = left
+    state = planner.state
+    ground_mentions(planner, wording.refs)
     hidden: frozenset[Row] = frozenset()
     for _ in range(8):
         known, roots = planner.known.copy(), planner.roots
@@ -184,6 +209,7 @@ class _Grounder:
             heard,
         )
         self.start = planner.state
+        self.summed: list[Read] = []  # what the summaries that the handling has asked for read
         self.reads = [n.read for step in handling.steps for n in step.needs] + [
             n.read for n in handling.needs
         ]
@@ -192,7 +218,9 @@ class _Grounder:
         planner, placement = self.planner, Placement()
         for step in self.handling.steps:
             planner.state = step.before
-            self.meet(step.needs)
+            own = len(step.reads)
+            self.meet(step.needs[:own])
+            self.meet([need for need in step.needs[own:] if need.read not in self.summed])
             if step.refused:
                 placement.refused.append((len(planner.known.calls), step.call))
                 continue
@@ -205,14 +233,24 @@ class _Grounder:
                 if planner.permit and not all(map(planner.permit, look.calls)):
                     raise Ungrounded(f"the solution lacks its call of {step.tool.name}")
                 planner.known.learn(look)
+                if look.ids.issubset(look.given):
+                    self.summed += self.behind(step)
                 continue
             for name, value in step.arguments.items():
                 self.spelled(step.tool.parameters[name].type, value, f"{name} of {step.tool.name}")
             placement.writes += [len(planner.known.calls)] * bool(step.edits or step.tool.ends)
             self.write(step)
+            self.summed = []
         planner.state = self.handling.state
         self.meet(self.handling.needs)
         return placement
+
+    def behind(self, step: Step) -> list[Read]:
+        """The reads behind a count, a total or a verdict: to see it is to see what a rule needs."""
+        run = Run(step.before, self.planner.user, watch=1)
+        value = perform(run, step.tool, step.arguments).value
+        figures = any(isinstance(part, int | Decimal) for part in parts(value))
+        return run.reads if figures else []
 
     def write(self, step: Step) -> None:
         known, run = self.planner.known, step.outcome.run
@@ -276,9 +314,15 @@ class _Grounder:
                         raise _Hide(self.hidden | unseen, other)
             return not unseen
 
-        planner.search(
+        looks = planner.search(
             query[:2], query.table, planner.around(query), suffices, describe(query), True
         )
+        # A list that was filtered by fewer terms must show which of its rows meet the others.
+        asked = [q for look in looks for q in look.queries if q.table is query.table]
+        for term in query.terms:
+            if not any(term in q.terms for q in asked):
+                for row in planner.listed(looks, query.table):
+                    planner.need_fact((row, term[0]))
         return None
 
     def spelled(self, type: Type, value: Any, what: str) -> None:
@@ -292,6 +336,8 @@ class _Grounder:
                 if not default:
                     self.spelled(column.type, item, what)
         elif isinstance(value, list | dict):
+            for key in value if isinstance(value, dict) else ():
+                self.spelled(Type("str"), key, what)
             for item in value.values() if isinstance(value, dict) else value:
                 self.spelled(type.item, item, what)
         elif type.kind == "str" and value and not self.readable(value):

@@ -1,6 +1,5 @@
 """What an agent that has followed a solution so far has seen."""
 
-import json
 from dataclasses import dataclass, field
 
 from envgen.engine.run import Discarded, Fact
@@ -20,9 +19,10 @@ class Knowledge:
     looks: list[Look] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     made: set[str] = field(default_factory=set)  # each read with its result
+    keyed: set[Row] = field(default_factory=set)  # known by a unique field, and not by their ids
 
     def copy(self) -> "Knowledge":
-        return Knowledge(*(part.copy() for part in vars(self).values()))
+        return Knowledge(*[part.copy() for part in vars(self).values()])
 
     def knows(self, fact: Fact) -> bool:
         return fact[0] in self.whole or fact in self.facts
@@ -31,8 +31,7 @@ class Knowledge:
         """Makes the look's calls, but for those that would show nothing new, unless `again`."""
         if look not in self.looks:
             self.looks.append(look)
-            for call, result in zip(look.calls, look.results, strict=True):
-                key = json.dumps([call, result])
+            for call, key in zip(look.calls, look.texts, strict=True):
                 if again or key not in self.made:
                     self.made.add(key)
                     self.calls.append(call)

@@ -1,16 +1,25 @@
 """What a call shows an agent."""
 
+import ast
+import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.model import Tool
+from envgen.blueprint.syntax import walk
 from envgen.engine.calls import perform
+from envgen.engine.program import Program
 from envgen.engine.run import Fact, Query, Read, Run
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, Table, parts, rows_in
 from envgen.engine.wire import shown
 from envgen.grading.task import Call
+from envgen.lazy import lazy
 from envgen.tasks.matching import changes
 
 MAX_PAGES = 6
@@ -30,10 +39,16 @@ class Look:
     ids: set[Row] = field(default_factory=set)
     queries: list[Query] = field(default_factory=list)
     given: list[Row] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)  # the text among its arguments
     # What it depends on: it holds for any state that changes none of these rows or tables.
     rows: set[Row] = field(default_factory=set)
     tables: set[Table] = field(default_factory=set)
     ok: bool = True
+
+    @lazy
+    def texts(self) -> list[str]:
+        """Each call with its result, once all are made."""
+        return [json.dumps(pair) for pair in zip(self.calls, self.results, strict=True)]
 
     def shows(self, fact: Fact) -> bool:
         return fact[0] in self.whole or fact in self.facts
@@ -76,16 +91,30 @@ class Look:
         else:
             loose.append((key, value))
 
+    def _names(self, row: Row, state: State) -> bool:
+        """Whether the arguments single out this row."""
+        return row in self.given or any(
+            key == row.id or any(key == state.get(row, position) for position in row.table.unique)
+            for key in self.keys
+        )
+
     def _recognise(self, facts: Iterable[Fact], state: State, loose: list[tuple[Any, Any]]) -> None:
         values = {(type(value), value) for _, value in loose}
         keys = {key for key, _ in loose}
+        text = "\n".join(value for _, value in loose if isinstance(value, str))
+        aliases = _aliases(state.world.program)
         near = [*self.given, *(row for query in self.queries for row in query.rows)]
         near += [
             other for row, position in facts for other in (row, *rows_in(state.get(row, position)))
         ]
         self.ids.update(
-            row for row in near if (str, row.id) in values or (type(row), row) in values
+            row
+            for row in near
+            if (str, row.id) in values
+            or (type(row), row) in values
+            or (not row.id.isdigit() and _written(row.id, text))
         )
+        listed = {row for query in self.queries for row in query.rows}
         links = []
         for fact in facts:
             row, position = fact
@@ -93,21 +122,66 @@ class Look:
             leaves = [p for p in parts(value) if not isinstance(p, Record | list | tuple | dict)]
             if isinstance(value, Row):
                 links.append((fact, value))
+            # In a list, a value says nothing of a row unless that row can be told from the others.
+            if row in listed and row not in self.ids and not self._names(row, state):
+                continue
             if value is None or isinstance(value, bool) or not leaves:  # too common to go by value
                 seen = name.name in keys or name.wire in keys or len(loose) == 1
                 seen &= not leaves or (type(value), value) in values
+                seen |= not keys.isdisjoint(aliases.get(name.name, ()))
             else:
                 seen = all(
-                    p in self.ids if isinstance(p, Row) else (type(p), p) in values for p in leaves
+                    p in self.ids
+                    if isinstance(p, Row)
+                    else (type(p), p) in values or _written(p, text)
+                    for p in leaves
                 )
-            # In a list, a value says nothing of a row unless that row can be told from the others.
-            if seen and (
-                row in self.ids or row in self.given or not any(row in q.rows for q in self.queries)
-            ):
+            if seen:
                 self.facts.add(fact)
         for fact, other in reversed(links):  # a result may say `vet_name` without the way there
             if other in self.whole or any(row is other for row, _ in self.facts):
                 self.facts.add(fact)
+
+
+def _written(value: Any, text: str) -> bool:
+    """Whether a value stands in a text, as `str`, `isoformat` or an amount in cents spells it."""
+    forms = [str(value)]
+    if isinstance(value, date):
+        forms.append(value.isoformat())
+    elif isinstance(value, Decimal) and not value.scaleb(2) % 1:
+        forms += [f"{value:.2f}", f"{value:,.2f}"]
+    return any(
+        form in text and re.search(rf"(?<![\w.:-]){re.escape(form)}(?![\w-]|[.:,]\d)", text)
+        for form in forms
+        if form
+    )
+
+
+@lru_cache(maxsize=8)
+def _aliases(program: Program) -> dict[str, set[str]]:
+    """The keys under which dicts show each field, such as `{"available": slot.free}`."""
+    found: dict[str, set[str]] = {}
+    for node in walk(*program.blueprint.functions.values()):
+        for key, value in (
+            zip(node.keys, node.values, strict=True) if type(node) is ast.Dict else ()
+        ):
+            if isinstance(key, ast.Constant) and (name := field_shown(value)):
+                found.setdefault(name, set()).add(str(key.value))
+    return found
+
+
+def field_shown(node: ast.expr | None) -> str | None:
+    """The one field that decides an expression: `x.f`, `not x.f`, `a if x.f is None else b`."""
+    match node:
+        case ast.Attribute(attr=name):
+            return name
+        case (
+            ast.UnaryOp(operand=inner)
+            | ast.IfExp(test=inner)
+            | ast.Compare(left=inner, ops=[ast.Is() | ast.IsNot()])
+        ):
+            return field_shown(inner)
+    return None
 
 
 def pager(tool: Tool) -> str | None:
@@ -150,6 +224,7 @@ class Looks:
 
 def _look(state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: str | None) -> Look:
     look = Look(given=rows_in(list(arguments.values())))
+    look.keys = [value for value in arguments.values() if isinstance(value, str)]
     look.rows.update(look.given)
     arguments, position = dict(arguments), 0
     if page:

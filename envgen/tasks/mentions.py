@@ -7,7 +7,7 @@ from typing import Any
 
 from envgen.engine.draws import Choice
 from envgen.engine.phrases import Brace, Phrase
-from envgen.engine.run import Discarded, Query, Read, Run
+from envgen.engine.run import Discarded, Query, Read, Run, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, parts
 from envgen.tasks.matching import Form, Listed, Matcher, Reading, own_rows
@@ -139,6 +139,8 @@ class Mentioner:
             form = Listed(listing, index, lasting=name is not None)
             if self.matcher.test(self.state, self.user, form, value).holds:
                 reading = self.matcher.read(self.state, self.user, form, value)
+                if any(v is None or v in ("", [], {}) for v in reading.values):
+                    continue  # "my ticket due none"
                 hops = any(isinstance(v, Row) for v in reading.values)
                 depth = 0 if self.has_id(value, reading) else 1 + hops
                 miss = abs(depth - min(max(self.wish - len(trail), min(self.wish, 1)), 2))
@@ -149,10 +151,36 @@ class Mentioner:
             ref = self.find(
                 value, form, reading, phrases[index], options, name and (value.table, name, index)
             )
-            if ref and self.word(ref, phrases[index], (*trail, value)):
+            if ref and not self.subsumed(ref) and self.word(ref, phrases[index], (*trail, value)):
                 ref.tape.insert(0, index)
                 return ref
         return None
+
+    def subsumed(self, ref: Ref) -> bool:
+        """Whether another row's list holds all of this one's: "tagged A" fits [A, B] as well."""
+        form, reading, matcher, state = ref.form, ref.reading, self.matcher, self.state
+        assert form is not None and reading is not None
+        if ref.kind == "id" or not any(isinstance(v, list) for v in reading.values):
+            return False
+
+        def items(value: Any) -> set[str]:
+            return set(map(matcher.key, value if isinstance(value, list) else [value]))
+
+        def fits(rival: Any) -> bool:
+            try:
+                theirs = matcher.read(state, self.user, form, rival).values
+                holds = matcher.test(state, self.user, form, rival).holds
+            except Stop:
+                return False
+            pairs = zip(reading.values, theirs, strict=True)
+            return holds and all(items(mine) <= items(other) for mine, other in pairs)
+
+        rivals = ref.options
+        if rivals is None:
+            own = state.owner(ref.value) is self.user and ref.value is not self.user
+            table = ref.value.table
+            rivals = own_rows(state, self.user, table) if own else state.select(table)
+        return any(rival not in ref.matches and fits(rival) for rival in rivals)
 
     def has_id(self, value: Any, reading: Reading) -> bool:
         return isinstance(value, Row) and any(

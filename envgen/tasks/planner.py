@@ -75,6 +75,8 @@ class Planner:
             )
 
     def need_id(self, row: Row) -> None:
+        if row in self.known.keyed:
+            raise Ungrounded(f"no look-up shows the {row.table.name} that the user means")
         if row not in self.known.ids:
             what = f"the id of the {row.table.name}"
             self.search(
@@ -123,7 +125,7 @@ class Planner:
         terms = rows_in([value for _, value in query.terms])
         values = [(query.table.fields[p].name, v) for p, v in query.terms if not isinstance(v, Row)]
         roots = [row for row in terms if row in self.known.ids] + self.roots
-        return Clues(roots, [*values, *self.stated], [*terms, *query.rows[:2]])
+        return Clues(roots, [*values, *self.stated], [*terms, *query.rows[:2]], whole=query)
 
     def listed(self, looks: list[Look], table: Table) -> list[Row]:
         rows = {

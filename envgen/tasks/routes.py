@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Field, Tool
-from envgen.engine.run import Fact
+from envgen.engine.run import Fact, Query
 from envgen.engine.state import State
 from envgen.engine.values import Row, Table, rows_in
 from envgen.tasks.knowledge import Knowledge
@@ -20,6 +21,7 @@ MAX_SIBLINGS = 8
 _HOPS = 4
 _PER_TOOL = 48
 _FIELD_KINDS = {"Note": "str", "Money": "Decimal", "Literal": "str", "datetime": "date"}
+_CURSOR = re.compile(r"cursor|(page|next|continuation)_token")  # nothing that a user says is one
 Chain = tuple[Fact, ...]
 
 
@@ -48,6 +50,7 @@ class Clues:
     stated: Sequence[Stated]
     anchors: Sequence[Row]
     cells: Sequence[Fact] = ()  # the facts that a mention states
+    whole: Query | None = None  # the list that is sought in full
     chains: dict[Row, Chain] = field(default_factory=dict)
 
 
@@ -71,52 +74,86 @@ def routes(state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues) 
     """Cheapest first: by how much must be looked up before the call, then by how narrow it is."""
     clues.chains = reachable(state, clues.roots)
     near = reachable(state, clues.anchors)
-    found = []
+    found, rows = [], _Candidates(state, clues, near)
     for tool in tools:
-        fields = [f for name, f in tool.parameters.items() if name != pager(tool)]
-        options = {f.name: _options(state, f, tool, clues, near) for f in fields}
+        page = pager(tool)
+        fields = [f for name, f in tool.parameters.items() if name != page]
+        options = {f.name: _options(state, f, tool, clues, rows) for f in fields}
         needed = [f.name for f in fields if f.default is None]
         extra = [
             f.name
             for f in fields
-            if f.default is not None and any(not o.guessed for o in options[f.name])
+            if f.default is not None
+            and not _CURSOR.search(f.name)
+            and any(not o.guessed for o in options[f.name])
         ]
         for more in dict.fromkeys([tuple(extra), *((name,) for name in extra), ()]):
             names = [*needed, *more]
             for values in islice(product(*(options[name] for name in names)), _PER_TOOL):
-                if sum(value.guessed for value in values) <= 1:
-                    cost = sum(_cost(value, known) for value in values) * 4 - len(more)
+                guesses = unknown = 0
+                for value in values:
+                    guesses += value.guessed
+                    for fact in value.chain:
+                        unknown += not known.knows(fact)
+                if guesses <= 1:
+                    cost = (3 * guesses + unknown) * 4 - len(more)
+                    cost += 3 * sum(_narrows(name, clues.whole) for name in more)
                     found.append(Route(cost, tool, dict(zip(names, values, strict=True))))
     return sorted(found, key=lambda route: route.cost)
 
 
-def _cost(argument: Argument, known: Knowledge) -> int:
-    return 3 * argument.guessed + sum(not known.knows(fact) for fact in argument.chain)
+def _narrows(filter: str, query: Query | None) -> bool:
+    """Whether a filter is on a field that the query leaves open, and so may hide rows of it."""
+    if query is None:
+        return False
+    alike = {p for p, column in enumerate(query.table.fields) if _alike(column.name, filter)}
+    return bool(alike) and alike.isdisjoint(position for position, _ in query.terms)
+
+
+class _Candidates(dict[str, list[Argument]]):
+    """The rows to try for a parameter, by entity. Many tools take the same ones."""
+
+    def __init__(self, state: State, clues: Clues, near: dict[Row, Chain]) -> None:
+        self.state, self.clues, self.near = state, clues, near
+
+    def __missing__(self, entity: str) -> list[Argument]:
+        table = self.state.world.program.entities[entity]
+        self[entity] = _rows(self.state, table, self.clues, self.near)
+        return self[entity]
+
+
+@lru_cache(maxsize=4096)
+def _sources(field: Field, table: Table) -> list[tuple[str, int | None]]:
+    """The columns whose value could be given for a parameter. The id has no position."""
+    type, found = field.type.bare, list[tuple[str, int | None]]()
+    if re.search(r"(^|_)(id|number|ref|reference)$", field.name):
+        found.append((f"{table.shape.table}_id", None))
+    for position, column in enumerate(table.fields):
+        kind = column.type.bare.kind
+        if _FIELD_KINDS.get(kind, kind) == _FIELD_KINDS.get(type.kind, type.kind) and (
+            _alike(column.name, field.name)
+            or type.kind in ("date", "datetime")
+            or (kind == "Literal" and column.type.bare == type)
+        ):
+            found.append((column.name, position))
+    return found
 
 
 def _options(
-    state: State, field: Field, tool: Tool, clues: Clues, near: dict[Row, Chain]
+    state: State, field: Field, tool: Tool, clues: Clues, rows: _Candidates
 ) -> list[Argument]:
     type = field.type.bare
     if type.kind == "entity":
-        return _rows(state, state.world.program.entities[type.name], clues, near)
+        return rows[type.name]
     if type.kind == "list" and type.item.kind == "entity":
-        rows = _rows(state, state.world.program.entities[type.item.name], clues, near)
-        return [row._replace(value=[row.value]) for row in rows if not row.guessed]
+        return [row._replace(value=[row.value]) for row in rows[type.item.name] if not row.guessed]
     given = [(name, Argument(value)) for name, value in clues.stated]
     for row, chain in clues.chains.items():
-        if re.search(r"(^|_)(id|number|ref|reference)$", field.name):
-            given.append((f"{row.table.shape.table}_id", Argument(row.id, chain)))
-        for position, column in enumerate(row.table.fields):
-            kind = column.type.bare.kind
-            if _FIELD_KINDS.get(kind, kind) == _FIELD_KINDS.get(type.kind, type.kind) and (
-                _alike(column.name, field.name)
-                or type.kind in ("date", "datetime")
-                or (kind == "Literal" and column.type.bare == type)
-            ):
-                given.append(
-                    (column.name, Argument(state.get(row, position), (*chain, (row, position))))
-                )
+        for name, at in _sources(field, row.table):
+            if at is None:
+                given.append((name, Argument(row.id, chain)))
+            else:
+                given.append((name, Argument(state.get(row, at), (*chain, (row, at)))))
     given.sort(key=lambda pair: (bool(pair[1].chain), not _alike(pair[0], field.name)))
     if field.default is not None and type.kind in ("int", "bool", "Decimal", "Money"):
         given = [pair for pair in given if _alike(pair[0], field.name)]
@@ -124,7 +161,8 @@ def _options(
     found: dict[Any, Argument] = {}
     for _, argument in given:
         for value in _converted(argument.value, field, spans):
-            found.setdefault(value, argument._replace(value=value))
+            if value not in found:
+                found[value] = Argument(value, argument.chain)
     choices = (
         type.values if type.kind == "Literal" else (True, False) if type.kind == "bool" else ()
     )

@@ -13,7 +13,7 @@ from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.graph.tools import ToolGraph
 from envgen.tasks.habits import Habits
-from envgen.tasks.looks import Looks
+from envgen.tasks.looks import Looks, field_shown
 from envgen.tasks.matching import Matcher
 from envgen.tasks.speech import Speech
 
@@ -83,6 +83,17 @@ class Workshop:
     def _providers(self, table: Table) -> list[Tool]:
         """Those that return the rows themselves come first."""
         tools = self.graph.providers(table.name)
+        tools += [  # one that returns a bare field, such as a balance
+            tool
+            for name, tool in self.program.tools.items()
+            if name not in self.program.writers
+            and tool not in tools
+            and any(
+                (table.name, field_shown(node.value)) in self.program.analysis.total(name).reads
+                for node in walk(tool.node)
+                if isinstance(node, ast.Return)
+            )
+        ]
         return sorted(tools, key=lambda tool: table.shape.type not in tool.returns.walk())
 
     @cached_property
