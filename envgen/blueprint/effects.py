@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from envgen.blueprint.model import ANY, Blueprint
-from envgen.blueprint.syntax import bound, callee, free, locals_of, walk
+from envgen.blueprint.syntax import bound, callee, charge, free, locals_of, walk
 from envgen.blueprint.vocabulary import MUTATORS
 
 ROWS = "*"  # in place of a field: which rows there are
@@ -90,6 +90,7 @@ class Analysis:
         found = dict.fromkeys(sorted(self.direct.keys() & set(names)))
         queue = list(found)
         for name in queue:
+            charge(1 + len(self.direct[name].names) // 8)
             if through_tools or name not in self.blueprint.tools:
                 fresh = sorted((self.direct[name].names & self.direct.keys()) - found.keys())
                 found |= dict.fromkeys(fresh)
@@ -127,6 +128,7 @@ class Analysis:
 
         calls = [n for n in walk(*function.body) if isinstance(n, ast.Call) and checks(n)]
         calls = [call for call in calls if only in (None, call)]
+        checking = set(calls)
         if not calls:
             return []
         found: dict[ast.expr, None] = {}
@@ -152,7 +154,7 @@ class Analysis:
                     matters |= not isinstance(node, ast.Pass)
                 found.update(dict.fromkeys(values))
                 wanted.update(name.id for value in values for name in free(value))
-                matters |= bool(values) or any(part in calls for part in walk(node))
+                matters |= bool(values) or any(part in checking for part in walk(node))
             return matters
 
         size = -1

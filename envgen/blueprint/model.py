@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from envgen.blueprint.problems import Problem
+from envgen.blueprint.syntax import charge
 
 SCALARS = ("str", "int", "bool", "Decimal", "Money", "date", "datetime", "Note")
 
@@ -36,6 +37,11 @@ class Type:
     def bare(self) -> Type:
         """This type without `| None`."""
         return self.item if self.kind == "optional" else self
+
+    @cached_property
+    def note(self) -> bool:
+        """Whether it is a `Note`, or holds them."""
+        return self.kind == "Note" or (bool(self.items) and self.items[0].note)
 
     def walk(self) -> Iterator[Type]:
         yield self
@@ -99,7 +105,7 @@ class Shape:
     def type(self) -> Type:
         return Type("record" if self.pattern is None else "entity", self.name)
 
-    @property
+    @cached_property
     def table(self) -> str:
         """The name in snake case, which is also that of its SQL table."""
         return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.name).lower()
@@ -232,6 +238,7 @@ class Blueprint:
 
     def error(self, where: ast.AST | int, message: str) -> None:
         problem = self.problem(where, message)
+        charge(len(self.problems) + len(self.tree.body) // 4)
         if problem not in self.problems:
             self.problems.append(problem)
 

@@ -10,6 +10,7 @@ from envgen.blueprint.model import Blueprint
 from envgen.blueprint.placement import check_placement
 from envgen.blueprint.problems import BlueprintError
 from envgen.blueprint.subset import check_subset
+from envgen.blueprint.syntax import TANGLED, Tangled, effort
 from envgen.errors import UsageError, suggest
 from envgen.files import read_text
 from envgen.resources import built_ins
@@ -50,8 +51,12 @@ def examine(source: str, filename: str) -> Blueprint:
         )
         return blueprint
     try:
-        for step in (read_declarations, check_subset, infer, check_placement):
-            step(blueprint)
+        with effort():
+            for step in (read_declarations, check_subset, infer, check_placement):
+                step(blueprint)
+    except Tangled:
+        blueprint.error(1, TANGLED)
+        blueprint.runnable = False
     except RecursionError:
         blueprint.error(1, "The definitions are nested too deeply. Flatten them.")
         blueprint.runnable = False

@@ -13,6 +13,7 @@ def check_placement(blueprint: Blueprint) -> None:
     checker = _Placement(blueprint)
     for function in blueprint.code():
         checker.function(function)
+        checker.analysis.feeding(function)  # the compiler's turn at this then has a known bound
     for tool in blueprint.tools.values():
         checker.tool(tool.node)
     for request in blueprint.requests.values():

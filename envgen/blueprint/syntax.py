@@ -2,8 +2,37 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 COMPREHENSIONS = (ast.ListComp, ast.DictComp, ast.GeneratorExp)
+MAX_VISITS = 2_000_000
+TANGLED = (
+    f"Analysing the blueprint takes more than the limit of {MAX_VISITS:,} steps. Shorten its "
+    "longest functions and chains of helpers."
+)
+_LEFT: ContextVar[list[int] | None] = ContextVar("visits", default=None)
+
+
+class Tangled(Exception):
+    """An analysis has used up its `effort`."""
+
+
+@contextmanager
+def effort() -> Iterator[None]:
+    """Bounds an analysis, some of whose passes take the square of a function's length."""
+    token = _LEFT.set([MAX_VISITS])
+    try:
+        yield
+    finally:
+        _LEFT.reset(token)
+
+
+def charge(visits: int) -> None:
+    if (left := _LEFT.get()) is not None:
+        left[0] -= visits
+        if left[0] < 0:
+            raise Tangled
 
 
 def callee(node: ast.AST) -> str | None:
@@ -39,6 +68,7 @@ def parameters(node: ast.FunctionDef | ast.Lambda) -> list[tuple[ast.arg, ast.ex
 
 def children(node: ast.AST) -> Iterator[ast.AST]:
     """The children that run, which leaves out annotations and decorators."""
+    charge(1)
     for name, value in ast.iter_fields(node):
         if name not in ("annotation", "returns", "decorator_list"):
             for child in value if isinstance(value, list) else [value]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.blueprint.syntax import TANGLED, Tangled, effort
 from envgen.engine.program import Program
 from envgen.engine.run import allowance
 from envgen.engine.seeding import seed_world
@@ -44,11 +45,15 @@ def check_blueprint(
     problems = list(blueprint.problems)
     try:
         program = Program(blueprint)
-        problems += [*unstated_numbers(program), *_guidance(program)]
+        with effort():
+            problems += [*unstated_numbers(program), *_guidance(program)]
         world = fill(program) if fill else seed_world(program, seed, scale)
+        with effort():
+            workshop = Workshop(Environment(world))
     except BlueprintError as error:
         return Checked(sorted({*problems, *error.problems}))
-    workshop = Workshop(Environment(world))
+    except Tangled:
+        return Checked(sorted({*problems, blueprint.problem(1, TANGLED)}))
     if not workshop.users:
         problems.append(
             blueprint.problem(
