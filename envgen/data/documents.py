@@ -8,6 +8,8 @@ from envgen.data.sheet import Sheet, id_spellings, plain
 from envgen.engine.values import Table
 from envgen.errors import EnvgenError
 
+_MAX_CONTAINERS = 10_000_000  # each takes 3 bytes to write, and over 60 to hold
+
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found: dict[str, Any] = {}
@@ -35,6 +37,10 @@ def decode(text: str) -> Any:
 
 def read_json(name: str, text: str, table: Table) -> Sheet:
     """Takes a list of objects, objects by their ids, or one object a line."""
+    if text.count("{") + text.count("[") > _MAX_CONTAINERS:
+        raise EnvgenError(
+            f"{name} has more objects and lists than the limit of {_MAX_CONTAINERS:,}."
+        )
     sheet, rows = Sheet(name), []
     try:
         if text.strip():

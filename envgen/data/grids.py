@@ -1,7 +1,6 @@
 """Tables in CSV and xlsx files, under whatever stands above and around them."""
 
 import csv
-import io
 import re
 import warnings
 import zipfile
@@ -20,6 +19,11 @@ Rows = Iterator[tuple[int, list[Any]]]
 _HEADER_WITHIN = 50
 _TOTAL = re.compile(r"(grand |sub ?)?(totals?|sum|summe|gesamt|totaal|totale):?", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#{3,})")
+# openpyxl has no error of its own, and lets out whatever a damaged part causes.
+_DAMAGED = (
+    zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, SyntaxError,
+    ArithmeticError, AttributeError, LookupError, TypeError, ValueError,
+)  # fmt: skip
 
 
 def read_csv(name: str, text: str, table: Table) -> Sheet:
@@ -36,7 +40,8 @@ def read_csv(name: str, text: str, table: Table) -> Sheet:
 
 
 def _csv_rows(name: str, text: str, separator: str) -> Rows:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(".*\n|.+", text))  # StringIO would copy it fourfold
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, row in enumerate(reader, 1):
@@ -85,7 +90,7 @@ def read_xlsx(path: Path, table: Table) -> Sheet:
             sheet = Sheet(name, grid=True, points=False)
             _fill(sheet, _xlsx_rows(values[best[0]], formulas[best[0]]), table, ragged=True)
             return sheet
-    except (zipfile.BadZipFile, zlib.error, OSError, LookupError, ValueError, SyntaxError) as error:
+    except _DAMAGED as error:
         raise EnvgenError(
             f"{path} cannot be read as a workbook ({error}). Save it again as .xlsx, with no "
             "password."

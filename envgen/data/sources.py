@@ -3,6 +3,7 @@
 import codecs
 import re
 import sqlite3
+import time
 from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
@@ -15,6 +16,7 @@ from envgen.errors import EnvgenError, UsageError
 from envgen.files import read_text
 
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx")
+_QUERY_SECONDS = 60  # of CPU time for one table, since a view can run for ever and give no row
 
 
 def read_sheets(path: Path, tables: list[Table]) -> dict[Table, Sheet]:
@@ -29,6 +31,8 @@ def read_sheets(path: Path, tables: list[Table]) -> dict[Table, Sheet]:
                     return _database(path, tables)
     except OSError as error:
         raise EnvgenError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+    except MemoryError:
+        raise EnvgenError(f"{path} does not fit in memory. Give a sample of its rows.") from None
     raise UsageError(
         f"--data: {path} is not a SQLite file. Give one, or a folder with a CSV, JSON, JSON Lines "
         "or xlsx file for each entity."
@@ -113,12 +117,24 @@ def _database(path: Path, tables: list[Table]) -> dict[Table, Sheet]:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
             listed = db.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
             for table, name in _pick(path, tables, {n: n for (n,) in listed}, "table").items():
-                sheet = sheets[table] = Sheet(f"{path}, table {name}", verbatim=True)
-                quoted = name.replace('"', '""')
-                cursor = db.execute(f'SELECT * FROM "{quoted}" NOT INDEXED')
-                columns = [column[0] for column in cursor.description]
-                for number, row in enumerate(cursor, 1):
-                    sheet.add(f"row {number}", dict(zip(columns, row, strict=True)))
-    except sqlite3.Error as error:
+                sheets[table] = _table(db, name, Sheet(f"{path}, table {name}", verbatim=True))
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
+            raise EnvgenError(f"A view in {path} takes too long. Save it as a table.") from None
         raise EnvgenError(f"Cannot read {path}: {error}.") from None
     return sheets
+
+
+def _table(db: sqlite3.Connection, name: str, sheet: Sheet) -> Sheet:
+    deadline, size = time.thread_time() + _QUERY_SECONDS, 0
+    db.set_progress_handler(lambda: time.thread_time() > deadline, 1000)
+    db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
+    quoted = name.replace('"', '""')
+    cursor = db.execute(f'SELECT * FROM "{quoted}" NOT INDEXED')
+    columns = [column[0] for column in cursor.description]
+    for number, row in enumerate(cursor, 1):
+        sheet.add(f"row {number}", dict(zip(columns, row, strict=True)))
+        size += sum(len(cell) for cell in row if isinstance(cell, str | bytes))
+        if size > MAX_BYTES:
+            raise EnvgenError(f"{sheet.name} is larger than the limit of {MAX_BYTES:,} bytes.")
+    return sheet
