@@ -57,7 +57,7 @@ def _played(pack: Pack, run: int | None) -> dict[str, Any]:
         runs = []
         shown: list[Score] = []
         for id, setup in setups.items():
-            scores = [s for s in store.scores(id) if pack._tasks.find(s.task) is not None]
+            scores = store.scores(id)
             by_task = counts(scores)
             rate = pass_any(by_task.values()) if by_task else None
             runs.append({"id": id, "setup": asdict(setup), "rollouts": len(scores), "rate": rate})
