@@ -28,9 +28,11 @@ class Outcome:
 
     @property
     def error(self) -> str | None:
+        if self.stop is None:
+            return None
         if isinstance(self.stop, Crash):
             return f"The service could not process this call, and nothing was changed: {self.stop}."
-        return None if self.stop is None else str(self.stop)
+        return str(self.stop)
 
     @property
     def violations(self) -> list[str]:

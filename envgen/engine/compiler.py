@@ -46,6 +46,10 @@ def _tuple(items: Iterable[ast.expr]) -> ast.expr:
     return ast.Tuple(list(items), ast.Load())
 
 
+def _phrase(pieces: ast.expr, options: Sequence[ast.expr] = ()) -> ast.expr:
+    return _guard("phrase", _tuple([pieces, *(options or [ast.Constant(None) for _ in range(3)])]))
+
+
 def _pay(nodes: Sequence[ast.AST]) -> ast.expr:
     """The charge for one pass through `nodes`, which grows with their length."""
     return _guard("spend", ast.Constant(1 + sum(1 for _ in walk(*nodes)) // 5))
@@ -96,7 +100,7 @@ class Compiler:
         signature.kwarg = ast.arg("$others")
         return (
             self.define(request.node, _arguments([request.user]), draws),
-            _tuple(_guard("phrase", self.pieces(wording, drawn)) for wording in request.wordings),
+            _tuple(_phrase(self.pieces(wording, drawn)) for wording in request.wordings),
             self.define(request.node, signature, self.block(request.handling)),
         )
 
@@ -285,7 +289,7 @@ class Compiler:
                 for n in ("when", "least", "most")
             ]
             thunks = [self.thunk(value, []) if value else ast.Constant(None) for value in options]
-            found.append(_guard("phrase", self.pieces(text, set()), *thunks))
+            found.append(_phrase(self.pieces(text, set()), thunks))
         return _tuple(found)
 
     def thunk(self, node: ast.expr, names: list[str]) -> ast.expr:
@@ -306,7 +310,7 @@ class Compiler:
             money = any(t.kind == "Money" for t in self.blueprint.types.get(value, ANY).walk())
             alone = isinstance(value, ast.Name) and bool(names)
             facts = [_tuple(map(ast.Constant, names)), ast.Constant(alone), ast.Constant(money)]
-            found.append(_guard("brace", self.thunk(value, names), *facts))
+            found.append(_guard("brace", _tuple([self.thunk(value, names), *facts])))
         return _tuple(found)
 
 

@@ -43,7 +43,8 @@ def weigh(value: Any, depth: int = 0) -> Any:
         raise Crash(f"a value is nested more than {MAX_DEPTH} deep")
     spend(1 + len(items) // 2)
     for item in items:
-        if type(item) not in _FLAT and not isinstance(item, Row):
+        kind = type(item)
+        if len(item) > 64 if kind is str else kind not in _FLAT and not isinstance(item, Row):
             weigh(item, depth + 1)
     return value
 

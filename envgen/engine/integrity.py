@@ -1,10 +1,11 @@
 """What must hold of a state: references, unique fields and invariants."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from envgen.engine.run import Crash, Refused, Run
 from envgen.engine.state import State
-from envgen.engine.values import Row, Values, rows_in
+from envgen.engine.values import Row, Table, Values, rows_in
 from envgen.engine.wire import shown
 
 _HOPS = 3
@@ -25,7 +26,7 @@ def check_changes(
     if dependent and thorough:
         rows = [*before, *(row for table in dependent for row in state.select(table))]
     elif dependent:
-        near = [row for row in _referred(state, before) if row.table in dependent]
+        near = [row for row in _referred(state, before, dependent) if row.table in dependent]
         for row in before:
             for table, position in row.table.referrers:
                 near += state.select(table, position, row) if table in dependent else ()
@@ -61,17 +62,32 @@ def _check_row(state: State, row: Row, values: Values, old: Values | None) -> No
                     raise Crash(f"{row.id} refers to {other.id}, which has been deleted")
 
 
-def _referred(state: State, before: Mapping[Row, Values | None]) -> list[Row]:
+@lru_cache(maxsize=1024)
+def _links_towards(targets: tuple[Table, ...]) -> dict[Table, list[int]]:
+    """The fields through which references can lead to a row of these tables."""
+    links: dict[Table, set[int]] = {}
+    reached = list(targets)
+    for table in reached:
+        for holder, position in table.referrers:
+            links.setdefault(holder, set()).add(position)
+            reached += [holder] * (holder not in reached)
+    return {table: sorted(positions) for table, positions in links.items()}
+
+
+def _referred(state: State, before: Mapping[Row, Values | None], targets: list[Table]) -> list[Row]:
     found: dict[Row, None] = {}
+    links = _links_towards(tuple(targets))
     level = [(row, values) for row, old in before.items() for values in (old, state.values(row))]
     for _ in range(_HOPS):
         held = [
             o
             for row, values in level
             if values
-            for p in row.table.links
+            for p in links.get(row.table, ())
             for o in rows_in(values[p])
         ]
+        if not held:
+            break
         level = [(row, state.values(row)) for row in dict.fromkeys(held) if row not in found]
         found |= dict.fromkeys(held)
     return list(found)

@@ -15,6 +15,8 @@ from envgen.engine.values import FrozenDict, FrozenList
 
 
 def _text(name: str, text: str, /, *args: Any, **kwargs: Any) -> Any:
+    if not args and not kwargs and len(text) <= 64:
+        return sized(getattr(text, name)())
     if name == "join":
         args = (listed(*args),)
         room(sum(map(len, args[0])) + len(text) * len(args[0]))

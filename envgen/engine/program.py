@@ -6,7 +6,7 @@ import ast
 import warnings
 from collections.abc import Callable
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from envgen.blueprint.annotations import loose_type
@@ -99,7 +99,12 @@ class Program:
         names: dict[str, Any] = {"__builtins__": {}, **BUILT_INS, "fake": draws.Fake()}
         names |= {f"${guard.__name__}": guard for guard in _GUARDS}
         names |= {function.__name__: function for function in _LANGUAGE}
-        names |= {"$phrase": Phrase, "$brace": Brace, "$watch": _watch, "$unwatch": _unwatch}
+        # Mentions make these by the dozen, and a named tuple's own constructor is slow.
+        names |= {
+            "$phrase": partial(tuple.__new__, Phrase),
+            "$brace": partial(tuple.__new__, Brace),
+        }
+        names |= {"$watch": _watch, "$unwatch": _unwatch}
         names |= {"$applies": _applies, "$check": self._check}
         names |= {"now": lambda: self.now, "caller": _caller, "require": _require}
         names |= {"attempt": _attempt, "account_in": _account_in}

@@ -33,7 +33,9 @@ def _getter(position: int) -> Callable[[Row], Any]:
         run = current()
         if run.watch > 0:
             run.reads.append((row, position))
-        return (run.changed.get(row, row.base) or run.gone.get(row, row.base))[position]
+        if row not in run.changed:
+            return row.base[position]
+        return (run.changed[row] or run.gone.get(row, row.base))[position]
 
     return get
 

@@ -71,7 +71,9 @@ class State:
 
     def values(self, row: Row) -> Values | None:
         """The row's values, or None if this state does not have it."""
-        return self.changed.get(row, row.base if row.seq < self.world.size else None)
+        if row in self.changed:
+            return self.changed[row]
+        return row.base if row.seq < self.world.size else None
 
     def get(self, row: Row, position: int) -> Any:
         """A field's value; for a row that is gone, its first."""
@@ -82,7 +84,7 @@ class State:
         return self.world.rows[table].get(id) or self.born.get((table, id))
 
     def find(self, table: Table, id: str) -> Row | None:
-        row = self.ever(table, id)
+        row = self.world.rows[table].get(id) or self.born.get((table, id))
         return row if row is not None and self.changed.get(row, row) is not None else None
 
     def select(self, table: Table, position: int | None = None, key: Any = None) -> list[Row]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from envgen.engine.wire import Codec
 
 Values = tuple[Any, ...]
+Template = tuple[Any, tuple[tuple[Any, "Template"], ...]]
 
 
 class FrozenList(list[Any]):
@@ -39,7 +40,7 @@ class Row:
         self.id = id
         self.seq = seq
         self.base = base
-        self.shown: tuple[Values, bytes] | None = None  # some values, and their JSON marshalled
+        self.shown: tuple[Values, Template] | None = None  # some values, and their JSON
 
     def __repr__(self) -> str:
         return self.id

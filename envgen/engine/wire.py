@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import marshal
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import compress
+from operator import is_not
 from typing import TYPE_CHECKING, Any
 
 from envgen.blueprint.model import Type
 from envgen.blueprint.parse import is_storable
 from envgen.engine.guards import weigh
 from envgen.engine.run import Crash, Run, spend
-from envgen.engine.values import FrozenDict, FrozenList, Record, Row, Table
+from envgen.engine.values import FrozenDict, FrozenList, Record, Row, Table, Template
 from envgen.errors import suggest
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ MAX_STORED_TEXT = 20_000
 MAX_AMOUNT = 10**13  # with cents, the 15 digits that a JSON number keeps
 CENT = Decimal("0.01")
 _JSON = frozenset({str, int, bool, type(None)})
+_TIMES = frozenset({date, datetime, time})
 Find = Callable[[Table, str], Row]
 
 
@@ -44,14 +46,15 @@ def shown(value: Any, number: Callable[[Decimal], Any] = float) -> Any:
         return value.id
     if kind is Decimal:
         return number(value)
-    if kind in (date, datetime, time):
+    if kind in _TIMES:
         return value.isoformat()
     if isinstance(value, Record):
-        return {
-            f.wire: shown(v, number) for f, v in zip(value.table.fields, value.values, strict=True)
-        }
+        found = {}
+        for field, item in zip(value.table.fields, value.values, strict=True):
+            found[field.wire] = item if type(item) in _JSON else shown(item, number)
+        return found
     if isinstance(value, dict):
-        return {key: shown(item, number) for key, item in value.items()}
+        return {k: v if type(v) in _JSON else shown(v, number) for k, v in value.items()}
     return [shown(item, number) for item in value]
 
 
@@ -66,25 +69,43 @@ def result(value: Any, run: Run) -> Any:
         values = run.changed.get(value, value.base) or run.gone.get(value, value.base)
         run.spend(len(values))
         kept = value.shown
-        if kept is not None and kept[0] is values:
-            return marshal.loads(kept[1])  # the quickest way to a deep copy
-        found = {"id": value.id}
-        for field, item in zip(value.table.fields, values, strict=True):
-            found[field.wire] = item if type(item) in _JSON else shown(item)
-        if values is value.base and value.seq < run.state.world.size:
-            value.shown = values, marshal.dumps(found)
+        if kept is None:
+            found = {"id": value.id}
+            for field, item in zip(value.table.fields, values, strict=True):
+                found[field.wire] = item if type(item) in _JSON else shown(item)
+            if values is not value.base or value.seq >= run.state.world.size:
+                return found
+            kept = value.shown = values, _template(found)
+        found = _fresh(kept[1])
+        if kept[0] is not values:  # only the fields that have changed are worked out again
+            for at in compress(range(len(values)), map(is_not, kept[0], values)):
+                found[value.table.fields[at].wire] = shown(values[at])
         return found
     if type(value) in _JSON:
         return value
     if isinstance(value, (list, tuple, range)):
         return [result(item, run) for item in value]
     if isinstance(value, dict):
-        return {str(shown(key)): result(item, run) for key, item in value.items()}
+        return {k if type(k) is str else str(shown(k)): result(v, run) for k, v in value.items()}
     if isinstance(value, timedelta):
         raise Crash("a timedelta is not a result. Return a number of days or minutes")
     if isinstance(value, Decimal) and value.adjusted() > 30:
         raise Crash("a number in the result is too large")
     return shown(value)
+
+
+def _template(value: Any) -> Template:
+    """A JSON list or object, with the places in it that hold others."""
+    pairs = value.items() if type(value) is dict else enumerate(value)
+    return value, tuple((at, _template(item)) for at, item in pairs if type(item) in (list, dict))
+
+
+def _fresh(template: Template) -> Any:
+    """A deep copy, since the caller may change it."""
+    value = template[0].copy()
+    for at, inner in template[1]:
+        value[at] = _fresh(inner) if inner[1] else inner[0].copy()
+    return value
 
 
 def _wrong(value: Any, type: Type) -> ValueError:

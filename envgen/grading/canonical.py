@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any
 
 from envgen.blueprint.model import Field, Type
@@ -37,10 +38,7 @@ def _plain(text: str, match: str | None) -> str:
 _plain_short = lru_cache(maxsize=8192)(_plain)
 
 
-def is_note(type: Type) -> bool:
-    return type.kind == "Note" or (bool(type.items) and is_note(type.items[0]))
-
-
+is_note: Callable[[Type], bool] = attrgetter("note")
 key: Callable[[Any], str] = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
 
@@ -56,7 +54,7 @@ def canonical(
             inner = canonical(program, field, value, names, type.item)
             return None if inner == "" and field.match != "exact" else inner
         case "str":
-            return plain_text(_renamed(value, names), field.match)
+            return plain_text(_renamed(value, names) if names else value, field.match)
         case "Decimal" | "Money":
             return f"{Decimal(str(value)).normalize() + 0:f}"
         case "entity":

@@ -1,7 +1,10 @@
 """The difference between two states, and its reverse."""
 
+from itertools import compress
+from operator import is_not
 from typing import Any
 
+from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
 from envgen.engine.state import State
 from envgen.engine.values import Row, Table, Values
@@ -13,20 +16,32 @@ from envgen.grading.task import Change
 
 def differing(program: Program, table: Table, old: Values, new: Values) -> list[int]:
     """The fields whose change counts in grading."""
-    found = []
-    for position, (before, after) in enumerate(zip(old, new, strict=True)):
-        if before is after or before == after:
-            continue
-        field = table.fields[position]
-        if is_note(field.type):
-            continue
-        # Only text, and what can hold text or be reordered, has other spellings.
-        resized = isinstance(before, list) and isinstance(after, list) and len(before) != len(after)
-        if field.type.bare.kind in ("str", "list", "dict", "record") and not resized:
-            before, after = (canonical(program, field, exact(v), {}) for v in (before, after))
-        if before != after:
+    found, fields = [], table.fields
+    for position in compress(range(len(old)), map(is_not, old, new)):
+        if _differs(program, fields[position], fields[position].type, old[position], new[position]):
             found.append(position)
     return found
+
+
+def _differs(program: Program, field: Field, type: Type, before: Any, after: Any) -> bool:
+    """Whether two values have different canonical forms, found without spelling out the whole."""
+    if before == after or is_note(type):
+        return False
+    bare = type.bare
+    if bare.kind not in ("str", "list", "dict", "record"):  # no other has two spellings
+        return True
+    if bare.kind != "str" and (before is None or after is None):
+        return True
+    if bare.kind == "record":
+        columns = zip(before.table.fields, before.values, after.values, strict=True)
+        return any(_differs(program, f, f.type, first, second) for f, first, second in columns)
+    if bare.kind == "list" and len(before) != len(after):
+        return True
+    if bare.kind == "list" and field.ordered:
+        pairs = zip(before, after, strict=True)
+        return any(_differs(program, field, bare.item, first, second) for first, second in pairs)
+    first, second = (canonical(program, field, exact(v), {}, type) for v in (before, after))
+    return bool(first != second)
 
 
 def diff(start: State, end: State, graded: bool = True) -> list[Change]:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from envgen.engine.program import Program
@@ -14,6 +13,7 @@ from envgen.grading.changes import diff
 from envgen.grading.conduct import Conduct
 from envgen.grading.progress import Reference
 from envgen.grading.task import Change, Task
+from envgen.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,15 @@ class Grader:
         yield from self.wrong_answers()
         yield from self.wrong_rows()
 
-    @cached_property
+    @lazy
     def changes(self) -> list[Change]:
         return diff(self.start, self.state)
 
-    @cached_property
+    @lazy
     def reference(self) -> Reference:
         return Reference(self.task, self.start)
 
-    @cached_property
+    @lazy
     def compared(self) -> list[tuple[list[Change], dict[str, Any]]]:
         """The changes and answers of the episode, then of the task, each in canonical form."""
         sides = (self.changes, self.answers), (self.expected["changes"], self.expected["answers"])

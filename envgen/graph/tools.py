@@ -5,11 +5,12 @@ kind `affects` says that one tool writes what another's checks read.
 """
 
 import ast
+from functools import cached_property
 from typing import Any
 
 import networkx as nx
 
-from envgen.blueprint.effects import ROWS, Cell, checked_rule
+from envgen.blueprint.effects import ROWS, Cell, Effects, checked_rule
 from envgen.blueprint.model import Tool
 from envgen.blueprint.syntax import callee, walk
 from envgen.engine.program import Program
@@ -85,15 +86,24 @@ class ToolGraph:
             if nodes[n]["read_only"] and entity in nodes[n]["provides"]
         ]
 
+    @cached_property
+    def _handlings(self) -> tuple[dict[str, Effects], dict[str, set[Cell]]]:
+        """For each request, all that its handling does, and what it reads by itself."""
+        analysis, requests = self.program.analysis, self.program.blueprint.requests.items()
+        return (
+            {name: analysis.of(r.handling, r.node) for name, r in requests},
+            {name: analysis.own(r.handling, r.node).reads for name, r in requests},
+        )
+
     def followers(self, request: str) -> list[str]:
         """The requests whose outcome this one can change, or that can use a row that it creates."""
-        analysis, requests = self.program.analysis, self.program.blueprint.requests
-        effects = {name: analysis.of(r.handling, r.node) for name, r in requests.items()}
+        requests = self.program.blueprint.requests
+        effects, own_reads = self._handlings
         tools = {name: [t for t in self.graph if t in effects[name].names] for name in requests}
         mine = effects[request]
 
         def follows(other: str) -> bool:
-            if mine.writes & analysis.own(requests[other].handling, requests[other].node).reads:
+            if mine.writes & own_reads[other]:
                 return True
             if requests[other].answer and mine.writes & effects[other].reads:
                 return True

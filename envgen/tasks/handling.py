@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Tool
@@ -13,12 +12,14 @@ from envgen.engine.guards import weigh
 from envgen.engine.program import Script
 from envgen.engine.run import Crash, Discarded, Query, Read, Refused, Run, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row, Values, parts, thawed
+from envgen.engine.values import Record, Row, Values, thawed
 from envgen.engine.wire import exact, shown
 from envgen.grading.changes import differing
 from envgen.grading.task import Call
+from envgen.lazy import lazy
 
 MAX_STEPS = 40
+_NUMERIC = (Decimal, list, tuple, dict, Record)  # what is or can hold a decimal
 
 
 class Draw(NamedTuple):
@@ -48,11 +49,11 @@ class Step:
     reads: list[Read]  # the handling's own, since the last step
     outcome: Outcome
 
-    @cached_property
+    @lazy
     def needs(self) -> list[Need]:
         return [Need(read, True) for read in self.reads] + _checked(self)
 
-    @cached_property
+    @lazy
     def call(self) -> Call:
         fields = self.tool.parameters
         return Call(
@@ -64,7 +65,7 @@ class Step:
     def refused(self) -> bool:
         return bool(self.outcome.run.broken)
 
-    @cached_property
+    @lazy
     def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
         """The rows whose change counts in grading, each before and after, even if refused."""
         run, found = self.outcome.run, {}
@@ -255,9 +256,13 @@ def _stored(store: Any, value: Any, what: str) -> Any:
 
 
 def _decimals(value: Any) -> list[tuple[int, ...]]:
-    return [
-        part.normalize().as_tuple().digits for part in parts(value) if isinstance(part, Decimal)
-    ]
+    if isinstance(value, Decimal):
+        return [value.normalize().as_tuple().digits]
+    if isinstance(value, (dict, Record)):
+        value = list(value.values()) if isinstance(value, dict) else value.values
+    if not isinstance(value, (list, tuple)):
+        return []
+    return [digits for item in value if isinstance(item, _NUMERIC) for digits in _decimals(item)]
 
 
 def _checked(step: Step) -> list[Need]:

@@ -32,7 +32,10 @@ Form = Listed | Callable[[Any], Phrase]  # one phrase, as it applies to a given 
 
 def changes(state: State, rows: Container[Row], tables: Container[Table]) -> bool:
     """Whether a state differs from its world in any of these rows or tables."""
-    return any(row in rows or row.table in tables for row in state.changed)
+    for row in state.changed:  # noqa: SIM110 (a generator takes twice as long)
+        if row in rows or row.table in tables:
+            return True
+    return False
 
 
 class Reading(NamedTuple):
