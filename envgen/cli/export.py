@@ -18,7 +18,9 @@ TRAINERS = ("trl", "verl", "verifiers", "openenv", "nemo-gym")
     required=True,
     help="A dataset, or the trainer to write an adapter for.",
 )
-@click.option("-o", "--output", metavar="DIR", type=Path, required=True, help="Where to write.")
+@click.option(
+    "-o", "--out", "output", metavar="DIR", type=Path, required=True, help="Where to write."
+)
 @click.option(
     "--reward",
     type=click.Choice(["binary", "progress"]),
