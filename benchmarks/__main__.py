@@ -8,7 +8,7 @@ import click
 
 from envgen.tasks.workers import cores
 
-NAMES = ["episodes", "worlds", "startup", "generation", "host", "report"]
+NAMES = ["episodes", "worlds", "startup", "generation", "blueprints", "host", "report"]
 
 
 @click.command(epilog=f"The names are: {', '.join(NAMES)}.")

@@ -94,7 +94,7 @@ class SqliteCopy:
         _replay(task, self.call)
         self.service.close()
         with closing(sqlite3.connect(self.copy)) as db:
-            tables = [model.__tablename__ for model in self.service.models]
+            tables = [m.__tablename__ for m in self.service.models if hasattr(m, "__table__")]
             rows = [db.execute(f'SELECT * FROM "{table}"').fetchall() for table in tables]
         return hashlib.sha256(marshal.dumps(rows, 2)).hexdigest()
 
