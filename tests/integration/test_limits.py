@@ -108,10 +108,17 @@ def test_a_world_that_never_ends(refused, tmp_path):
     refused("check", "b.py", saying="budget of steps")
 
 
-def test_tools_that_are_slow_in_sum(refused, tmp_path):
-    slow = tool("for _ in range(240000):\n    x = cup.size + 1")
-    tools = [slow.replace("def work", f"def work{n}") for n in range(60)]
-    (tmp_path / "b.py").write_text(blueprint(*tools))
+def test_draws_that_are_slow_in_sum(refused, tmp_path):
+    slow = """
+    @request
+    def ask(user: Person) -> None:
+        for _ in range(200000):
+            x = user.credit + 1
+        assume(False)
+        say("Well?")
+    """
+    requests = [slow.replace("ask", f"ask{n}") for n in range(20)]
+    (tmp_path / "b.py").write_text(blueprint(*requests))
     refused("check", "b.py", saying="used up the time for checking", seconds=120)
 
 
