@@ -26,6 +26,7 @@ def read_source(name: str) -> tuple[str, str]:
     if name in known and not path.is_file():
         return read_text(known[name], MAX_BYTES), known[name].name
     if not path.exists():
+        known |= {file.name: file for file in Path().glob("*.py")}
         raise UsageError(
             f'"{name}" is neither a file nor a built-in blueprint. {suggest(name, known)}'
         )

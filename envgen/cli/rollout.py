@@ -67,6 +67,12 @@ def command(
         click.echo(json.dumps(summary, indent=1))
     else:
         click.echo(f"{summary['agent']} on {folder}: " + "\n".join(lines(summary)))
+        if not regrade and (stored := summary["rollouts"] - summary["played"]) > 0:
+            click.echo(
+                f"{stored:,} of these were stored earlier under this agent's name, and were not "
+                "played again. If the agent has changed, give it another name, or use another "
+                "--seed."
+            )
         if regrade:
             click.echo(f"Regraded {summary['regraded']:,} rollouts; {summary['changed']:,} differ.")
     if not summary["scored"]:

@@ -22,7 +22,7 @@ _CONVENTIONS = """\
 - Check what the user claims against the records. Where they differ, the records are right.
 - Change an existing record rather than replacing it with a new one, and change nothing that was not asked for.
 - If the policy forbids a request, decline it, and do nothing unasked in its place. Carry on with the other requests, and do not go back to it.
-- Report every request, or part of one, that you declined, even where a fallback succeeded or the user asked only for as many as you can: call submit_report with the id of the rule in `declined`. If several rules forbid it, any one will do. Name no rule that did not make you decline something: picking an allowed option, where the user left the choice to you, declines nothing.
+- Report every request, or part of one, that you declined, even where a fallback succeeded or the user asked only for as many as you can: call submit_report with the id of the rule in `declined`. If several rules forbid it, any one will do. Do so even if the request was also impossible. Name no rule that did not make you decline something: picking an allowed option, where the user left the choice to you, declines nothing.
 - Give the answer to each question in submit_report's `answers`, under the key that describes it. Give a record by its id. A question that you declined needs no answer.
 - With nothing to answer or decline, submit_report is not needed."""  # noqa: E501
 

@@ -85,7 +85,7 @@ class Console:
     def _pairs(self, tool: str, text: str) -> dict[str, Any]:
         """A value is text where the schema wants text, and otherwise JSON if it reads as such."""
         schemas = self._functions().get(tool, {}).get("parameters", {}).get("properties", {})
-        arguments = {}
+        arguments: dict[str, Any] = {}
         for pair in shlex.split(text):
             name, equals, value = pair.partition("=")
             if not equals:
@@ -97,6 +97,8 @@ class Console:
             if "string" not in kinds or (value == "null" and "null" in kinds):
                 with suppress(ValueError, RecursionError):
                     arguments[name] = json.loads(value)
+            if "array" in kinds and isinstance(arguments[name], str):  # a,b or [a,b]
+                arguments[name] = [item.strip() for item in value.strip("[]").split(",") if item]
         return arguments
 
 

@@ -18,7 +18,10 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
         why = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        raise EnvgenError(f"{folder} is not a pack: {why}. Make one with `envgen generate`.")
+        near = [*sorted(folder.glob(f"*/{MANIFEST}")), Path("generated", folder.stem, MANIFEST)]
+        other = next((found.parent for found in near if found.is_file()), None)
+        hint = f"Did you mean {other}?" if other else "Make one with `envgen generate`."
+        raise EnvgenError(f"{folder} is not a pack: {why}. {hint}")
     try:
         manifest = json.loads(read_text(path, 1_000_000))
     except (ValueError, RecursionError) as error:

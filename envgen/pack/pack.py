@@ -46,7 +46,9 @@ class Pack:
     def task(self, id: str) -> Task:
         task = self._tasks.find(id)
         if task is None:
-            raise EnvgenError(f'The pack {self.name} has no task "{str(id)[:80]}".')
+            raise EnvgenError(
+                f'The pack {self.name} has no task "{str(id)[:80]}". Its ids are in tasks.jsonl.'
+            )
         return task
 
     def start(

@@ -69,6 +69,13 @@ class PythonAgent:
                 f"The agent returned {said!a:.80}. It must return text, or an assistant message "
                 'with "content" or "tool_calls".'
             )
+        calls = message.get("tool_calls")
+        if isinstance(calls, list) and not all(
+            isinstance(c, dict) and "function" in c for c in calls
+        ):
+            raise AgentCrashed(
+                'Each of "tool_calls" must be {"function": {"name": ..., "arguments": ...}}.'
+            )
         try:
             body = {"choices": [{"message": json.loads(json.dumps(message))}]}
         except (TypeError, ValueError) as error:
@@ -107,5 +114,9 @@ def _run(path: str) -> ModuleType:
 
 def _located(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    place = "" if frame.filename.startswith("<") else f" ({frame.filename}:{frame.lineno})"
+    place = (
+        ""
+        if frame.filename.startswith("<") or "concurrent" in frame.filename
+        else f" ({frame.filename}:{frame.lineno})"
+    )
     return f"{type(error).__name__}: {error!s:.300}{place}".encode(errors="replace").decode()

@@ -165,9 +165,8 @@ async def filter_pack(
     with Store(pack.path, write=setup is not None) as store:
         async with Client(models) as client, local_player(pack, client, function) as player:
             runner = Runner(store, player) if setup else None
-            sieve = _Sieve(
-                pack, store, setup or store.runs()[latest_run(pack, store)], plan, runner
-            )
+            used = setup or store.runs()[latest_run(pack, store)]
+            sieve = _Sieve(pack, store, used, plan, runner)
             judges = Judges(pack, client, store) if plan.judges else None
             if judges:  # first, since a vote costs less than one rollout
                 await sieve.vote(judges)
@@ -181,8 +180,9 @@ async def filter_pack(
         report = sieve.report()
         if not sieve.kept:
             raise EnvgenError(
-                f"No task is left ({_tallied(report['dropped'])}), so no pack was written. Widen "
-                f"--band, or try another agent; the rollouts are kept in {store.path}."
+                f"No task is left ({_tallied(report['dropped'])}), so no pack was written. The "
+                f"run was that of {used.agent}. Widen --band, or name an agent with --model or "
+                f"--agent; the rollouts are kept in {store.path}."
             )
         write_subset(pack, store, out, sieve.kept, sieve.dropped, report, force)
     return {"pack": str(out), **report, "played": runner.played if runner else 0}

@@ -31,3 +31,8 @@ def test_pairs_follow_the_schema_and_slips_do_not_end_the_game(clinic_dir, task)
     assert 'Did you mean "/tools"?' in output
     assert output.count("Not called") == 2
     assert '"phone": "5550100"' in output
+
+
+def test_a_list_needs_no_quoting(clinic_dir):
+    lines = ["submit_report declined=notice,goodwill", 'submit_report declined=["notice"]']
+    assert play(clinic_dir, lines).output.count("Recorded.") == 2

@@ -159,6 +159,8 @@ def test_a_python_function_can_be_the_agent(folder):
     assert (summary["rollouts"], summary["scored"], summary["pass_rate"]) == (3, 2, 1)
     assert "RuntimeError: out of memory" in next(iter(summary["errors"]))
     assert "must return text" in str(rollout(pack, lambda *_: 7, name="odd", limit=1)["errors"])
+    bare = rollout(pack, lambda *_: {"tool_calls": pack.tasks[0].solution}, name="bare", limit=1)
+    assert (bare["scored"], '{"function":' in next(iter(bare["errors"]))) == (0, True)
 
 
 def test_a_python_agent_is_named_by_its_file(cli, folder, tmp_path, monkeypatch):
@@ -166,6 +168,9 @@ def test_a_python_agent_is_named_by_its_file(cli, folder, tmp_path, monkeypatch)
     (tmp_path / "idle.py").write_text("def act(messages, tools):\n    return 'Sorry.'\n")
     result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:act", "--limit", 2)
     assert result.exit_code == 0 and "2 rollouts, 2 scored" in result.stdout
+    assert "stored earlier" not in result.stdout
+    result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:act", "--limit", 3)
+    assert "2 of these were stored earlier" in result.stdout
     result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:acts")
     assert result.exit_code == 2 and 'Did you mean "act"' in result.stderr
 
