@@ -3,6 +3,7 @@
 import asyncio
 import marshal
 import socket
+from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -31,8 +32,8 @@ class _Frames(asyncio.Protocol):
             del buffer[:end]
             self.received(message)
 
-    def received(self, message: tuple[Any, ...]) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def received(self, message: tuple[Any, ...]) -> None: ...
 
 
 class _Answering(_Frames):
