@@ -18,11 +18,6 @@ _MAX_QUERY = 500
 _FORBIDDEN = Result(False, error="Only database administrators may do this. Nothing was changed.")
 
 
-def name_of(schema: Schema) -> str:
-    name: str = schema["function"]["name"]
-    return name
-
-
 class Toolbox:
     """`schemas` are the pack's own tools, with `submit_report` last."""
 
