@@ -17,6 +17,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 integration: .venv/.dev
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[ray]"
 	$(BIN)/pytest tests/integration
 
 bench: .venv/.dev
