@@ -15,7 +15,7 @@ NO_RETAIL = f"Skipped: tau2-bench's retail data is not in {RETAIL_DATA}."
 
 
 class Cost(NamedTuple):
-    """Seconds, and the peak memory of the largest of the processes."""
+    """Seconds, and the peak memory of the largest process, which starts from its parent's."""
 
     wall: float
     cpu: float

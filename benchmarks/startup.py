@@ -35,7 +35,8 @@ def _median(*arguments: object) -> Cost:
 
 
 def _show(label: str, cost: Cost, note: str = "") -> None:
-    print(f"  {label:34} {cost.wall:6.2f} s ({cost.cpu:.2f} CPU) {cost.mib:4.0f} MiB {note}")
+    memory = f"at most {cost.mib:.0f} MiB"
+    print(f"  {label:34} {cost.wall:6.2f} s ({cost.cpu:.2f} CPU), {memory} {note}")
 
 
 def main() -> None:
