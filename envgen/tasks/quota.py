@@ -109,10 +109,10 @@ class Quota:
         if tally.tasks + len(family) > self.wanted:
             return "there were enough tasks"
         base = max(tally.tasks + len(family), min(_SMALLEST_BASE, self.wanted))
-        for tag, floor in self.recipe.floors.items():
-            more = sum(tag not in task.tags for task in family)
-            if more and tally.tasks - tally.tags[tag] + more > (1 - floor) * base:
-                return f"there were too few {tag} tasks"
+        for trap, floor in self.recipe.floors.items():
+            more = sum(trap not in task.tags for task in family)
+            if more and tally.tasks - tally.tags[trap] + more > (1 - floor) * base:
+                return f"there were too few {trap} tasks"
         for tag in CAPPED_TAGS if self.capped else ():
             more = sum(tag in task.tags for task in family)
             if more and tally.tags[tag] + more > getattr(self.recipe.caps, tag) * base:
