@@ -1,7 +1,9 @@
 """The flags and the steps of `generate` that involve a model."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import aclosing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -131,30 +133,39 @@ def designed_bridge(flags: ModelFlags, sources: "Sources", out: Path | None) -> 
     return design_bridge(sources.blueprints(), flags.models, parent / HOME, _tell)
 
 
-def reworded(
-    flags: ModelFlags, out: Path, environment: "Environment", tasks: Sequence["Task"]
-) -> list["Task"]:
-    """The tasks of the pack that will be at `out`, with their prompts reworded."""
+def reword_tasks(
+    flags: ModelFlags,
+    out: Path,
+    environment: "Environment",
+    tasks: Iterable["Task"],
+    count: int,
+    write: Callable[["Task"], object],
+) -> None:
+    """Writes the `count` tasks of the pack that will be at `out`, with their prompts reworded."""
     import asyncio
 
     from envgen.design.reword import KEPT, TOKENS_A_TASK, reword
     from envgen.llm.client import Client
 
     given, blueprint = flags.models.budget, environment.program.blueprint
-    budget = max(given - flags.spent, 1) if given else TOKENS_A_TASK * len(tasks)
+    budget = max(given - flags.spent, 1) if given else TOKENS_A_TASK * count
     cache = out.resolve().parent / HOME / f"{blueprint.service.name}-rewordings.jsonl"
     client = Client(replace(flags.models, budget=budget), cache)
 
-    async def run() -> list["Task"]:
+    async def run() -> None:
+        verdicts: Counter[str] = Counter()
         async with client:
-            revised, verdicts = await reword(client, blueprint, environment.fingerprint, tasks)
-        _tell(f"Reworded {verdicts.pop(KEPT, 0):,} of {len(tasks):,} prompts.")
-        for why, count in verdicts.most_common():
-            _tell(f"  {count:,} stay as they were: {why}.")
-        return revised
+            reworded = reword(client, blueprint, environment.fingerprint, tasks, count)
+            async with aclosing(reworded):
+                async for task, verdict in reworded:
+                    write(task)
+                    verdicts[verdict] += 1
+        _tell(f"Reworded {verdicts.pop(KEPT, 0):,} of {count:,} prompt{'s' * (count != 1)}.")
+        for why, left in verdicts.most_common():
+            _tell(f"  {left:,} {'stays as it was' if left == 1 else 'stay as they were'}: {why}.")
 
     try:
-        return asyncio.run(run())
+        asyncio.run(run())
     finally:
         flags.spent += client.budget.spent
         if client.budget.stages:

@@ -12,7 +12,7 @@ from envgen.cli._describe import (
     describe_options,
     design_packs,
     designed_bridge,
-    reworded,
+    reword_tasks,
 )
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import UsageError
@@ -135,7 +135,7 @@ def command(
         order = replace(order, recipe=leaning)
         click.echo(why, err=True)
     if flags.reword:
-        order = replace(order, revise=partial(reworded, flags))
+        order = replace(order, revise=partial(reword_tasks, flags))
 
     if data is not None:
         note = partial(click.echo, err=True)
@@ -155,7 +155,8 @@ def command(
         if as_json:
             click.echo(json.dumps({"pack": str(built.folder), **built.quality}))
         else:
-            click.echo(f"Wrote {built.quality['tasks']} tasks to {built.folder}")
+            count = built.quality["tasks"]
+            click.echo(f"Wrote {count} task{'s' * (count != 1)} to {built.folder}")
             click.echo("\n".join(f"  {line}" for line in summary(built.quality)))
 
     if out is not None and not flags.domains:

@@ -2,9 +2,9 @@
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 
 from pydantic import BaseModel
 
@@ -13,11 +13,12 @@ from envgen.design import prompt
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.llm.client import Client, settle
-from envgen.llm.errors import BadReply, BudgetSpent, ModelError, ModelUnavailable
+from envgen.llm.errors import BadReply, BudgetSpent, ModelError, ModelUnavailable, Waiting
 from envgen.progress import bar
 
 MAX_TOKENS = 2048
 TOKENS_A_TASK = 6000
+WINDOW = 1024  # tasks in memory at once; enough to fill the highest --concurrency
 KEPT = "reworded"
 
 
@@ -37,9 +38,9 @@ class Reading(BaseModel):
 
 
 async def reword(
-    client: Client, blueprint: Blueprint, world: str, tasks: Sequence[Task]
-) -> tuple[list[Task], Counter[str]]:
-    """The tasks, reworded where that proved safe, and how many were not for each reason."""
+    client: Client, blueprint: Blueprint, world: str, tasks: Iterable[Task], count: int
+) -> AsyncGenerator[tuple[Task, str], None]:
+    """Each task in order, reworded if that proved safe, with `KEPT` or the reason why not."""
     personas = prompt.render("personas").splitlines()
     menu = "\n".join(
         f"- {name}: {' | '.join(_template(wording) for wording in request.wordings)}"
@@ -63,14 +64,18 @@ async def reword(
             task = replace(task, prompt=text, original_prompt=task.prompt).identified(world)
         return task, verdict
 
-    with bar("rewording", len(tasks)) as advance:
-        results = await settle(one(task, advance) for task in tasks)
-    done = []
-    for result in results:
-        if isinstance(result, EnvgenError):
-            raise result
-        done.append(result)
-    return [task for task, _ in done], Counter(verdict for _, verdict in done)
+    unread, waiting = iter(tasks), None
+    with bar("rewording", count) as advance:
+        while window := list(islice(unread, WINDOW)):
+            for result in await settle(one(task, advance) for task in window):
+                if isinstance(result, Waiting):
+                    waiting = result  # the later windows' requests belong in the same batch
+                elif isinstance(result, EnvgenError):
+                    raise result
+                else:
+                    yield result
+    if waiting:
+        raise waiting
 
 
 async def _attempt(

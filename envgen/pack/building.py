@@ -1,9 +1,10 @@
 """From a blueprint's text to a pack on disk."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from json import loads
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from envgen.blueprint.problems import BlueprintError, Problem
@@ -12,7 +13,7 @@ from envgen.engine.program import Program
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
 from envgen.grading.task import Task
-from envgen.pack.writing import check_target, write_json, write_tasks, writing
+from envgen.pack.writing import check_target, open_tasks, write_json, write_tasks, writing
 from envgen.tasks.check import check_blueprint
 from envgen.tasks.generation import Generation
 from envgen.tasks.quality import quality
@@ -20,6 +21,9 @@ from envgen.tasks.recipe import Recipe
 from envgen.tasks.workers import Workers
 
 DEFAULT_FOLDER = Path("generated")
+
+# Takes the pack's folder, its environment, its tasks, their number, and where to put each new one.
+Revise = Callable[[Path, Environment, Iterable[Task], int, Callable[[Task], object]], None]
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Order:
     workers: Workers = 1
     force: bool = False
     fill: Callable[[Program], World] | None = None
-    revise: Callable[[Path, Environment, Sequence[Task]], Iterable[Task]] | None = None
+    revise: Revise | None = None
 
 
 @dataclass(frozen=True)
@@ -65,14 +69,26 @@ def build_pack(
         **(made_by or {}),
     }
     with writing(folder, environment, settings, order.force) as draft:
-        lines: Iterable[str] = generation.lines(order.workers)
+        lines = generation.lines(order.workers)
         if order.revise:
-            tasks = order.revise(
-                folder, environment, [Task.from_json(loads(line)) for line in lines]
-            )
-            lines = (task.line() for task in tasks)
-        write_tasks(draft, lines)
+            _write_revised(draft, lines, order.revise, folder, environment)
+        else:
+            write_tasks(draft, lines)
         report = quality(generation, checked.problems)
         write_json(draft / "quality.json", report)
         emit_service(environment.world, draft)
     return Built(folder, report, checked.problems)
+
+
+def _write_revised(
+    draft: Path, lines: Iterable[str], revise: Revise, folder: Path, environment: Environment
+) -> None:
+    """Generation ends first, on disk: it forks, which is unsafe once `revise` has threads."""
+    with TemporaryFile("w+", encoding="utf-8", dir=draft) as spool, open_tasks(draft) as file:
+        count = 0
+        for line in lines:
+            spool.write(line)
+            count += 1
+        spool.seek(0)
+        tasks = (Task.from_json(loads(line)) for line in spool)
+        revise(folder, environment, tasks, count, lambda task: file.write(task.line()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from envgen import __version__
 from envgen.episode.environment import Environment
@@ -52,8 +52,12 @@ def write_json(path: Path, value: Any) -> None:
     path.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", "utf-8", newline="\n")
 
 
+def open_tasks(folder: Path) -> TextIO:
+    return (folder / "tasks.jsonl").open("w", encoding="utf-8", newline="\n")
+
+
 def write_tasks(folder: Path, lines: Iterable[str]) -> None:
-    with (folder / "tasks.jsonl").open("w", encoding="utf-8", newline="\n") as file:
+    with open_tasks(folder) as file:
         file.writelines(lines)
 
 

@@ -9,7 +9,7 @@ from tests.design.designer import SMALL_RECIPE
 _checked = cache(check_blueprint)
 
 
-def _check_once(source, _filename, seed=0, scale=1, *_):
+def check_once(source, _filename, seed=0, scale=1, *_):
     return _checked(source, "blueprint.py", seed, scale)
 
 
@@ -20,8 +20,8 @@ def generate(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("envgen.llm.server.FIRST_DELAY", 0.001)
     # The checker has tests of its own. Here it tries fewer sequences, and each draft only once.
     monkeypatch.setattr("envgen.tasks.procedural.find_faults", partial(find_faults, examples=25))
-    monkeypatch.setattr("envgen.design.diagnose.check_blueprint", _check_once)
-    monkeypatch.setattr("envgen.pack.building.check_blueprint", _check_once)
+    monkeypatch.setattr("envgen.design.diagnose.check_blueprint", check_once)
+    monkeypatch.setattr("envgen.pack.building.check_blueprint", check_once)
     (tmp_path / "small.yaml").write_text(SMALL_RECIPE)
 
     def run(server, *args, describe="a vet's front desk"):

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,9 @@ import envgen
 from envgen.design.reword import reword
 from envgen.llm.client import Client
 from envgen.llm.settings import Settings
+from tests.design.conftest import check_once
 from tests.design.designer import Designer
+from tests.model_server import completion
 
 CLINIC = Path(__file__).parents[1] / "data" / "clinic.py"
 
@@ -36,12 +39,13 @@ def move(clinic):
 
     async def run(url):
         async with Client(Settings("m", url)) as client:
-            return await reword(client, clinic._environment.program.blueprint, "world", [task])
+            blueprint = clinic._environment.program.blueprint
+            return [result async for result in reword(client, blueprint, "world", [task], 1)]
 
     def attempt(text, second):
         with Designer(reword=[text], recover=[second]) as server:
-            (new,), verdicts = asyncio.run(run(server.url))
-        return task, new, next(iter(verdicts)), server
+            [(new, verdict)] = asyncio.run(run(server.url))
+        return task, new, verdict, server
 
     return attempt
 
@@ -77,15 +81,46 @@ def test_any_other_rewording_leaves_the_task_as_it_was(move, text, second, why):
     assert why in verdict
 
 
-def test_a_reworded_pack_verifies(cli, tmp_path):
+@pytest.fixture
+def owed(cli, tmp_path, monkeypatch):
+    """Rewords five tasks that each ask one question, two tasks at a time."""
+    monkeypatch.setattr("envgen.design.reword.WINDOW", 2)
+    monkeypatch.setattr("envgen.pack.building.check_blueprint", check_once)
     source = re.sub(r"@request.*?\ndef (?!amount_owed)", "def ", CLINIC.read_text())
     source = re.sub(r"\ndef \w+\(user: Owner\) -> None:\n(?:    .*\n)+", "", source)
     (tmp_path / "owed.py").write_text(source)
+
+    def generate(*args):
+        small = ["--tasks", 5, "--workers", 1]
+        return cli("generate", tmp_path / "owed.py", "-o", tmp_path / "pack", *small, *args)
+
+    generate()
+    plain = [task.prompt for task in envgen.load(tmp_path / "pack").tasks]
     with Designer(reword=chatty, recover=lambda _: reading("amount_owed")) as server:
-        args = ["--reword", "--model", "m", "--base-url", server.url, "--tasks", 3, "--workers", 1]
-        result = cli("generate", tmp_path / "owed.py", "-o", tmp_path / "pack", *args)
-    assert "Reworded 3 of 3 prompts." in result.output
-    for task in envgen.load(tmp_path / "pack").tasks:
-        assert task.prompt == f"Sorry to bother you! {task.original_prompt}"
+        yield partial(generate, "--reword", "--model", "m", "--base-url", server.url), server, plain
+
+
+def test_a_pack_is_reworded_a_window_at_a_time_and_verifies(owed, cli, tmp_path):
+    generate, server, plain = owed
+    assert "Reworded 5 of 5 prompts." in generate().output
+    windows = [sorted(server.stages[start : start + 4]) for start in (0, 4, 8)]
+    assert windows == [["recover"] * size + ["reword"] * size for size in (2, 2, 1)]
+    assert [(t.original_prompt, t.prompt) for t in envgen.load(tmp_path / "pack").tasks] == [
+        (prompt, f"Sorry to bother you! {prompt}") for prompt in plain
+    ]
     verified = cli("verify", tmp_path / "pack")
     assert verified.exit_code == 0, verified.output
+
+
+def test_one_batch_holds_a_stage_of_every_window(owed, tmp_path):
+    generate, server, plain = owed
+    batch, asked = tmp_path / "batch", []
+    while (result := generate("--batch", batch)).exit_code == 3:
+        lines = list(map(json.loads, (batch / "requests.jsonl").read_text().splitlines()))
+        asked.append([line["custom_id"].partition("-")[0] for line in lines])
+        with (batch / "results.jsonl").open("w") as results:
+            for line in lines:
+                response = {"body": completion(server.reply(line["body"]))}
+                print(json.dumps(line | {"response": response}), file=results)
+    assert (result.exit_code, asked) == (0, [["reword"] * 5, ["recover"] * 5])
+    assert [task.original_prompt for task in envgen.load(tmp_path / "pack").tasks] == plain
