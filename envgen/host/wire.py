@@ -54,8 +54,10 @@ def parse(body: bytes, depth: int) -> Any:
         value = json.loads(body)
     except RecursionError:
         raise _too_deep(depth) from None
-    except ValueError as error:
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise Refusal(400, f"The body is not JSON: {str(error)[:200]}.") from None
+    except ValueError:
+        raise Refusal(400, "The body has a number with too many digits.", PAST_LIMIT) from None
     if body.count(b"[") + body.count(b"{") > depth and _deeper(value, depth):
         raise _too_deep(depth)
     return value

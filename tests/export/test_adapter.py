@@ -4,6 +4,9 @@ import importlib
 import inspect
 import socket
 import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -37,6 +40,25 @@ def dead_url():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@contextmanager
+def refusing(status):
+    requests = []
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_POST(self):
+            requests.append(self.rfile.read(int(self.headers["Content-Length"])))
+            self.send_response_only(status)
+            self.end_headers()
+            self.wfile.write(b"<html>" if status >= 500 else b'{"error": "Refused."}')
+
+    with HTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_port}", requests
+        finally:
+            proxy.shutdown()
 
 
 def tools(environment):
@@ -99,6 +121,16 @@ def test_a_lost_call_masks_the_rollout_even_if_the_host_comes_back(
     environment.reset(task_id=task.id)
     make(environment, task.solution)
     assert environment.get_reward() == 1
+
+
+def test_a_proxys_refusal_masks_the_rollout(adapter, lockers, monkeypatch):
+    environment, task = adapter().environment_factory()["lockers"](), lockers.tasks[0]
+    for status, tries in {400: 1, 413: 1, 422: 1, 429: 1, 502: 2, 504: 2}.items():
+        environment.reset(task_id=task.id)
+        with refusing(status) as (url, requests), monkeypatch.context() as proxied:
+            proxied.setenv("ENVGEN_URL", url)
+            make(environment, task.solution[:1])
+        assert (environment.get_reward(), len(requests)) == (None, tries)
 
 
 def test_no_mistake_of_the_policy_is_masked(adapter, lockers):

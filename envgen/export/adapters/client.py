@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -20,6 +20,13 @@ CALL_BYTES = 262_144  # the host may hang up on a longer body rather than answer
 
 class HostError(RuntimeError):
     """The host failed. That says nothing about the policy, so it must never become a 0."""
+
+
+class _Answer(NamedTuple):
+    status: int
+    reply: dict[str, Any]
+    past_limit: bool  # the host's own word that the request was too much; a proxy's 429 lacks it
+    passing: bool  # worth sending again
 
 
 @cache
@@ -63,15 +70,15 @@ class Episode:
     def _call(self, name: str, arguments: object) -> str:
         path = f"/episodes/{self.id}/calls"
         try:
-            body = json.dumps({"name": name, "arguments": arguments}).encode()
+            body = json.dumps({"name": str(name), "arguments": arguments}).encode()
         except (TypeError, ValueError, RecursionError):
             return "Error: the arguments are not JSON."
         # Whatever the policy can cause is its own mistake. Were it masked as a failure of the
         # host, a policy could learn to escape a 0 that way.
         if len(body) > CALL_BYTES:
             return "Error: the arguments are too long."
-        status, reply = _send("POST", path, body, {})
-        if status in (400, 413, 422, 429):
+        status, reply, past_limit, _ = _send("POST", path, body, {})
+        if past_limit:
             return f"Error: {reply.get('error')}"
         if status != 200:
             raise HostError(f"A tool call got status {status}: {reply.get('error')}")
@@ -98,7 +105,7 @@ class Episode:
 def _trainer(method: str, path: str, body: object = None) -> dict[str, Any]:
     headers = {"Authorization": f"Bearer {_variable('ENVGEN_TOKEN')}"}
     data = None if body is None else json.dumps(body).encode()
-    status, reply = _send(method, path, data, headers)
+    status, reply, *_ = _send(method, path, data, headers)
     if status == 401:
         raise HostError("The host refused ENVGEN_TOKEN. Use the one that `envgen serve` has.")
     if status == 404 and path == "/episodes":
@@ -108,18 +115,15 @@ def _trainer(method: str, path: str, body: object = None) -> dict[str, Any]:
     return reply
 
 
-def _send(
-    method: str, path: str, body: bytes | None, headers: dict[str, str]
-) -> tuple[int, dict[str, Any]]:
+def _send(method: str, path: str, body: bytes | None, headers: dict[str, str]) -> _Answer:
     url = _variable("ENVGEN_URL")
     # With the key, a request that is sent again is carried out only once.
     headers = headers | {"Content-Type": "application/json", "Idempotency-Key": uuid4().hex}
     try:
         for pause in PAUSES:
-            with suppress(ConnectionError):
-                status, reply = _exchange(url, method, path, body, headers)
-                if status != 503:
-                    return status, reply
+            with suppress(OSError, HTTPException):
+                if not (answer := _exchange(url, method, path, body, headers)).passing:
+                    return answer
             time.sleep(pause)
         return _exchange(url, method, path, body, headers)
     except (OSError, HTTPException, ValueError) as error:
@@ -128,7 +132,7 @@ def _send(
 
 def _exchange(
     url: str, method: str, path: str, body: bytes | None, headers: dict[str, str]
-) -> tuple[int, dict[str, Any]]:
+) -> _Answer:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("ENVGEN_URL must begin with http:// or https://")
@@ -136,7 +140,15 @@ def _exchange(
     with closing(connect(parts.netloc, timeout=TIMEOUT)) as connection:
         connection.request(method, parts.path.rstrip("/") + path, body, headers)
         response = connection.getresponse()
-        return response.status, json.loads(response.read() or b"{}")
+        status, data = response.status, response.read()
+    reply = {"error": response.reason}
+    if status == 200:
+        reply = json.loads(data)
+    else:
+        with suppress(ValueError, KeyError, TypeError):  # a proxy's refusal may be anything
+            reply = {"error": json.loads(data)["error"]}
+    passing = status in (502, 503, 504) or "Retry-After" in response.headers
+    return _Answer(status, reply, "Envgen-Past-Limit" in response.headers, passing)
 
 
 def _variable(name: str) -> str:
