@@ -119,24 +119,30 @@ class _Remote:
         self._servers = servers
         self._url = url
 
-    def _ask(self, method: str, path: str = "", body: Json | None = None) -> Plan[Any]:
-        content = b"" if body is None else json.dumps(body, default=str).encode()
+    def _ask(self, method: str, path: str = "", body: str = "") -> Plan[Any]:
         path = f"/episodes/{self.id}{path}"
-        _, response = yield from self._servers.ask([self._url], method, path, content)
+        _, response = yield from self._servers.ask([self._url], method, path, body.encode())
         self.ended |= ENDED_HEADER in response.headers
         return response.json() if response.content else None
 
     def _call(self, name: str, arguments: object) -> Plan[Result]:
-        body = {"name": str(name), "arguments": {} if arguments is None else arguments}
+        call = {"name": str(name), "arguments": {} if arguments is None else arguments}
+        try:
+            body = json.dumps(call, default=str)
+        except (TypeError, ValueError, RecursionError):
+            return Result(ok=False, value=None, error="The arguments must be plain JSON.")
         try:
             return Result(**(yield from self._ask("POST", "/calls", body)))
-        except RecursionError:
-            return Result(ok=False, value=None, error="The arguments nest too deeply.")
         except PastLimit as error:  # an agent's mistake never raises
             return Result(ok=False, value=None, error=str(error))
 
     def _reply(self, text: str) -> Plan[str | None]:
-        answer: str | None = (yield from self._ask("POST", "/replies", {"text": text}))["text"]
+        body = json.dumps({"text": text or ""})
+        try:
+            answer: str | None = (yield from self._ask("POST", "/replies", body))["text"]
+        except PastLimit as error:  # raising would spare the agent its grade
+            # The user never reads the words, so a reply that is too long goes without them.
+            answer = (yield from self._reply("")) if text and error.status == 413 else None
         return answer
 
     def _state(self, field: str) -> Plan[Any]:

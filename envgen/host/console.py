@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.episode.episode import Episode
 from envgen.errors import suggest
 from envgen.grading.task import Task
@@ -38,10 +39,11 @@ class Console:
             word, _, rest = line.strip().partition(" ")
             if word == "/grade":
                 return
+            ended = self._episode.ended
             if word:
                 self._show(self._answer(word, rest.strip()))
-            if self._episode.ended:
-                return
+            if self._episode.ended and not ended:
+                self._show(f"The conversation is over. Only {REPORT_TOOL} and /grade are left.")
 
     def _answer(self, word: str, rest: str) -> str:
         match word:

@@ -91,6 +91,23 @@ def test_an_agents_excess_is_a_tool_error_and_a_lost_episode_raises(client, task
     assert raised.value.status == 404
 
 
+def test_no_reply_spares_an_agent_its_grade(clinic_dir, clinic, task):
+    local = clinic.start(task, dialogue=True)
+    with serving(clinic_dir, "--max-calls", 2) as small, Client(small.url, TOKEN) as client:
+        remote = client.start(task, dialogue=True)
+        for text in "x" * 300_000, None:
+            assert remote.reply(text) == local.reply(text) is not None
+        assert remote.reply("One too many.") is None
+        assert not remote.call("list_vets", {"number": 10**5000}).ok
+        assert remote.grade().reward == 0
+
+
+def test_a_number_too_long_to_read_is_the_agents_excess(server, task):
+    body = '{"name": "list_vets", "arguments": {"n": ' + "9" * 5000 + "}}"
+    response = server.agent.post(f"/episodes/{server.start(task)}/calls", content=body)
+    assert (response.status_code, response.headers["Envgen-Past-Limit"]) == (400, "true")
+
+
 def test_a_proxys_refusal_is_not_blamed_on_the_agent(client, task, monkeypatch):
     episode = client.start(task)
     monkeypatch.setattr(client._http, "handle_request", lambda request: httpx2.Response(429))

@@ -36,3 +36,8 @@ def test_pairs_follow_the_schema_and_slips_do_not_end_the_game(clinic_dir, task)
 def test_a_list_needs_no_quoting(clinic_dir):
     lines = ["submit_report declined=notice,goodwill", 'submit_report declined=["notice"]']
     assert play(clinic_dir, lines).output.count("Recorded.") == 2
+
+
+def test_a_report_may_follow_the_tool_that_ends_the_conversation(library_dir):
+    output = play(library_dir, ["call_manager summary=Help", "submit_report"]).output
+    assert "The conversation is over." in output and "Recorded." in output
