@@ -94,14 +94,13 @@ class Batch:
     def _notes(self, ids: list[str]) -> list[str]:
         notes = []
         if self._unreadable:
-            notes.append(
-                f"{self._results}:{self._unreadable[0]}: not a batch result "
-                f"({len(self._unreadable)} such lines were skipped)."
-            )
+            first, *more = self._unreadable
+            skipped = f"{len(self._unreadable):,} such lines were" if more else "it was"
+            notes.append(f"{self._results}:{first}: not a batch result ({skipped} skipped).")
         if self._results.exists():
             for request_id in ids[:5]:
                 why = self._failures.get(request_id, "it has no result")[:200].rstrip(".")
                 notes.append(f"{request_id} is asked again: {why}.")
             if len(ids) > 5:
-                notes.append(f"So are {len(ids) - 5:,} more.")
+                notes.append(f"So {'is' if len(ids) == 6 else 'are'} {len(ids) - 5:,} more.")
         return notes

@@ -156,7 +156,7 @@ class Client:
             ]
         raise BadReply(
             f"{self.settings.endpoint(role).model} gave no usable {stage or role} reply in "
-            f"{tries} tries. The last one: {fault[:600]}"
+            f"{tries} {'try' if tries == 1 else 'tries'}. The last one: {fault[:600]}"
         )
 
     async def _complete(self, endpoint: Endpoint, stage: str, request: dict[str, Any]) -> Reply:

@@ -38,6 +38,11 @@ def estimate_tokens(value: object) -> int:
     return len(json.dumps(value, ensure_ascii=False).encode(errors="replace")) // 3 + 1
 
 
+def encodable(value: Any) -> Any:
+    """A copy with "?" for each half of a surrogate pair, which JSON allows and UTF-8 does not."""
+    return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
 def failure_in(body: object) -> tuple[int, str] | None:
     """The status and message of a body that came as a success but holds no completion."""
     if not isinstance(body, dict):
@@ -71,11 +76,11 @@ def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
     raw = choice["message"]
     content = _content(raw.get("content"))
     message: Message = {"role": "assistant", "content": content}
-    message |= {name: raw[name] for name in _REASONING if raw.get(name)}
+    message |= {name: encodable(raw[name]) for name in _REASONING if raw.get(name)}
     calls: list[ToolCall] = []
     for item in raw["tool_calls"] if isinstance(raw.get("tool_calls"), list) else []:
         item = item if isinstance(item, dict) else {}
-        call_id = str(item.get("id") or "")
+        call_id = encodable(str(item.get("id") or ""))
         if not call_id or any(call.id == call_id for call in calls):
             call_id = f"call_{turn}_{len(calls)}"
         call = _call(call_id, item.get("function"))
@@ -111,13 +116,12 @@ def _content(value: object) -> str:
     if isinstance(value, list):
         parts = [part for part in value if isinstance(part, dict) and part.get("type") == "text"]
         value = "".join(str(part.get("text", "")) for part in parts)
-    # Half of a surrogate pair is legal in JSON, and cannot be written to any file.
-    return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+    return encodable(value) if isinstance(value, str) else ""
 
 
 def _call(call_id: str, function: object) -> ToolCall:
     function = function if isinstance(function, dict) else {}
-    name = str(function.get("name") or "unnamed")
+    name = encodable(str(function.get("name") or "unnamed"))
     arguments = function.get("arguments") or {}
     try:
         for _ in range(2):  # some servers encode the arguments twice
@@ -127,6 +131,6 @@ def _call(call_id: str, function: object) -> ToolCall:
     except (ValueError, RecursionError) as error:
         sent = ascii(function.get("arguments"))[:300]
         return ToolCall(call_id, name, {}, f"The arguments are not valid JSON ({error}): {sent}")
-    if not isinstance(arguments, dict):
+    if not isinstance(arguments, dict | None):
         return ToolCall(call_id, name, {}, "The arguments must be one JSON object.")
-    return ToolCall(call_id, name, arguments)
+    return ToolCall(call_id, name, arguments or {})

@@ -10,7 +10,7 @@ import httpx2
 import openai
 
 from envgen.llm.errors import ModelError, ModelUnavailable, PromptTooLong
-from envgen.llm.reply import error_text, failure_in
+from envgen.llm.reply import encodable, error_text, failure_in
 from envgen.llm.settings import Endpoint
 
 ATTEMPTS = 7
@@ -44,7 +44,7 @@ class Server:
         await self._api.close()
 
     async def complete(self, request: dict[str, Any]) -> dict[str, Any]:
-        request = dict(request)
+        request = encodable(request)
         failures = 0
         while True:
             body = self._in_dialect(request)

@@ -57,7 +57,7 @@ def test_broken_arguments_are_an_error_for_the_agent_and_stay_out_of_the_history
 
 
 def test_calls_without_ids_get_distinct_ones():
-    body = calls(("a", {}), ("b", ""))
+    body = calls(("a", "null"), ("b", ""))
     for call in body["choices"][0]["message"]["tool_calls"]:
         del call["id"]
     reply, _ = chat([body])
@@ -83,6 +83,17 @@ def test_reasoning_stays_in_the_history_and_out_of_the_text():
     reply, _ = chat([completion("<think>secret</think> Hi.", reasoning_content="why")])
     assert reply.text == "Hi."
     assert reply.message["reasoning_content"] == "why"
+
+
+def test_half_a_surrogate_pair_can_go_back_to_the_server():
+    async def job(client):
+        first = await client.chat("agent", HELLO)
+        json.dumps(first.message, ensure_ascii=False).encode()
+        quoted = {"role": "user", "content": "You wrote \ud83d"}
+        return await client.chat("agent", [*HELLO, first.message, quoted])
+
+    with ModelServer([calls(("a\ud83d", {}), reasoning_content="b\ud83d"), "ok"]) as server:
+        assert run(server.url, job).text == "ok"
 
 
 def test_the_cap_holds_where_only_max_tokens_is_read():
