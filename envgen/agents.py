@@ -9,7 +9,7 @@ from envgen.llm.settings import DEFAULT_CONCURRENCY, Settings
 from envgen.pack.pack import Pack
 from envgen.rollout.agents import Function
 from envgen.rollout.evaluation import evaluate
-from envgen.rollout.record import Setup
+from envgen.rollout.record import Setup, User
 
 __all__ = ["rollout"]
 
@@ -36,8 +36,9 @@ def rollout(
             raise UsageError(f"{option} must be at least 1.")
     if not callable(agent):
         raise UsageError("The agent must be a function of (messages, tools).")
-    user: Any = "scripted" if dialogue else "none"
-    setup = Setup(name, user, noise=float(noise), search=search, seed=seed)
+    pack.start(noise=noise, seed=seed)  # refuses bad options before a run is stored with them
+    user: User = "scripted" if dialogue else "none"
+    setup = Setup(name, user, noise=float(noise), search=bool(search), seed=int(seed))
     work = evaluate(pack, setup, Settings(concurrency=concurrency), agent, samples, limit)
     try:
         asyncio.get_running_loop()

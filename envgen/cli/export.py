@@ -1,3 +1,5 @@
+"""`envgen export`."""
+
 import json
 from pathlib import Path
 
@@ -55,5 +57,6 @@ def command(
         return
     counts = " and ".join(f"{count:,} {split}" for split, count in manifest["rows"].items())
     click.echo(f"Wrote {counts} rows to {output}. Its README.md says how to use them.")
-    if manifest["repeated"]:
-        click.echo(f"{manifest['repeated']:,} were in more than one pack, and are written once.")
+    if repeated := manifest["repeated"]:
+        was, is_ = ("was", "is") if repeated == 1 else ("were", "are")
+        click.echo(f"{repeated:,} {was} in more than one pack, and {is_} written once.")

@@ -30,18 +30,28 @@ from envgen.errors import UsageError
     "--hints", is_flag=True, default=None, help="Try hints on the tasks that are never solved."
 )
 @click.option("--recipe", default="default", help="A recipe that gives those five settings.")
+@click.option(
+    "--run", type=int, metavar="N", help="With no agent, the run to use.  [default: the latest]"
+)
 @player_options("judge", noise="From 0 to 1.  [default: 0]")
 @click.option(
     "--force", is_flag=True, help="Replace the folder even if it holds rollouts or other files."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
-    folder: Path, out: Path, recipe: str, players: Players, force: bool, as_json: bool, **given: Any
+    folder: Path,
+    out: Path,
+    recipe: str,
+    run: int | None,
+    players: Players,
+    force: bool,
+    as_json: bool,
+    **given: Any,
 ) -> None:
     """Write a new pack with the tasks that an agent can learn from.
 
-    Rollouts are played only where a task's pass rate is in doubt. With no agent, those of the
-    pack's latest run are used as they stand. DIR/dropped.jsonl says why each other task went.
+    Rollouts are played only where a task's pass rate is in doubt. With no agent, those of a
+    stored run are used as they stand. DIR/dropped.jsonl says why each other task went.
     """
     import asyncio
 
@@ -52,6 +62,11 @@ def command(
     from envgen.tasks.recipe import Filter, load_recipe
 
     plain = (players.noise, players.conditions["user"]) == ("0", "none")
+    if run is not None and (players.name or not plain):
+        raise UsageError(
+            "--run uses stored rollouts as they stand, so it takes no agent, --user or --noise. "
+            "Name a judge with --role judge=NAME."
+        )
     setup, models = players.setup() if players.name or not plain else None, players.models
     if given["judges"] is None and not (models.model or "judge" in models.roles):
         given["judges"] = 0
@@ -63,6 +78,6 @@ def command(
         message = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
         raise UsageError(f"--{fault['loc'][0]} {message}.") from None
     report = asyncio.run(
-        filter_pack(Pack(folder), out, plan, setup, models, players.function(), force)
+        filter_pack(Pack(folder), out, plan, setup, models, players.function(), force, run)
     )
     click.echo(json.dumps(report, indent=1) if as_json else "\n".join(lines(report)))

@@ -21,13 +21,14 @@ def command(folder: Path, out: Path | None, run: int | None, as_json: bool) -> N
     """
     import envgen
     from envgen.report.page import write_report
+    from envgen.rollout.summary import counted
 
     shown = write_report(envgen.load(folder), out or folder / "report.html", run)
     if as_json:
         click.echo(json.dumps(shown, indent=1))
         return
-    line = f"{shown['path']}: {shown['tasks_shown']:,} of {shown['tasks']:,} tasks"
+    line = f"{shown['path']}: {shown['tasks_shown']:,} of {counted(shown['tasks'], 'task')}"
     if shown["rollouts"]:
-        line += f", {shown['rollouts_shown']:,} of {shown['rollouts']:,} rollouts"
+        line += f", {shown['rollouts_shown']:,} of {counted(shown['rollouts'], 'rollout')}"
         line += f" of run {shown['run']}"
     click.echo(line)

@@ -50,7 +50,7 @@ def command(
 
     from envgen.pack.pack import Pack
     from envgen.rollout import evaluation
-    from envgen.rollout.summary import lines
+    from envgen.rollout.summary import counted, lines
     from envgen.tasks.recipe import load_recipe
 
     pack = Pack(folder)
@@ -69,17 +69,18 @@ def command(
         click.echo(f"{summary['agent']} on {folder}: " + "\n".join(lines(summary)))
         if not regrade and (stored := summary["rollouts"] - summary["played"]) > 0:
             click.echo(
-                f"{stored:,} of these were stored earlier under this agent's name, and were not "
-                "played again. If the agent has changed, give it another name, or use another "
-                "--seed."
+                f"{stored:,} of these {'was' if stored == 1 else 'were'} stored earlier under this "
+                "agent's name, and not played again. If the agent has changed, give it another "
+                "name, or use another --seed."
             )
         if regrade:
-            click.echo(f"Regraded {summary['regraded']:,} rollouts; {summary['changed']:,} differ.")
+            differ = f"{summary['changed']:,} differ{'s' * (summary['changed'] == 1)}"
+            click.echo(f"Regraded {counted(summary['regraded'], 'rollout')}; {differ}.")
     if not summary["scored"]:
         raise EnvgenError(f"No rollout could be scored. {next(iter(summary['errors']), '')}")
     if summary.get("changed"):
         first = summary["differences"][0]
         raise EnvgenError(
-            f"{summary['changed']:,} stored grades are not what replay gives, the first on task "
-            f"{first['task']}. --json lists them."
+            f"Replay disagrees with {counted(summary['changed'], 'stored grade')}, first on task "
+            f"{first['task']}. --json has the list."
         )

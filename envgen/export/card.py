@@ -62,8 +62,10 @@ def _pack(pack: dict[str, Any]) -> list[str]:
     lines = [f"{pack['rows']['train']} train and {pack['rows']['test']} test rows."]
     if "blueprint" in pack["manifest"].get("model_written", []):
         lines.append("The blueprint is model-written.")
-    if pack["reworded"]:
-        lines.append(f"In {pack['reworded']} rows the user's message is model-written.")
+    if reworded := pack["reworded"]:
+        lines.append(
+            f"In {reworded} row{'s' * (reworded != 1)} the user's message is model-written."
+        )
     return [
         " ".join(lines),
         "Its `pack.json`, with the seed, recipe, versions and hashes that reproduce it:",

@@ -12,6 +12,7 @@ from envgen.errors import EnvgenError
 from envgen.export.formats import Example
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
+from envgen.rollout.loop import result_text
 from envgen.rollout.topology import curated
 
 
@@ -21,7 +22,6 @@ def from_solutions(pack: Pack) -> Iterator[Example]:
         messages = episode.messages
         for number, call in enumerate(task.solution):
             result = episode.call(call["name"], call["arguments"])
-            text = json.dumps(result.value, ensure_ascii=False)
             id = f"call{number:05}"  # Mistral's templates take nine letters or digits
             asked = {"id": id, "type": "function", "function": dict(call)}
             messages += [
@@ -30,7 +30,7 @@ def from_solutions(pack: Pack) -> Iterator[Example]:
                     "role": "tool",
                     "tool_call_id": id,
                     "name": call["name"],
-                    "content": text if result.ok else f"Error: {result.error}",
+                    "content": result_text(result),
                 },
             ]
         if episode.grade().reward != 1:

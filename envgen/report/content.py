@@ -4,11 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from envgen import __version__
-from envgen.errors import UsageError
 from envgen.pack.pack import Pack
 from envgen.report.cases import Cases
 from envgen.report.layout import layered
 from envgen.report.sides import Graph, Ontology, Quality, read_side
+from envgen.rollout.evaluation import check_run
 from envgen.rollout.rates import counts, pass_any
 from envgen.rollout.record import Score
 from envgen.rollout.store import Store
@@ -50,10 +50,8 @@ def _played(pack: Pack, run: int | None) -> dict[str, Any]:
         setups = store.runs()
         if run is None:
             run = store.latest() or max(setups, default=None)
-        elif run not in setups:
-            known = ", ".join(f"{id} ({setup.agent})" for id, setup in setups.items())
-            way_out = f"Its runs are {known}." if known else "Make one with `envgen rollout`."
-            raise UsageError(f"{pack.path} has no run {run}. {way_out}")
+        else:
+            check_run(pack, store, run)
         runs = []
         shown: list[Score] = []
         for id, setup in setups.items():

@@ -7,6 +7,7 @@ from typing import Any
 from envgen.episode.episode import Episode
 from envgen.grading.task import Task
 from envgen.llm.reply import Message
+from envgen.rollout.loop import result_text
 
 MAX_TEXT = 8_000
 MAX_TEXTS = 20_000_000
@@ -42,9 +43,8 @@ def solution(task: Task, episode: Episode, texts: Texts, played: bool) -> Iterat
         entry = {"tool": name, "arguments": texts.add(_text(arguments))}
         if played:
             result = episode.call(name, arguments)
-            text = _json(result.value) if result.ok else f"Error: {result.error}"
             if not texts.full:
-                entry["result"] = texts.add(text)
+                entry["result"] = texts.add(result_text(result))
         yield entry
 
 
@@ -76,12 +76,8 @@ def transcript(messages: list[Message], task: Task, writers: set[str], texts: Te
     return entries
 
 
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
 def _text(value: Any) -> str:
-    return value if isinstance(value, str) else _json(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _read(arguments: str) -> Any:

@@ -15,11 +15,14 @@ from typing import Any, Protocol
 
 from envgen.errors import EnvgenError, UsageError, suggest
 from envgen.llm.client import Client
+from envgen.llm.errors import PromptTooLong
 from envgen.llm.reply import Message, Reply, parse_reply
 from envgen.rollout.record import Setup
 
 Tools = list[dict[str, Any]]
 Function = Callable[[list[Message], Tools], Any]
+
+_NEAR_CAP = 0.9  # servers do not all count a reply's tokens as they count them against the cap
 
 
 class Agent(Protocol):
@@ -37,7 +40,7 @@ class ModelAgent:
         self._client = client
 
     async def act(self, messages: list[Message], tools: Tools, setup: Setup, seed: int) -> Reply:
-        return await self._client.chat(
+        reply = await self._client.chat(
             "agent",
             messages,
             tools=tools,
@@ -45,6 +48,13 @@ class ModelAgent:
             temperature=setup.temperature,
             seed=seed,
         )
+        # Near the end of the context a server cuts the reply short, or has the cap lowered.
+        if reply.outcome == "truncated" and reply.completion_tokens < _NEAR_CAP * setup.max_tokens:
+            raise PromptTooLong(
+                f"The server cut a turn off before --max-tokens ({setup.max_tokens:,}): the "
+                "model's context is full, or the server has a lower cap."
+            )
+        return reply
 
 
 class PythonAgent:
@@ -56,9 +66,11 @@ class PythonAgent:
     async def act(self, messages: list[Message], tools: Tools, setup: Setup, seed: int) -> Reply:
         try:
             said = await asyncio.get_running_loop().run_in_executor(
-                self._threads, self._function, *copy.deepcopy((messages, tools))
+                self._threads, self._called, *copy.deepcopy((messages, tools))
             )
             said = await said if inspect.isawaitable(said) else said
+        except AgentCrashed:
+            raise
         except Exception as error:  # the code is the user's, so anything may come out of it
             raise AgentCrashed(f"The agent raised {_located(error)}") from error
         if hasattr(said, "model_dump"):  # the openai library's message
@@ -69,12 +81,10 @@ class PythonAgent:
                 f"The agent returned {said!a:.80}. It must return text, or an assistant message "
                 'with "content" or "tool_calls".'
             )
-        calls = message.get("tool_calls")
-        if isinstance(calls, list) and not all(
-            isinstance(c, dict) and "function" in c for c in calls
-        ):
+        calls = message.get("tool_calls") or []
+        if not isinstance(calls, list | tuple) or not all(map(_is_call, calls)):
             raise AgentCrashed(
-                'Each of "tool_calls" must be {"function": {"name": ..., "arguments": ...}}.'
+                '"tool_calls" must be a list of {"function": {"name": ..., "arguments": ...}}.'
             )
         try:
             body = {"choices": [{"message": json.loads(json.dumps(message))}]}
@@ -82,6 +92,16 @@ class PythonAgent:
             raise AgentCrashed(f"The agent's message is not JSON: {error}.") from None
         reply = parse_reply(body, 0, len(messages))
         return Reply(reply.message, reply.text, reply.calls, reply.outcome, 0, 0)
+
+    def _called(self, messages: list[Message], tools: Tools) -> Any:
+        try:
+            return self._function(messages, tools)
+        except StopIteration as error:  # a future cannot carry it, and would never finish
+            raise AgentCrashed(f"The agent raised {_located(error)}") from error
+
+
+def _is_call(call: object) -> bool:
+    return isinstance(call, dict) and isinstance(call.get("function"), dict)
 
 
 def load_function(name: str) -> Function:

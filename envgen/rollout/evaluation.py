@@ -66,7 +66,7 @@ async def _player(
 
 
 def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:
-    """The run that was last added to, among those of `agent` if one is named."""
+    """The run that last had a rollout scored, among those of `agent` if one is named."""
     run = store.latest(agent)
     if run is None:
         whose = f" of {agent}" if agent else ""
@@ -75,6 +75,14 @@ def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:
             f"`envgen rollout {pack.path} --model NAME`."
         )
     return run
+
+
+def check_run(pack: Pack, store: Store, run: int) -> None:
+    """Raises unless there is a run with the number that `--run` gave."""
+    if run not in (setups := store.runs()):
+        known = ", ".join(f"{id} ({setup.agent})" for id, setup in setups.items())
+        way_out = f"Its runs are {known}." if known else "Make one with `envgen rollout`."
+        raise UsageError(f"{pack.path} has no run {run}. {way_out}")
 
 
 def regrade(pack: Pack, agent: str | None) -> dict[str, Any]:

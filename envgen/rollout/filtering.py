@@ -16,7 +16,7 @@ from envgen.pack.writing import check_target
 from envgen.progress import bar
 from envgen.rollout.agents import Function
 from envgen.rollout.band import Band, Side, measure
-from envgen.rollout.evaluation import budgeted, latest_run
+from envgen.rollout.evaluation import budgeted, check_run, latest_run
 from envgen.rollout.hints import LEVELS
 from envgen.rollout.judges import Judges, suspicion
 from envgen.rollout.player import each, local_player
@@ -25,6 +25,7 @@ from envgen.rollout.record import Setup
 from envgen.rollout.runner import Runner
 from envgen.rollout.store import Store
 from envgen.rollout.subset import write_subset
+from envgen.rollout.summary import counted
 from envgen.rollout.topology import Topology
 from envgen.tasks.recipe import Filter
 
@@ -102,8 +103,8 @@ class _Sieve:
                 self.drop(task, "unscored", "None of its rollouts has a reward.")
             elif (side := self.results[task][0]) != "within":
                 passed, scored = self.results[task][1]
-                band = f"{self.band.low:g} to {self.band.high:g}"
-                detail = f"{passed} of {scored} rollouts passed, {side} the band of {band}."
+                band = f"the band of {self.band.low:g} to {self.band.high:g}"
+                detail = f"{passed} of {counted(scored, 'rollout')} passed, {side} {band}."
                 self.drop(task, "too_hard" if side == "below" else "too_easy", detail)
 
     def keep_top(self) -> None:
@@ -150,8 +151,9 @@ async def filter_pack(
     models: Settings,
     function: Function | None = None,
     force: bool = False,
+    run: int | None = None,
 ) -> dict[str, Any]:
-    """Writes the new pack. With no `setup`, the latest run is used as it stands."""
+    """Writes the new pack. With no `setup`, `run` or else the latest run is used as it stands."""
     source, target = pack.path.resolve(), out.resolve()
     if source.is_relative_to(target) or target.is_relative_to(source):
         raise UsageError(f"{out} overlaps the pack {pack.path}. Give -o a folder of its own.")
@@ -165,7 +167,8 @@ async def filter_pack(
     with Store(pack.path, write=setup is not None) as store:
         async with Client(models) as client, local_player(pack, client, function) as player:
             runner = Runner(store, player) if setup else None
-            used = setup or store.runs()[latest_run(pack, store)]
+            used = setup or _stored_setup(pack, store, run)
+            run = store.run(used)
             sieve = _Sieve(pack, store, used, plan, runner)
             judges = Judges(pack, client, store) if plan.judges else None
             if judges:  # first, since a vote costs less than one rollout
@@ -180,12 +183,21 @@ async def filter_pack(
         report = sieve.report()
         if not sieve.kept:
             raise EnvgenError(
-                f"No task is left ({_tallied(report['dropped'])}), so no pack was written. The "
-                f"run was that of {used.agent}. Widen --band, or name an agent with --model or "
-                f"--agent; the rollouts are kept in {store.path}."
+                f"No task is left ({_tallied(report['dropped'])}), so no pack was written. This "
+                f"was run {run}, of {used.agent}. Widen --band, choose another --run, or name an "
+                f"agent with --model or --agent; the rollouts are kept in {store.path}."
             )
         write_subset(pack, store, out, sieve.kept, sieve.dropped, report, force)
-    return {"pack": str(out), **report, "played": runner.played if runner else 0}
+    return {"pack": str(out), "run": run, **report, "played": runner.played if runner else 0}
+
+
+def _stored_setup(pack: Pack, store: Store, run: int | None) -> Setup:
+    if run is None:
+        run = latest_run(pack, store)
+    check_run(pack, store, run)
+    if (setup := store.runs()[run]).hint:
+        raise UsageError(f"Run {run} was played with hints. Give --run one that was not.")
+    return setup
 
 
 def _tallied(counts: Mapping[str, int]) -> str:
@@ -196,7 +208,8 @@ def lines(report: dict[str, Any]) -> list[str]:
     verdicts = Counter(suspect["verdict"] for suspect in report["suspects"])
     hinted = {f"at level {level}": count for level, count in report["hinted"].items()}
     parts = {
-        "agent": "{agent}, with user {user} and noise {noise:g}".format_map(report["setup"]),
+        "agent": "{agent}, with user {user} and noise {noise:g}".format_map(report["setup"])
+        + f" (run {report['run']})",
         "dropped": report["dropped"] and f"{_tallied(report['dropped'])}; see dropped.jsonl",
         "rollouts": f"{report['rollouts']:,} used, of {report['tasks'] * report['samples']:,} "
         f"allowed; {report['played']:,} played now",
@@ -204,7 +217,7 @@ def lines(report: dict[str, Any]) -> list[str]:
         "suspects": verdicts and f"{_tallied(verdicts)}; see quality.json",
         "judges": "none voted"
         if not report["judges"]
-        else report["unjudged"] and f"no majority on {report['unjudged']:,} tasks",
+        else report["unjudged"] and f"no majority on {counted(report['unjudged'], 'task')}",
     }
-    head = f"Kept {report['kept']:,} of {report['tasks']:,} tasks in {report['pack']}"
+    head = f"Kept {report['kept']:,} of {counted(report['tasks'], 'task')} in {report['pack']}"
     return [head, *(f"  {name:<10} {text}" for name, text in parts.items() if text)]

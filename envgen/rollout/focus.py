@@ -15,7 +15,7 @@ from envgen.pack.pack import Pack
 from envgen.rollout.evaluation import latest_run
 from envgen.rollout.rates import counts
 from envgen.rollout.store import Store
-from envgen.rollout.summary import declined_rules
+from envgen.rollout.summary import counted, declined_rules
 from envgen.tasks.recipe import Recipe
 
 Cause = tuple[str, str]  # "request", "rule" or "trap", and its name
@@ -95,9 +95,10 @@ def focused(recipe: Recipe, pack: Pack) -> tuple[Recipe, str]:
     if not weak:
         failures = sum(failed for _, failed in tasks) / len(tasks)
         raise EnvgenError(
-            f"There is nothing to focus on: {agent} fails {failures:.0%} of {len(tasks):,} tasks, "
-            "and no request, rule or trap stands out. Roll out more tasks, or leave --focus out "
-            f"and use --recipe {'easy' if failures > 0.5 else 'hard'}."
+            f"There is nothing to focus on: {agent} fails {failures:.0%} of "
+            f"{counted(len(tasks), 'task')}, and no request, rule or trap stands out. Roll out "
+            "more tasks, or leave --focus out and use "
+            f"--recipe {'easy' if failures > 0.5 else 'hard'}."
         )
     named = ", ".join(f"the {kind} {name} ({weak[kind, name]:.0%})" for kind, name in weak)
     said = f"Focusing on what makes {agent} fail: {named}."

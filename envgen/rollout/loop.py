@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 
 from envgen.episode.episode import Episode
+from envgen.episode.result import Result
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.llm.client import Client
@@ -39,13 +40,17 @@ def replay(pack: Pack, setup: Setup, rollout: Rollout) -> Episode:
     return episode
 
 
+def result_text(result: Result) -> str:
+    """A result as the agent reads it."""
+    return json.dumps(result.value, ensure_ascii=False) if result.ok else f"Error: {result.error}"
+
+
 def answer(episode: Episode, call: ToolCall, steps: list[Step]) -> Message:
     """Makes a call, notes it in `steps`, and gives the message with its result."""
     text = f"Error: {call.error}"
     if call.error is None:
         result = episode.call(call.name, call.arguments)
-        value = json.dumps(result.value, ensure_ascii=False)
-        text = value if result.ok else f"Error: {result.error}"
+        text = result_text(result)
         steps.append(
             {
                 "name": call.name,

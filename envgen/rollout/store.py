@@ -165,7 +165,8 @@ class Store:
         ]
         self._query(
             f"INSERT INTO rollouts (run, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(values)}) "
-            f"ON CONFLICT DO UPDATE SET {', '.join(f'{n} = excluded.{n}' for n in _COLUMNS)} "
+            f"ON CONFLICT DO UPDATE SET {', '.join(f'{n} = excluded.{n}' for n in _COLUMNS)}, "
+            "rowid = (SELECT max(rowid) + 1 FROM rollouts) "  # `latest` goes by it
             "WHERE reward IS NULL",
             [run, *values],
         )

@@ -60,14 +60,23 @@ def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
     }
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _tasks(count: int) -> str:
+    """For a column, in which the numbers line up."""
+    return f"{count:>5,} task{'s' * (count != 1)}"
+
+
 def _spelled(rate: Rate) -> str:
     return f"{rate['rate']:6.1%}  ({rate['low']:.1%} to {rate['high']:.1%})"
 
 
 def lines(summary: dict[str, Any]) -> list[str]:
     found = [
-        f"{summary['rollouts']:,} rollouts, {summary['scored']:,} scored, "
-        f"on {summary['tasks']:,} tasks"
+        f"{counted(summary['rollouts'], 'rollout')}, {summary['scored']:,} scored, "
+        f"on {counted(summary['tasks'], 'task')}"
     ]
     for k, rate in summary["pass@k"].items():
         both = f"   {'pass^' + k:<8}{_spelled(summary['pass^k'][k])}" if k != "1" else ""
@@ -79,8 +88,8 @@ def lines(summary: dict[str, Any]) -> list[str]:
         + (f", {tokens['user']:,} for the user" if tokens["user"] else ""),
     ]
     if summary["drifts"]:
-        found.append(f"  drift    {summary['drifts']:,} of the user's messages were refused")
-    found += [f"  unscored {n:,} times: {error}" for error, n in summary["errors"].items()]
+        found.append(f"  drift    {counted(summary['drifts'], 'message')} of the user's refused")
+    found += [f"  unscored {counted(n, 'time')}: {error}" for error, n in summary["errors"].items()]
     for kind in ("request", "rule", "difficulty"):
         rates = list(summary[f"by_{kind}"].items())
         if kind != "difficulty":
@@ -90,14 +99,14 @@ def lines(summary: dict[str, Any]) -> list[str]:
             found.append(f"By {kind}" + (f" (the weakest {_SHOWN})" if cut else ""))
             width = max(len(name) for name, _ in rates)
             found += [
-                f"  {name:<{width}} {_spelled(rate):<26} {rate['tasks']:>5,} tasks"
+                f"  {name:<{width}} {_spelled(rate):<26} {_tasks(rate['tasks'])}"
                 for name, rate in rates
             ]
     if "curriculum" in summary:
         found.append(f"Noise curriculum (it has reached {summary['noise']:g})")
         found += [
             f"  level {stage['noise']:<5g} clean {stage['clean']:6.1%}   "
-            f"noisy {stage['noisy']:6.1%} {stage['tasks']:>5,} tasks"
+            f"noisy {stage['noisy']:6.1%} {_tasks(stage['tasks'])}"
             for stage in summary["curriculum"]
         ]
     return found

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 import envgen
+from envgen.agents import rollout
 from envgen.rollout.topology import curated
 from tests.model_server import ModelServer, calls
 from tests.rollout.agents import copied, rows, skilled
@@ -108,6 +109,19 @@ def test_with_nothing_left_no_pack_is_written(filtered, cli, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_an_earlier_run_can_be_chosen(cli, folder, tmp_path):
+    for name, limit in ("whole", 3), ("trial", 1):
+        rollout(envgen.load(folder), lambda *_: "No.", name=name, limit=limit)
+    flags = "filter", folder, "-o", tmp_path / "out", "--band", 0, 1
+    chosen = json.loads(cli(*flags, "--run", 1, "--json").stdout)
+    assert (chosen["run"], chosen["setup"]["agent"], chosen["kept"]) == (1, "whole", 3)
+
+
+def test_a_run_with_hints_cannot_be_chosen(filtered, cli, tmp_path):
+    result = cli("filter", filtered.source, "-o", tmp_path / "out", "--run", 2)
+    assert result.exit_code == 2 and "with hints" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
@@ -116,6 +130,8 @@ def test_with_nothing_left_no_pack_is_written(filtered, cli, tmp_path):
         (["--hints"], "need an agent"),
         (["--judges", 3], "judge role"),
         ([], "no scored rollouts"),
+        (["--run", 7], "has no run 7"),
+        (["--run", 1, "--model", "m"], "takes no agent"),
     ],
 )
 def test_wrong_usage_is_named(cli, folder, tmp_path, flags, message):

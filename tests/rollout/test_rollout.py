@@ -47,6 +47,7 @@ def test_a_second_run_plays_only_what_is_missing(clinic, roll):
         (error(500), "provider_failed"),
         ({"error": {"code": 429, "message": "slow down"}}, "provider_failed"),
         (error(400, "maximum context length exceeded"), "context_full"),
+        (completion("Let me", finish="length", usage=(8000, 192)), "context_full"),
     ],
 )
 def test_a_failure_has_no_reward_and_is_played_again(clinic, roll, folder, failure, stop):
@@ -64,6 +65,14 @@ def test_a_failure_has_no_reward_and_is_played_again(clinic, roll, folder, failu
     with ModelServer(agent) as server:
         summary = roll(server, "--limit", 3)
     assert (summary["rollouts"], summary["scored"], summary["played"]) == (3, 3, 1)
+
+
+def test_a_run_that_only_replays_its_failures_becomes_the_latest(cli, roll, folder):
+    with ModelServer(["No.", error(400), "No.", "No."]) as server:
+        roll(server, "--limit", 2, "--concurrency", 1)
+        roll(server, "--limit", 1, "--seed", 1)
+        assert roll(server, "--limit", 2)["played"] == 1
+    assert json.loads(cli("rollout", folder, "--regrade", "--json").stdout)["seed"] == 0
 
 
 def test_a_run_in_which_nothing_is_scored_fails_early(cli, folder, roll):
@@ -87,7 +96,7 @@ def test_a_refused_key_or_a_spent_budget_stops_the_run_and_keeps_its_rollouts(cl
 def test_an_agents_own_failures_are_graded_and_named(clinic, roll, folder):
     turns = [
         completion(None),
-        completion("Let me", finish="length"),
+        completion("Let me", finish="length", usage=(10, 4096)),
         completion(None, refusal="No."),
         calls(("list_vets", "{broken")),
     ]
@@ -159,18 +168,37 @@ def test_a_python_function_can_be_the_agent(folder):
     assert (summary["rollouts"], summary["scored"], summary["pass_rate"]) == (3, 2, 1)
     assert "RuntimeError: out of memory" in next(iter(summary["errors"]))
     assert "must return text" in str(rollout(pack, lambda *_: 7, name="odd", limit=1)["errors"])
-    bare = rollout(pack, lambda *_: {"tool_calls": pack.tasks[0].solution}, name="bare", limit=1)
-    assert (bare["scored"], '{"function":' in next(iter(bare["errors"]))) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("agent", "message"),
+    [
+        (lambda *_: {"tool_calls": [{"name": "list_vets"}]}, '{"function":'),
+        (lambda *_: {"tool_calls": [{"function": "list_vets"}]}, '{"function":'),
+        (lambda *_: {"tool_calls": {"function": {"name": "list_vets"}}}, "must be a list"),
+        (lambda *_: next(iter(())), "raised StopIteration"),
+    ],
+)
+def test_a_broken_python_agent_has_no_reward(folder, agent, message):
+    summary = rollout(envgen.load(folder), agent, name="broken", limit=1)
+    assert summary["scored"] == 0 and message in next(iter(summary["errors"]))
+
+
+@pytest.mark.parametrize("option", [{"noise": float("nan")}, {"noise": 2}, {"seed": "one"}])
+def test_a_bad_option_from_python_stores_no_run(folder, option):
+    with pytest.raises(EnvgenError, match=next(iter(option))):
+        rollout(envgen.load(folder), lambda *_: "No.", name="idle", **option)
+    assert not (folder / "runs.sqlite").exists()
 
 
 def test_a_python_agent_is_named_by_its_file(cli, folder, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "idle.py").write_text("def act(messages, tools):\n    return 'Sorry.'\n")
-    result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:act", "--limit", 2)
-    assert result.exit_code == 0 and "2 rollouts, 2 scored" in result.stdout
+    result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:act", "--limit", 1)
+    assert result.exit_code == 0 and "1 rollout, 1 scored, on 1 task\n" in result.stdout
     assert "stored earlier" not in result.stdout
     result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:act", "--limit", 3)
-    assert "2 of these were stored earlier" in result.stdout
+    assert "1 of these was stored earlier" in result.stdout
     result = cli("rollout", folder, "--agent", f"{tmp_path}/idle.py:acts")
     assert result.exit_code == 2 and 'Did you mean "act"' in result.stderr
 

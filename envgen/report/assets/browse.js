@@ -44,7 +44,7 @@ function sampleNote() {
       data.failing > shown
         ? `those with the lowest pass rates, of ${number(data.failing)} with a failure`
         : data.failing && `all ${number(data.failing)} with a failure`,
-      played > data.failing && `${number(played - data.failing)} others with rollouts`,
+      played > data.failing && `${plural(played - data.failing, "other")} with rollouts`,
       shown > played && `${number(shown - played)} taken at even steps through the pack`,
     ];
     const which = kinds.filter(Boolean).join(", ");
