@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from envgen.blueprint.model import Field, Type
+from envgen.blueprint.parse import is_storable
 from envgen.data.dates import SERIAL, date_readings
 from envgen.data.documents import decode
 from envgen.data.numbers import POINT, number_readings
@@ -24,6 +25,7 @@ _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(
 )
 _NULLS = ("", "NULL", "\\N")
 _FLOAT_NOISE = Decimal("1e-7")
+_TOO_LONG = "is too long a number to have kept its digits. Store it as text"
 
 
 class BadCell(Exception):
@@ -44,7 +46,7 @@ def text_of(value: Any, sheet: Sheet) -> str:
         return re.sub("[\xa0\u202f]", " ", unicodedata.normalize("NFC", value)).strip()
     if type(value) in (int, float, Decimal) and (number := Decimal(str(value))).is_finite():
         if abs(number.adjusted()) >= (15 if sheet.grid or type(value) is float else 100):
-            raise ValueError("is too long a number to have kept its digits. Store it as text")
+            raise ValueError(_TOO_LONG)
         return str(int(number)) if number == int(number) else f"{number:f}"
     raise ValueError("is not text. Store the column as text")
 
@@ -73,7 +75,7 @@ class Cells:
             try:
                 if isinstance(source, dict):  # a record that is spread over columns
                     inner = {name: cells[column] for name, column in source.items()}
-                    blank = all(cell in ("", None) for cell in inner.values())
+                    blank = all(cell == "" or self.is_null(cell) for cell in inner.values())
                     values.append(self.field(field, None if blank else inner))
                 elif source is not None:
                     values.append(self.field(field, cells[source]))
@@ -109,8 +111,11 @@ class Cells:
         spread = {f.wire: self.source(f, columns, plain(field.wire)) for f in inner}
         return {name: column for name, column in spread.items() if column} or None
 
+    def is_null(self, cell: Any) -> bool:
+        return cell is None or (self.sheet.grid and cell in _NULLS)
+
     def field(self, field: Field, cell: Any) -> Any:
-        empty = cell is None or (cell == "" and self.sheet.grid)
+        empty = self.is_null(cell) and (not cell or cell not in field.type.values)
         if empty and field.default is not None and field.type.kind != "optional":
             return self.program.default(field)
         return self.value(field, field.type, cell)
@@ -123,7 +128,7 @@ class Cells:
             if cell is None or (cell in _NULLS and (self.sheet.grid or not textual)):
                 return None
             type = type.item
-        if cell == "" and type.kind in ("list", "dict"):
+        if type.kind in ("list", "dict") and self.no_items(type, cell):
             return FrozenList() if type.kind == "list" else FrozenDict()
         if cell is None or (cell == "" and not textual):
             raise BadCell(f"it is empty, and needs a value ({type}). Fill it in")
@@ -132,6 +137,9 @@ class Cells:
         except ValueError as error:
             shown = repr(cell) if isinstance(cell, str) else str(cell)
             raise BadCell(f"{shown[:80]}{'...' * (len(shown) > 80)} {error}") from None
+
+    def no_items(self, type: Type, cell: Any) -> bool:
+        return cell == "" or (self.sheet.grid and cell in _NULLS and cell not in type.item.values)
 
     def convert(self, field: Field, type: Type, cell: Any) -> Any:
         match type.kind:
@@ -155,6 +163,8 @@ class Cells:
         if not isinstance(cell := _decoded(cell), dict):
             raise ValueError('is not a JSON object. Write {"name": value, ...}')
         if type.kind == "dict":
+            if not all(map(is_storable, cell)):
+                raise ValueError("has a key that is not plain text. Correct it")
             return FrozenDict({key: self.inside(field, type, key, v) for key, v in cell.items()})
         table = self.program.tables[type.name]
         return table.cls(self.fields(table, cell))
@@ -212,6 +222,8 @@ class Cells:
         limit = 2**63 if kind == "int" else MAX_AMOUNT
         if not number.is_finite() or number.copy_abs() >= limit:
             raise ValueError(f"is not a number below {limit:,}. Correct it")
+        if type(cell) is float and number.adjusted() >= 15:
+            raise ValueError(_TOO_LONG)
         if kind == "Money" and abs(number - number.quantize(CENT)) > _FLOAT_NOISE:
             raise ValueError("has a fraction of a cent. Round it, or make the field a Decimal")
         if kind == "int" and number != int(number):

@@ -136,9 +136,12 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
     header = [str(cell) for cell in top[at][1]]
     while not header[-1]:
         header.pop()
-    named = [name for name in header if plain(name) in headings(table)]
+    known = headings(table)
+    spread = tuple(plain(field.wire) for field in table.fields if field.type.bare.kind == "record")
+    named = [name for name in header if plain(name) in known or plain(name).startswith(spread)]
     if twice := next((name for name in named if named.count(name) > 1), None):
         raise EnvgenError(f'{sheet.name} has two columns called "{twice}". Remove or rename one.')
+    unnamed, noted = [column for column, name in enumerate(header) if not name], False
     for number, row in chain(top[at + 1 :], rows):
         filled = [cell for cell in row if cell != ""]
         if not filled or row[: len(header)] == header:
@@ -149,11 +152,17 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
         extra = any(cell != "" for cell in row[len(header) :])
         if not ragged and (extra or len(row) < len(header)):
             raise EnvgenError(
-                f"{sheet.name}, row {number}: it has {len(row)} cells, and the header has "
-                f"{len(header)}. Put quotes around a value that holds the separator, and remove "
-                "lines that are not data."
+                f"{sheet.name}, row {number}: it has {len(row)} cell{'s' * (len(row) != 1)}, and "
+                f"the header has {len(header)}. Put quotes around a value that holds the "
+                "separator, and remove lines that are not data."
             )
         padded = row + [""] * (len(header) - len(row))
+        if not noted and (extra or any(padded[column] != "" for column in unnamed)):
+            noted = True
+            sheet.notes.append(
+                f"{sheet.name}, row {number}: values with no name above them are left out, here "
+                "and below."
+            )
         sheet.add(f"row {number}", {n: c for n, c in zip(header, padded, strict=False) if n})
 
 

@@ -166,6 +166,44 @@ def test_references_load_inside_lists_and_records(load):
     ]
 
 
+@pytest.mark.parametrize("null", ["NULL", "\\N"])
+def test_a_databases_mark_for_no_value_is_an_empty_cell(load, null):
+    world = load(parties="id,host,kind,tags,head.guest,head.number\nP1,007" + f",{null}" * 4)
+    assert rows(world, "Party") == [["P1", "007", None, "buffet", "1", [], [], [], None]]
+
+
+def test_a_column_of_a_record_may_not_be_there_twice(load):
+    with pytest.raises(EnvgenError, match=r'two columns called "head\.number"'):
+        load(parties="id,host,head.guest,head.number,head.number\nP1,007,007,1,2")
+
+
+def test_a_column_without_a_name_is_reported(load):
+    notes = []
+    load(
+        changed("active", "active,,x", "true", "true,lost,", "false", "false,,"), note=notes.append
+    )
+    assert "member.csv, row 2: values with no name above them are left out" in notes[0]
+
+
+def test_a_whole_number_that_a_float_cannot_hold_is_refused(tmp_path):
+    program = Program(parse(BLUEPRINT.replace("zip: str", "zip: int"), "club.py"))
+    with sqlite3.connect(tmp_path / "club.db") as db:
+        db.executescript(
+            "CREATE TABLE member(id, name, zip REAL, born, credit); CREATE TABLE party(id);"
+            "INSERT INTO member VALUES (7, 'Al', 1234567890123456, '2020-01-02', 0);"
+        )
+    with pytest.raises(EnvgenError, match="too long a number"):
+        load_world(program, tmp_path / "club.db", 0)
+
+
+def test_a_dicts_keys_are_plain_text(tmp_path):
+    program = Program(parse(BLUEPRINT.replace("zip: str", "zip: dict[str, int]"), "club.py"))
+    (tmp_path / "member.json").write_text(json.dumps([OBJECTS[0] | {"zip": {"\ud800": 1}}]))
+    (tmp_path / "party.json").write_text("[]")
+    with pytest.raises(EnvgenError, match=r'column "zip".*a key that is not plain text'):
+        load_world(program, tmp_path, 0)
+
+
 def test_an_ambiguous_date_is_refused_until_it_is_settled(load):
     text = changed("2024-03-02", "02/03/2024")
     with pytest.raises(EnvgenError, match=r'member.csv, row 2, column "born".*--read-as day-first'):
