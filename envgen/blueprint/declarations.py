@@ -38,7 +38,7 @@ def read_declarations(blueprint: Blueprint) -> None:
     for node in body_of(blueprint.tree):
         name = defined_name(node)
         if isinstance(node, ast.Import | ast.ImportFrom):
-            _read_import(blueprint, node)
+            read_import(blueprint, node)
         elif name is None:
             blueprint.error(
                 node,
@@ -83,7 +83,7 @@ def read_declarations(blueprint: Blueprint) -> None:
         )
 
 
-def _read_import(blueprint: Blueprint, node: ast.Import | ast.ImportFrom) -> None:
+def read_import(blueprint: Blueprint, node: ast.Import | ast.ImportFrom) -> None:
     module = "." * node.level + (node.module or "") if isinstance(node, ast.ImportFrom) else None
     if module is None or module not in IMPORTS:
         blueprint.error(

@@ -15,7 +15,7 @@ from envgen.cli._describe import (
     reword_tasks,
 )
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
-from envgen.errors import UsageError
+from envgen.errors import EnvgenError, UsageError
 from envgen.resources import built_ins
 
 MAX_TASKS = 10_000_000
@@ -149,6 +149,9 @@ def command(
             built = build_pack(whole.source, whole.filename, folder, order, made_by)
         except BlueprintError as error:
             raise BlueprintError(map(whole.located, error.problems)) from None
+        except EnvgenError as error:  # --data names the invariant that a row breaks
+            error.args = (whole.located_in(str(error)),)
+            raise
         for problem in map(whole.located, built.problems):
             if problem.severity == "warning":
                 click.echo(str(problem), err=True)

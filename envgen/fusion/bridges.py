@@ -4,6 +4,7 @@ import ast
 import re
 from typing import Any
 
+from envgen.blueprint.declarations import read_import
 from envgen.blueprint.model import Blueprint, Shape, defined_name
 from envgen.blueprint.parse import syntax_tree
 from envgen.blueprint.problems import BlueprintError
@@ -56,7 +57,9 @@ class Bridge:
                     hint = suggest(alias.name, self.parts)
                     self.file.error(node, f"Import only services of this fusion, by name. {hint}")
         elif isinstance(node, ast.ImportFrom):
-            self.imports += [node] * (node.module != _OWN_MODULE)
+            if node.module != _OWN_MODULE:
+                read_import(self.file, node)  # here, since the fused imports have no origin
+                self.imports.append(node)
         elif name is None or isinstance(node, ast.ClassDef):
             self.file.error(
                 node, "A bridge holds only imports, constants, rules and functions. Remove this."

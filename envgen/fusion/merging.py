@@ -36,15 +36,28 @@ class Fused:
 
     def located(self, problem: Problem) -> Problem:
         """A problem of the fused blueprint, at the place where its author can mend it."""
-        if problem.file != self.filename or problem.line not in self.origins:
+        if problem.file != self.filename:
             return problem
-        file, line, definition = self.origins[problem.line]
-        message = re.sub(
-            r"(?<=\(line )\d+(?=\))",
-            lambda m: str(self.origins.get(int(m[0]), ("", m[0]))[1]),
-            problem.message,
-        )
+        unmoved = (problem.file, problem.line, problem.definition)
+        file, line, definition = self.origins.get(problem.line, unmoved)
+
+        def cited(match: re.Match[str]) -> str:
+            other, at = self._origin(int(match[1]))
+            return f"(line {at})" if other == file else f"({other}:{at})"
+
+        message = re.sub(r"\(line ([0-9]+)\)", cited, problem.message)
         return Problem(file, line, problem.severity, message, definition)
+
+    def located_in(self, message: str) -> str:
+        """A message in which each `(file:line)` of the fused blueprint is its author's."""
+        return re.sub(
+            rf"\({re.escape(self.filename)}:([0-9]+)\)",
+            lambda match: "({}:{})".format(*self._origin(int(match[1]))),
+            message,
+        )
+
+    def _origin(self, line: int) -> tuple[str, int]:
+        return self.origins[line][:2] if line in self.origins else (self.filename, line)
 
 
 def fuse(blueprints: Sequence[Blueprint], bridges: Sequence[tuple[str, str]] = ()) -> Fused:
@@ -202,7 +215,8 @@ def _written(filename: str, head: str, body: list[tuple[ast.stmt, Blueprint | No
         text = ast.unparse(ast.fix_missing_locations(node))
         old, new = (
             [s for s in ast.walk(tree) if isinstance(s, ast.stmt)]
-            for tree in (node, ast.parse(text))
+            + getattr(tree, "decorator_list", [])
+            for tree in (node, ast.parse(text).body[0])
         )
         for before, after in zip(old, new, strict=True):
             if file:

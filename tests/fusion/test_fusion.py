@@ -104,6 +104,8 @@ def test_a_fused_pack_verifies(cli, fused_dir):
         ('by="model"', 'by="bill"', r"repairs.py:11: .*plain field of one type"),
         ("(amount: Money)", "(total: Money)", r'repairs.py:16: .*no parameter "total"'),
         ("user: garage.Driver", "user: garage.Car", r"repairs.py:22: .*club.Member"),
+        ("@request", "@request(alone=3)", r"repairs.py:21: .*takes a bool"),
+        ("Money, Rule,", "Money, Rule, Rules,", r'repairs.py:8: .*Did you mean "Rule"'),
         ("@request", "@tool", r"repairs.py:21: .*Tools belong in a service"),
     ],
 )
@@ -113,6 +115,26 @@ def test_a_bridges_fault_is_reported_at_its_own_line(cli, tmp_path, old, new, me
     result = cli("check", edited(tmp_path, REPAIRS, old, new))
     assert result.exit_code == 1
     assert re.search(message, result.output), result.output
+
+
+def test_a_line_of_another_file_is_given_with_its_name(cli, tmp_path):
+    shutil.copy(GARAGE, tmp_path)
+    club = edited(tmp_path, CLUB, "@world", "def nothing() -> None:\n    choose([])\n\n\n@world")
+    output = cli(
+        "check", edited(tmp_path, REPAIRS, "    say(", "    club.nothing()\n    say(")
+    ).output
+    line = club.read_text().split("\n").index("    choose([])") + 1
+    assert re.search(rf"repairs.py:22: warning: .*\({re.escape(str(club))}:{line}\)", output), (
+        output
+    )
+
+
+def test_an_invariant_that_data_breaks_is_named_in_its_own_file(fused_dir, tmp_path):
+    invariant = "    def valid(self) -> bool:\n        return False\n\n    def mentions"
+    club = edited(tmp_path, CLUB, "    def mentions", invariant)
+    result = generate(tmp_path / "pack", GARAGE, club, "--data", fused_dir / "world.sqlite")
+    line = club.read_text().split("\n").index("    def valid(self) -> bool:") + 1
+    assert f"({club}:{line})" in result.output
 
 
 def test_what_cannot_be_fused_is_refused(fused_dir, tmp_path):
