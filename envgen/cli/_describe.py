@@ -13,6 +13,7 @@ import click
 from envgen.cli._model import Command, model_options
 from envgen.errors import EnvgenError, UsageError
 from envgen.llm.settings import Settings
+from envgen.pack.manifest import DEFAULT_FOLDER
 
 if TYPE_CHECKING:
     from envgen.design.run import Outcome
@@ -105,7 +106,7 @@ def design_packs(
     description = (api and api.about) or "The service behind the API below."
     if flags.describe is not None:
         description = read_description(flags.describe)
-    parent = Path("generated") if out is None else out if flags.domains else out.resolve().parent
+    parent = out if out and flags.domains else _beside(out)
     brief = Brief(description, Size(**size), api)
     outcomes, flags.spent = design(brief, flags.domains, flags.models, parent / HOME, _tell)
     failures: list[tuple[Outcome, EnvgenError]] = []
@@ -119,7 +120,8 @@ def design_packs(
     if failures:
         lines = [_failure(outcome, error) for outcome, error in failures]
         if flags.domains:
-            lines.insert(0, f"{len(failures)} of {len(outcomes)} domains failed.")
+            plural = "s" * (len(outcomes) != 1)
+            lines.insert(0, f"{len(failures)} of {len(outcomes)} domain{plural} failed.")
         raise EnvgenError("\n".join(lines))
 
 
@@ -129,8 +131,7 @@ def designed_bridge(flags: ModelFlags, sources: "Sources", out: Path | None) -> 
 
     if sources.bridges:
         raise UsageError("Give either a bridge or a model to design one.")
-    parent = Path("generated") if out is None else out.resolve().parent
-    return design_bridge(sources.blueprints(), flags.models, parent / HOME, _tell)
+    return design_bridge(sources.blueprints(), flags.models, _beside(out) / HOME, _tell)
 
 
 def reword_tasks(
@@ -149,7 +150,7 @@ def reword_tasks(
 
     given, blueprint = flags.models.budget, environment.program.blueprint
     budget = max(given - flags.spent, 1) if given else TOKENS_A_TASK * count
-    cache = out.resolve().parent / HOME / f"{blueprint.service.name}-rewordings.jsonl"
+    cache = _beside(out) / HOME / f"{blueprint.service.name}-rewordings.jsonl"
     client = Client(replace(flags.models, budget=budget), cache)
 
     async def run() -> None:
@@ -170,6 +171,11 @@ def reword_tasks(
         flags.spent += client.budget.spent
         if client.budget.stages:
             _tell(client.budget.table())
+
+
+def _beside(out: Path | None) -> Path:
+    """The folder that will hold the pack."""
+    return DEFAULT_FOLDER if out is None else out.resolve().parent
 
 
 def _build(outcome: "Outcome", parent: Path, out: Path | None, build: Build) -> None:

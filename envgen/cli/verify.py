@@ -28,9 +28,9 @@ def command(pack: Path, workers: int | None, ray: str | None, as_json: bool) -> 
     else:
         for failure in report["failures"][:20]:
             click.echo(f"task {failure['task']}: {failure['fault']}")
-        played = sum(report["variants"].values())
+        count, played = report["tasks"], sum(report["variants"].values())
         click.echo(
-            f"{pack}: {report['tasks'] - report['failed']} of {report['tasks']} tasks verified, by "
-            f"{played:,} episodes"
+            f"{pack}: {count - report['failed']} of {count} task{'s' * (count != 1)} verified, by "
+            f"{played:,} episode{'s' * (played != 1)}"
         )
     sys.exit(0 if report["ok"] else 1)

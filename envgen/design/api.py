@@ -90,6 +90,8 @@ def _load(path: Path) -> Any:
 def _add_listed(api: Api, document: Any) -> None:
     if isinstance(document, dict):
         document = document.get("result", document)["tools"]
+    if not isinstance(document, list):
+        raise TypeError("it has no list of tools")
     _check_count(len(document))
     for entry in document:
         tool = entry.get("function", entry)
@@ -101,13 +103,14 @@ def _add_listed(api: Api, document: Any) -> None:
 
 
 def _add_operations(api: Api, document: dict[str, Any]) -> None:
-    operations = [
-        (method, route, item)
-        for route, item in document["paths"].items()
-        if str(route).startswith("/")
-        for method in _METHODS
-        if method in item
-    ]
+    operations = []
+    for route, given in document["paths"].items():
+        try:
+            item = Reader(document).resolve(given) if str(route).startswith("/") else {}
+        except Inexpressible as error:
+            api.notes.append(f"{route} is left out: {error}.")
+            continue
+        operations += [(method, route, item) for method in _METHODS if method in item]
     _check_count(len(operations))
     for method, route, item in operations:
         operation = item[method]

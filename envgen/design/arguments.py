@@ -97,6 +97,10 @@ class Reader:
         if values := [value for value in schema.get("enum", []) if value is not None]:
             if not all(isinstance(value, str | int) for value in values):
                 raise Inexpressible(f"{path} is an enum of more than strings and whole numbers")
+            if kind == "string" and "type" in schema:  # YAML reads an unquoted 1 as a number
+                values = [str(value) if type(value) is int else value for value in values]
+            if kind not in _SAMPLES or _refused(plain, values):
+                raise Inexpressible(f"{path} is an enum whose values are not of one type")
             plain["enum"] = values
         elif kind == "array" and "prefixItems" not in schema:
             plain["items"] = self._plain(schema.get("items"), f"{path}[]")

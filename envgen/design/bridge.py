@@ -23,6 +23,7 @@ from envgen.fusion.bridges import BRIDGE
 from envgen.fusion.merging import fuse
 from envgen.fusion.renaming import Part
 from envgen.llm.client import Client
+from envgen.llm.errors import BadReply
 from envgen.llm.settings import Settings
 from envgen.tasks.check import check_blueprint
 
@@ -79,22 +80,27 @@ async def _design(
             best, space.best = design, path
         if not design.errors and reviews < MOST_REVIEWS:
             # The reviewer needs the tools that a request calls, so it reads the fused code.
-            whole = Draft().merge(f"```python\n{fuse(blueprints, [(source, _FILE)]).source}```")
+            whole = Draft().with_code(fuse(blueprints, [(source, _FILE)]).source)
             names = [n for n in changed(reviewed, whole) if n.lower().startswith(f"{BRIDGE}__")]
             if names:
-                tell(f"  reviewing {len(names)} rules and requests")
+                tell(f"  reviewing rules and requests: {len(names)}")
                 design.findings.extend(await review(client, whole, names))
                 reviewed, reviews = whole, reviews + 1
         if not design.findings or repairs == MOST_REPAIRS:
             break
-        tell(f"  repair {repairs + 1}, of {len(design.findings)} findings")
+        tell(f"  repair {repairs + 1}, of {design.counted}")
         values = {
             "task": prompt.render("bridge", **services).strip(),
             "bridge": draft.text().strip(),
             "round": str(repairs + 1),
             "findings": "\n".join(f"- {found}" for found in design.findings[:MOST_FINDINGS]),
         }
-        draft = await write(client, "bridge_repair", draft, _faults, values)
+        try:
+            draft = await write(client, "bridge_repair", draft, _faults, values)
+        except BadReply:
+            if best.errors:
+                raise
+            break
         if draft == design.draft and not design.errors:
             break
     assert best
@@ -103,7 +109,7 @@ async def _design(
 
 def _outline(blueprint: Blueprint) -> str:
     """A service's code, less its world and all but two of its requests."""
-    whole = Draft().merge(f"```python\n{blueprint.source}\n```")
+    whole = Draft().with_code(blueprint.source)
     wanted = [*blueprint.shapes, *blueprint.rules, *blueprint.tools, *list(blueprint.requests)[:2]]
     code = whole.around(["__doc__", *whole.named("service"), *wanted]).text().strip()
     return f"# The service `{Part(blueprint).name}`\n\n```python\n{code}\n```"

@@ -42,7 +42,9 @@ class Draft:
 
     def merge(self, reply: str) -> "Draft":
         """This draft with a reply's definitions. The ValueError says what the model must fix."""
-        code = _code_in(reply)
+        return self.with_code(_code_in(reply))
+
+    def with_code(self, code: str) -> "Draft":
         merged = dict(self.definitions)
         for node, text in _statements(code):
             if isinstance(node, ast.Delete):

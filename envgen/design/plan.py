@@ -19,10 +19,10 @@ _CONTAINERS = ["list", "dict"]
 class Size:
     """The least that a design must have."""
 
-    entities: int = 8
-    tools: int = 18
-    rules: int = 10
-    requests: int = 15
+    entities: int
+    tools: int
+    rules: int
+    requests: int
 
 
 class Domain(BaseModel):

@@ -31,6 +31,10 @@ class Design:
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind == "error"]
 
+    @property
+    def counted(self) -> str:
+        return f"{len(self.findings)} finding{'s' * (len(self.findings) != 1)}"
+
 
 async def repair(
     client: Client,
@@ -54,12 +58,12 @@ async def repair(
         # The first review joins the first repair. Later ones wait for a draft that is sound.
         due = reviews == 0 or (not design.findings and reviews < MOST_REVIEWS)
         if (due or repairs == MOST_REPAIRS) and (names := changed(reviewed, draft)):
-            tell(f"reviewing {len(names)} rules, requests and mentions")
+            tell(f"reviewing rules, requests and mentions: {len(names)}")
             design.findings.extend(await review(client, draft, names))
             reviewed, reviews = draft, reviews + 1
         if not design.findings or repairs == MOST_REPAIRS:
             break
-        tell(f"repair {repairs + 1}, of {len(design.findings)} findings")
+        tell(f"repair {repairs + 1}, of {design.counted}")
         raised |= {finding for finding in design.findings if finding.kind == "plan"}
         try:
             repaired = await _repaired(client, brief, design)

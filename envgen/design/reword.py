@@ -97,6 +97,10 @@ async def _attempt(
         return text, "no new wording came"
     if _numbers(text) != _numbers(task.prompt) or not all(_has(text, p) for p in phrases):
         return text, "a value was lost or added"
+    # What the agent must copy into a call may be graded, or looked up, to the letter.
+    copied = _texts([call["arguments"] for call in task.solution])
+    if any(_whole(listed, value) and not _whole(text, value) for value in copied):
+        return text, "a value was lost or added"
     reading = await client.ask(
         "reviewer",
         prompt.alone("recover", menu=menu, message=text),
@@ -149,8 +153,20 @@ def _plain(words: str) -> str:
 
 
 def _has(text: str, phrase: str) -> bool:
+    return _whole(_plain(text), _plain(phrase))
+
+
+def _whole(text: str, phrase: str) -> bool:
     """Whether the phrase stands whole: "Max" does not in "Maxine"."""
-    return bool(re.search(rf"(?<!\w){re.escape(_plain(phrase))}(?!\w)", _plain(text)))
+    return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
+
+
+def _texts(value: object) -> list[str]:
+    """The strings in a JSON value."""
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return [text for item in items for text in _texts(item)]
+    return [value] if isinstance(value, str) and any(map(str.isalnum, value)) else []
 
 
 def _numbers(text: str) -> set[str]:

@@ -13,14 +13,13 @@ from envgen.engine.program import Program
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
 from envgen.grading.task import Task
+from envgen.pack.manifest import DEFAULT_FOLDER
 from envgen.pack.writing import check_target, open_tasks, write_json, write_tasks, writing
 from envgen.tasks.check import check_blueprint
 from envgen.tasks.generation import Generation
 from envgen.tasks.quality import quality
 from envgen.tasks.recipe import Recipe
 from envgen.tasks.workers import Workers
-
-DEFAULT_FOLDER = Path("generated")
 
 # Takes the pack's folder, its environment, its tasks, their number, and where to put each new one.
 Revise = Callable[[Path, Environment, Iterable[Task], int, Callable[[Task], object]], None]

@@ -10,6 +10,7 @@ from envgen.files import read_text
 FORMAT = 1
 MANIFEST = "pack.json"
 RUNS = "runs.sqlite"
+DEFAULT_FOLDER = Path("generated")
 _FIELDS = {"name": str, "seed": int, "scale": int, "world": str, "files": dict}
 _ESSENTIAL = ("blueprint.py", "world.sqlite", "tasks.jsonl")
 
@@ -18,7 +19,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
         why = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-        near = [*sorted(folder.glob(f"*/{MANIFEST}")), Path("generated", folder.stem, MANIFEST)]
+        near = [*sorted(folder.glob(f"*/{MANIFEST}")), DEFAULT_FOLDER / folder.stem / MANIFEST]
         other = next((found.parent for found in near if found.is_file()), None)
         hint = f"Did you mean {other}?" if other else "Make one with `envgen generate`."
         raise EnvgenError(f"{folder} is not a pack: {why}. {hint}")
@@ -40,6 +41,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
                 f'{path} is damaged: "{name}" is missing or is not a {kind.__name__}.'
             )
     for name in [*_ESSENTIAL, *manifest["files"]]:
-        if name not in manifest["files"] or Path(name).is_absolute() or ".." in Path(name).parts:
+        outside = Path(name).is_absolute() or ".." in Path(name).parts
+        if name not in manifest["files"] or outside or not name.isprintable():
             raise EnvgenError(f"{path} is damaged: its entry for {name} is missing or wrong.")
     return dict(manifest)

@@ -68,6 +68,23 @@ def test_what_the_language_cannot_express_is_named(read):
     ]
 
 
+def test_a_path_that_is_a_reference_is_followed_or_named(read):
+    paths = {"/a": {"$ref": "#/components/pathItems/A"}, "/b": {"$ref": "b.yaml"}}
+    components = {"pathItems": {"A": {"get": {}}}}
+    api = read({"openapi": "3.1.0", "paths": paths, "components": components})
+    assert [tool.name for tool in api.tools] == ["get_a"]
+    assert api.notes == ["/b is left out: b.yaml is in another file."]
+
+
+def test_no_enum_is_asked_for_that_no_mock_could_match(read):
+    given = shape(
+        floor=TEXT | {"enum": [1, "G"]}, size={"enum": ["auto", 1]}, n=COUNT | {"enum": ["1"]}
+    )
+    api = read([{"name": "set", "parameters": given}])
+    assert api.tools[0].schema == shape(floor=TEXT | {"enum": ["1", "G"]})
+    assert len(api.notes) == 2
+
+
 def test_yaml_words_stay_words(read):
     api = read("- name: set\n  parameters: {properties: {on: {enum: [on, no, 2026-01-31]}}}")
     assert api.tools[0].schema["properties"]["on"]["enum"] == ["on", "no", "2026-01-31"]
@@ -78,6 +95,7 @@ def test_yaml_words_stay_words(read):
     [
         ("{[", "neither JSON nor YAML"),
         ("hello", "not an MCP tools/list result"),
+        ("A handbook, given by mistake. " * 3, "not an MCP tools/list result"),
         ("", "not an MCP tools/list result"),
         ({"swagger": "2.0"}, "Convert it to OpenAPI 3"),
         ({"tools": []}, "no tool that can be mocked"),

@@ -35,6 +35,7 @@ def move(clinic):
     turn["stated"] = ["Max's checkup", "Monday at 10:00"]
     fields = {"prompt": f"I'm Ann. {turn['text']}", "requests": ["move"], "turns": [turn]}
     fields["expected"] = task.expected | {"requests": task.expected["requests"][:1]}
+    fields["solution"] = [{"name": "find_pets", "arguments": {"names": ["Max"]}}]
     task = type(task)(**task.to_json() | fields)
 
     async def run(url):
@@ -67,6 +68,7 @@ def test_a_faithful_rewording_is_kept_beside_the_original(move):
         (GOOD.replace("Monday at 10:00", "Monday at ten"), RIGHT, "lost or added"),
         (GOOD.replace("checkup", "checkups"), RIGHT, "lost or added"),
         (GOOD.replace("I'm Ann. ", ""), RIGHT, "lost or added"),
+        (GOOD.replace("Max", "max"), RIGHT, "lost or added"),
         (f"{GOOD} Or at 11.", RIGHT, "lost or added"),
         ("", RIGHT, "no new wording"),
         (GOOD, RIGHT.replace("move", "book"), "other requests"),

@@ -81,6 +81,14 @@ def test_a_newer_format_is_refused(copy):
         envgen.load(copy)
 
 
+@pytest.mark.parametrize("name", ["../x", "a\0"])
+def test_a_manifest_names_only_files_of_the_pack(cli, copy, name):
+    manifest = json.loads((copy / "pack.json").read_text())
+    manifest["files"][name] = "0"
+    (copy / "pack.json").write_text(json.dumps(manifest))
+    assert "pack.json is damaged" in cli("verify", copy).output
+
+
 def test_opening_a_pack_checks_its_blueprint_again(copy):
     rewrite(copy, "blueprint.py", (copy / "blueprint.py").read_text() + "\nimport os\n")
     with pytest.raises(envgen.EnvgenError, match="`import os` is not allowed"):
