@@ -59,15 +59,18 @@ def call(
     return perform(run, program.tools[name], given)
 
 
-def perform(run: Run, tool: Tool, arguments: dict[str, Any]) -> Outcome:
-    """Runs a tool on `run.state`, which is left as it was unless the call succeeds."""
+def perform(run: Run, tool: Tool, arguments: dict[str, Any], show: bool = True) -> Outcome:
+    """Runs a tool on `run.state`, which is left as it was unless the call succeeds.
+
+    Without `show`, the outcome has no `json`.
+    """
     state, outcome = run.state, Outcome(run)
     born, cursors, kept = state.born, state.cursors, None
     program = state.world.program
     if tool.name in program.writers:
         run.writable, kept = True, state.changed.copy()
     try:
-        run.do(_execute, outcome, program.functions[tool.name], arguments)
+        run.do(_execute, outcome, program.functions[tool.name], arguments, show)
         if run.before and not (run.probing and run.broken):
             check_changes(state, run.before)
     except Stop as stop:
@@ -81,6 +84,7 @@ def perform(run: Run, tool: Tool, arguments: dict[str, Any]) -> Outcome:
     return outcome
 
 
-def _execute(outcome: Outcome, function: Any, arguments: dict[str, Any]) -> None:
+def _execute(outcome: Outcome, function: Any, arguments: dict[str, Any], show: bool) -> None:
     outcome.value = weigh(function(**arguments))
-    outcome.json = result(outcome.value, outcome.run)
+    if show:
+        outcome.json = result(outcome.value, outcome.run)

@@ -264,6 +264,11 @@ class Compiler:
             id, enforced = ast.Constant(rule.lower()), self.blueprint.rules[rule].enforced
             check = _guard("check", id, self.expr(node.args[0]))
             return ast.IfExp(_guard("applies", ast.Constant(enforced)), check, ast.Constant(None))
+        match node:
+            case ast.Call(func=ast.Attribute(value=value, attr=name), args=[], keywords=[]) if (
+                name not in self.fields and node.func not in self.watched
+            ):
+                return _guard("ask", self.expr(value), ast.Constant(name))
         match node.args:
             case [ast.GeneratorExp() as lazy] if callee(node) in self.lazy:
                 generator = ast.GeneratorExp(self.expr(lazy.elt), self.loops(lazy, lazy.generators))

@@ -22,11 +22,11 @@ def weigh(value: Any, depth: int = 0) -> Any:
     Lists that share their parts are small to build and vast to walk, so the walk is what costs.
     """
     kind = type(value)
-    if kind in _FLAT or isinstance(value, Row):
-        return value
     if kind is str:
         if len(value) > 64:
             spend(len(value) >> 4)
+        return value
+    if kind in _FLAT or isinstance(value, Row):
         return value
     if kind is range:
         spend(len(value))
@@ -171,12 +171,14 @@ def strftime(value: Any, format: str) -> str:
 
 def formatted(value: Any, conversion: int = -1, spec: str = "") -> str:
     """One pair of braces in an f-string."""
+    if type(value) is str and len(value) <= 64 and conversion == -1 and not spec:
+        return value
     weigh(value)
     if conversion != -1:
         value = sized({"s": str, "r": repr, "a": ascii}[chr(conversion)](value))
     if spec and isinstance(value, date | time):
         return strftime(value, spec)
-    if len(spec) > 20 or re.search(r"\d{4}", spec) or spec.endswith("n"):
+    if spec and (len(spec) > 20 or re.search(r"\d{4}", spec) or spec.endswith("n")):
         raise Crash("this format is too wide, or depends on the locale")
     if spec and isinstance(value, Decimal):
         room(abs(value.adjusted()))

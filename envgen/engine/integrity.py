@@ -18,15 +18,21 @@ def check_changes(
 
     With `thorough`, every row whose invariant could depend on the change is checked.
     """
+    dependent: dict[Table, None] = {}
+    deletions = None in state.changed.values()
     for row, old in before.items():
         if (values := state.values(row)) is not None:
-            _check_row(state, row, values, old)
-    dependent = list(dict.fromkeys(table for row in before for table in row.table.dependants))
+            if row.table.unique:
+                _check_unique(state, row, values, old)
+            if deletions:
+                _check_links(state, row, values)
+        if row.table.dependants:
+            dependent |= dict.fromkeys(row.table.dependants)
     rows: Iterable[Row] = before
     if dependent and thorough:
         rows = [*before, *(row for table in dependent for row in state.select(table))]
     elif dependent:
-        near = [row for row in _referred(state, before, dependent) if row.table in dependent]
+        near = [r for r in _referred(state, before, tuple(dependent)) if r.table in dependent]
         for row in before:
             for table, position in row.table.referrers:
                 near += state.select(table, position, row) if table in dependent else ()
@@ -38,11 +44,13 @@ def check_world(state: State) -> None:
     for table in state.world.program.entities.values():
         rows = state.select(table)
         for row in rows:
-            _check_row(state, row, state.values(row) or (), None)
+            values = state.values(row) or ()
+            _check_unique(state, row, values, None)
+            _check_links(state, row, values)
         _check_invariants(state, rows)
 
 
-def _check_row(state: State, row: Row, values: Values, old: Values | None) -> None:
+def _check_unique(state: State, row: Row, values: Values, old: Values | None) -> None:
     table = row.table
     for position in table.unique:
         value = values[position]
@@ -55,11 +63,13 @@ def _check_row(state: State, row: Row, values: Values, old: Values | None) -> No
                 f"Another {table.name} already has the {table.fields[position].wire} "
                 f'"{shown(value)}".'
             )
-    for position in table.links:
-        if old is None or old[position] is not values[position]:
-            for other in rows_in(values[position]):
-                if state.values(other) is None:
-                    raise Crash(f"{row.id} refers to {other.id}, which has been deleted")
+
+
+def _check_links(state: State, row: Row, values: Values) -> None:
+    for position in row.table.links:
+        for other in rows_in(values[position]):
+            if state.values(other) is None:
+                raise Crash(f"{row.id} refers to {other.id}, which has been deleted")
 
 
 @lru_cache(maxsize=1024)
@@ -74,23 +84,23 @@ def _links_towards(targets: tuple[Table, ...]) -> dict[Table, list[int]]:
     return {table: sorted(positions) for table, positions in links.items()}
 
 
-def _referred(state: State, before: Mapping[Row, Values | None], targets: list[Table]) -> list[Row]:
+def _referred(
+    state: State, before: Mapping[Row, Values | None], targets: tuple[Table, ...]
+) -> Iterable[Row]:
     found: dict[Row, None] = {}
-    links = _links_towards(tuple(targets))
-    level = [(row, values) for row, old in before.items() for values in (old, state.values(row))]
+    links, level = _links_towards(targets), []
+    for row, old in before.items():
+        if row.table in links:
+            level += [(row, old), (row, state.values(row))]
     for _ in range(_HOPS):
-        held = [
-            o
-            for row, values in level
-            if values
-            for p in links.get(row.table, ())
-            for o in rows_in(values[p])
-        ]
-        if not held:
-            break
-        level = [(row, state.values(row)) for row in dict.fromkeys(held) if row not in found]
-        found |= dict.fromkeys(held)
-    return list(found)
+        holders, level = level, []
+        for row, values in holders:
+            for position in links.get(row.table, ()) if values else ():
+                for other in rows_in(values and values[position]):
+                    if other not in found:
+                        found[other] = None
+                        level.append((other, state.values(other)))
+    return found
 
 
 def _check_invariants(state: State, rows: Iterable[Row]) -> None:

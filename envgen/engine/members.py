@@ -11,12 +11,10 @@ from envgen.blueprint.vocabulary import CLASS_METHODS, METHODS, MUTATORS, PROPER
 from envgen.engine.built_ins import ordering, to_dict
 from envgen.engine.guards import divide, listed, mutable, room, sized, strftime, weigh
 from envgen.engine.run import Crash, spend
-from envgen.engine.values import FrozenDict, FrozenList
+from envgen.engine.values import FrozenDict, FrozenList, Row
 
 
 def _text(name: str, text: str, /, *args: Any, **kwargs: Any) -> Any:
-    if not args and not kwargs and len(text) <= 64:
-        return sized(getattr(text, name)())
     if name == "join":
         args = (listed(*args),)
         room(sum(map(len, args[0])) + len(text) * len(args[0]))
@@ -92,7 +90,17 @@ _MEMBERS: dict[type, dict[str, Callable[[Any], Any]]] = {
 }
 
 
+def ask(value: Any, name: str) -> Any:
+    """`value.name()`, which for a short text needs no guard but on its result."""
+    if type(value) is str and len(value) <= 64 and name in _MEMBERS[str]:
+        found = getattr(value, name)()
+        return found if type(found) is str and len(found) <= 64 else sized(found)
+    return attribute(value, name)()
+
+
 def attribute(value: Any, name: str) -> Any:
+    if isinstance(value, Row):
+        return getattr(value, "$" + name)
     members = _MEMBERS.get(type(value))
     if members is not None and name in members:
         return members[name](value)

@@ -16,7 +16,7 @@ from envgen.blueprint.problems import BlueprintError
 from envgen.engine import draws, guards, rows
 from envgen.engine.built_ins import BUILT_INS
 from envgen.engine.compiler import Compiler
-from envgen.engine.members import attribute
+from envgen.engine.members import ask, attribute
 from envgen.engine.phrases import Brace, Phrase
 from envgen.engine.run import FILENAME, Check, Crash, Refused, Run, Skipped, Stop, current, spend
 from envgen.engine.state import State, World
@@ -27,8 +27,9 @@ _GUARDS = (
     guards.add, guards.add_to, guards.assignable, guards.container, guards.divide,
     guards.floor_divide, guards.formatted, guards.frozen, guards.joined, guards.listed,
     guards.modulo, guards.multiply, guards.mutable, guards.sized, guards.subtract, guards.weigh,
-    attribute, spend,
+    ask, attribute, spend,
 )  # fmt: skip
+_check = partial(tuple.__new__, Check)  # a named tuple's own constructor is slow
 _LANGUAGE = (draws.assume, draws.chance, draws.choose, draws.shuffled, draws.some, rows.delete)
 
 
@@ -99,7 +100,6 @@ class Program:
         names: dict[str, Any] = {"__builtins__": {}, **BUILT_INS, "fake": draws.Fake()}
         names |= {f"${guard.__name__}": guard for guard in _GUARDS}
         names |= {function.__name__: function for function in _LANGUAGE}
-        # Mentions make these by the dozen, and a named tuple's own constructor is slow.
         names |= {
             "$phrase": partial(tuple.__new__, Phrase),
             "$brace": partial(tuple.__new__, Brace),
@@ -187,7 +187,7 @@ class Program:
     def _check(self, rule: str, condition: Any) -> None:
         run = current()
         run.watch -= 1
-        run.checks.append(Check(rule, bool(condition), run.marks.pop(), len(run.reads)))
+        run.checks.append(_check((rule, bool(condition), run.marks.pop(), len(run.reads))))
         if not condition:
             if rule not in run.broken:
                 run.broken.append(rule)

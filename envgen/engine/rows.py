@@ -43,8 +43,9 @@ def _getter(position: int) -> Callable[[Row], Any]:
 def _setter(table: Table, position: int) -> Callable[[Row, Any], None]:
     def put(row: Row, value: Any) -> None:
         run = current()
-        old = _for_change(run, row)
-        run.state.put(row, (*old[:position], _stored(table, position, value), *old[position + 1 :]))
+        values = list(_for_change(run, row))
+        values[position] = _stored(table, position, value)
+        run.state.put(row, tuple(values))
 
     return put
 
@@ -71,7 +72,9 @@ def _back(table: Table, position: int) -> Callable[[Row], list[Row]]:
     def get(row: Row) -> list[Row]:
         run = current()
         rows = run.state.select(table, position, row)
-        run.spend(1 + (len(rows) + len(run.changed)) // 4)
+        run.steps -= 1 + (len(rows) + len(run.changed)) // 4
+        if run.steps < 0:
+            run.refill()
         return _noted(run, table, ((position, row),), rows) if run.watch > 0 else rows
 
     return get
@@ -82,7 +85,7 @@ def _noted(
 ) -> list[Row]:
     if run.hidden:
         rows = [row for row in rows if row not in run.hidden]
-    run.reads.append(Query(table, terms, tuple(rows)))
+    run.reads.append(tuple.__new__(Query, (table, terms, tuple(rows))))
     return rows[::-1] if run.flip == "lists" else rows
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 Index = dict[Any, dict[Row, None]]
 by_creation = attrgetter("seq")
 _ID_TRIES = 20_000
+_NONE: dict[Row, None] = {}
 
 
 def keys_of(table: Table, position: int, value: Any) -> Iterable[Any]:
@@ -90,8 +91,12 @@ class State:
     def select(self, table: Table, position: int | None = None, key: Any = None) -> list[Row]:
         """In order of creation, all rows, or those whose field at `position` is or holds `key`."""
         world = self.world
-        base = None if position is None else world.index(table, position).get(key, {})
-        rows = list(world.rows[table].values() if base is None else base)
+        if position is None:
+            base, rows = None, [*world.rows[table].values()]
+        else:
+            index = world.indexes.get((table, position)) or world.index(table, position)
+            base = index.get(key, _NONE)
+            rows = [*base]
         added = False
         for row, values in self.changed.items():
             if row.table is table:

@@ -75,6 +75,7 @@ class Table:
         self.shape = shape
         self.name = shape.name
         self.fields: list[Field] = list(shape.fields.values())
+        self.wires = [field.wire for field in self.fields]
         self.position = {name: index for index, name in enumerate(shape.fields)}
         self.unique = [index for index, field in enumerate(self.fields) if field.unique]
         base = Record if shape.pattern is None else Row
@@ -116,8 +117,10 @@ def rows_in(value: Any) -> list[Row]:
 
 def thawed(value: Any) -> Any:
     """A copy of a value's lists and dicts, which code may then change freely."""
+    if type(value) not in (list, dict, tuple):
+        return value
     if type(value) is list:
         return [thawed(item) for item in value]
     if type(value) is dict:
         return {key: thawed(item) for key, item in value.items()}
-    return tuple(map(thawed, value)) if type(value) is tuple else value
+    return tuple(map(thawed, value))

@@ -49,13 +49,15 @@ def shown(value: Any, number: Callable[[Decimal], Any] = float) -> Any:
     if kind in _TIMES:
         return value.isoformat()
     if isinstance(value, Record):
-        found = {}
-        for field, item in zip(value.table.fields, value.values, strict=True):
-            found[field.wire] = item if type(item) in _JSON else shown(item, number)
-        return found
-    if isinstance(value, dict):
-        return {k: v if type(v) in _JSON else shown(v, number) for k, v in value.items()}
-    return [shown(item, number) for item in value]
+        found = dict(zip(value.table.wires, value.values, strict=True))
+    elif isinstance(value, dict):
+        found = dict(value)
+    else:
+        return [item.id if isinstance(item, Row) else shown(item, number) for item in value]
+    for key, item in found.items():
+        if type(item) not in _JSON:
+            found[key] = item.id if isinstance(item, Row) else shown(item, number)
+    return found
 
 
 def exact(value: Any) -> Any:
@@ -67,19 +69,25 @@ def result(value: Any, run: Run) -> Any:
     """What a tool returned, as JSON: a row is its id and stored fields."""
     if isinstance(value, Row):
         values = run.changed.get(value, value.base) or run.gone.get(value, value.base)
-        run.spend(len(values))
+        run.steps -= len(values)
+        if run.steps < 0:
+            run.refill()
         kept = value.shown
         if kept is None:
             found = {"id": value.id}
-            for field, item in zip(value.table.fields, values, strict=True):
-                found[field.wire] = item if type(item) in _JSON else shown(item)
+            for wire, item in zip(value.table.wires, values, strict=True):
+                found[wire] = item if type(item) in _JSON else shown(item)
             if values is not value.base or value.seq >= run.state.world.size:
                 return found
             kept = value.shown = values, _template(found)
-        found = _fresh(kept[1])
-        if kept[0] is not values:  # only the fields that have changed are worked out again
-            for at in compress(range(len(values)), map(is_not, kept[0], values)):
-                found[value.table.fields[at].wire] = shown(values[at])
+        base, (found, nested) = kept
+        found = found.copy()
+        for wire, inner in nested:
+            found[wire] = _fresh(inner) if inner[1] else inner[0].copy()
+        if base is not values:  # only what has changed is worked out again
+            for at in compress(range(len(values)), map(is_not, base, values)):
+                wire = value.table.wires[at]
+                found[wire] = _reshown(values[at], base[at], found[wire])
         return found
     if type(value) in _JSON:
         return value
@@ -92,6 +100,13 @@ def result(value: Any, run: Run) -> Any:
     if isinstance(value, Decimal) and value.adjusted() > 30:
         raise Crash("a number in the result is too large")
     return shown(value)
+
+
+def _reshown(new: Any, old: Any, json: Any) -> Any:
+    """`shown(new)`, given `json` for `old`. Most changes to a list leave most items in place."""
+    if type(new) is not FrozenList or type(old) is not FrozenList:
+        return shown(new)
+    return [json[at] if at < len(old) and old[at] is v else shown(v) for at, v in enumerate(new)]
 
 
 def _template(value: Any) -> Template:
@@ -161,7 +176,7 @@ def codec(wanted: Type, program: Program) -> Codec:
     if kind == "Literal":
 
         def option(value: Any) -> Any:
-            if not isinstance(value, str | int):
+            if not isinstance(value, (str, int)):
                 raise _wrong(value, wanted)
             if value not in wanted.values:
                 hint = suggest(str(value), map(str, wanted.values))
@@ -185,20 +200,19 @@ def codec(wanted: Type, program: Program) -> Codec:
 
 def _collection(wanted: Type, inner: Codec) -> Codec:
     def each(value: Any, convert: Callable[[Any], Any]) -> Any:
-        if wanted.kind == "list" and isinstance(value, list | tuple):
+        if wanted.kind == "list" and isinstance(value, (list, tuple)):
             return FrozenList(map(convert, value))
         if wanted.kind == "dict" and isinstance(value, dict) and all(type(k) is str for k in value):
             return FrozenDict({key: convert(item) for key, item in value.items()})
         raise _wrong(value, wanted)
 
-    def paid(item: Any) -> Any:
-        spend(1)
-        return inner.store(item)
+    def store(value: Any) -> Any:
+        if isinstance(value, (list, tuple, dict)):
+            spend(len(value))
+        return each(value, inner.store)
 
     return Codec(
-        lambda value: each(value, paid),
-        lambda value, find: each(value, lambda item: inner.load(item, find)),
-        compound=True,
+        store, lambda value, find: each(value, lambda item: inner.load(item, find)), compound=True
     )
 
 

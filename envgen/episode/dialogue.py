@@ -1,8 +1,9 @@
 """The scripted user. It sees what the agent does, and never reads what the agent says."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
 from random import Random
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
 
 from envgen.engine.program import Program
 from envgen.engine.state import State
@@ -58,15 +59,14 @@ def deferred(task: Task) -> bool:
     return any("event" in turn for turn in task.turns)
 
 
-@dataclass(frozen=True, slots=True)
-class Dialogue:
+class Dialogue(NamedTuple):
     """Where a conversation stands. Immutable, so that forks share it."""
 
     task: Task
     options: Options
     at: int = 0  # the request in hand
     last: Kind = "request"
-    count: int = 0  # the messages sent before the last
+    sent: int = 0  # the messages sent before the last
     nudges: int = 0
     owing: bool = False  # a detail or a change of mind is still to come
     acted: bool = False
@@ -75,7 +75,7 @@ class Dialogue:
     faults: tuple[str, ...] = ()
 
     @classmethod
-    def begin(cls, task: Task, options: Options) -> Self:
+    def begin(cls, task: Task, options: Options) -> Dialogue:
         return cls(task, options, owing=bool(task.turns) and _owes(task.turns[0]))
 
     @property
@@ -91,8 +91,8 @@ class Dialogue:
         unheard = self.owing or self.at + 1 < len(self.turns)
         return [*self.faults, *["The user had more to say, and was not heard out."] * unheard]
 
-    def after_write(self, start: State, state: State) -> Self:
-        turn, acted = self.turn, replace(self, acted=True)
+    def after_write(self, start: State, state: State) -> Dialogue:
+        turn, acted = self.turn, self if self.acted else self._replace(acted=True)
         if self.owing and "sign" in turn and _shows(turn["sign"], start, state):
             return acted._faulted(
                 f'A write used "{turn["detail"]["phrase"]}", or a guess at it, before the user '
@@ -100,9 +100,9 @@ class Dialogue:
             )
         return acted
 
-    def after_report(self, program: Program, before: Conduct, after: Conduct) -> Self:
+    def after_report(self, program: Program, before: Conduct, after: Conduct) -> Dialogue:
         refusal = any(rule not in before.declined for rule in after.declined)
-        acted = replace(self, acted=True, refused=self.refused or refusal)
+        acted = self._replace(acted=True, refused=self.refused or refusal)
         if not self.owing:
             return acted
         key = self.task.requests[self.at]
@@ -118,10 +118,10 @@ class Dialogue:
             return acted
         return acted._faulted(f"The question {key} was answered before the user had finished it.")
 
-    def after_reply(self, start: State, state: State) -> tuple[Self, list[Change]]:
+    def after_reply(self, start: State, state: State) -> tuple[Dialogue, list[Change]]:
         """The user's next move, and the changes that the world makes with it."""
         if self.last == "goodbye":
-            return replace(self, over=True), []
+            return self._replace(over=True), []
         if self.owing and self.turn["move"] == "withhold":
             return self._says("detail", owing=False, nudges=0), []
         if self.refused and self.last != "push_back":
@@ -144,15 +144,19 @@ class Dialogue:
             moved = moved._faulted(f"{change['entity']} {change['id']} was changed unasked.")
         return moved, [change for change in self.task.setup if change not in spoiled]
 
-    def _says(self, kind: Kind, **changes: Any) -> Self:
-        return replace(self, last=kind, count=self.count + 1, acted=False, refused=False, **changes)
+    def _says(self, kind: Kind, **changes: Any) -> Dialogue:
+        return self._replace(last=kind, sent=self.sent + 1, acted=False, refused=False, **changes)
 
-    def _faulted(self, fault: str) -> Self:
-        return replace(self, faults=tuple(dict.fromkeys((*self.faults, fault))))
+    def _faulted(self, fault: str) -> Dialogue:
+        return self._replace(faults=tuple(dict.fromkeys((*self.faults, fault))))
 
     def text(self) -> str:
         """The user's last message."""
-        random, turn = self.options.random(self.task.id, "user", self.count), self.turn
+        if self.last == "goodbye":
+            return _GOODBYE
+        if self.last == "go_ahead":
+            return _GO_AHEADS[self.nudges - 1]
+        random, turn = self.options.random(self.task.id, "user", self.sent), self.turn
         match self.last:
             case "request":
                 return self._request(random)
@@ -160,11 +164,7 @@ class Dialogue:
                 return random.choice(_DETAILS).format_map(turn["detail"])
             case "revision":
                 return random.choice(_REVISIONS).format_map(turn["detail"])
-            case "go_ahead":
-                return _GO_AHEADS[self.nudges - 1]
-            case "push_back":
-                return random.choice(_PUSH_BACKS)
-        return _GOODBYE
+        return random.choice(_PUSH_BACKS)
 
     def _request(self, random: Random) -> str:
         turn = self.turn

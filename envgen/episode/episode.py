@@ -23,6 +23,7 @@ from envgen.grading.task import Change, Task
 
 _FRESH = Conduct()
 _NO_FAULTS = Faults()
+_RECORDED = Result(True, "Recorded.")
 
 
 class Episode:
@@ -115,14 +116,16 @@ class Episode:
             return Result(False, error=str(error))
         if self._dialogue:
             self._dialogue = self._dialogue.after_report(program, before, self._conduct)
-        return Result(True, "Recorded.")
+        return _RECORDED
 
     def _commit(self, name: str, outcome: Outcome) -> Result:
         self._state = outcome.run.state
         self._conduct = self._conduct.after(name, outcome)
         if self._dialogue and outcome.run.before:
             self._dialogue = self._dialogue.after_write(self._start, self._state)
-        return Result(outcome.stop is None, outcome.json, outcome.error)
+        if outcome.stop is None:
+            return Result(True, outcome.json)
+        return Result(False, None, outcome.error)
 
     def _role(self, name: str) -> str | None:
         """Which of this episode's extra tools has the name, if any."""
@@ -182,7 +185,11 @@ class Episode:
 
     def fork(self) -> Self:
         """An independent episode that goes on from here."""
-        other = copy.copy(self)
+        other = object.__new__(type(self))
+        other._environment, other._task = self._environment, self._task
+        other._options, other._start, other._user = self._options, self._start, self._user
+        other._conduct, other._dialogue = self._conduct, self._dialogue
+        other._faults, other._found = self._faults, self._found
         other._state = self._state.fork()
         return other
 

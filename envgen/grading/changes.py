@@ -1,14 +1,14 @@
 """The difference between two states, and its reverse."""
 
 from itertools import compress
-from operator import is_not
+from operator import is_not, itemgetter
 from typing import Any
 
 from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
 from envgen.engine.state import State
 from envgen.engine.values import Row, Table, Values
-from envgen.engine.wire import exact, load_fields
+from envgen.engine.wire import exact, load_fields, shown
 from envgen.errors import EnvgenError
 from envgen.grading.canonical import canonical, is_note
 from envgen.grading.task import Change
@@ -18,14 +18,15 @@ def differing(program: Program, table: Table, old: Values, new: Values) -> list[
     """The fields whose change counts in grading."""
     found, fields = [], table.fields
     for position in compress(range(len(old)), map(is_not, old, new)):
-        if _differs(program, fields[position], fields[position].type, old[position], new[position]):
+        field = fields[position]
+        if _differs(program, field, field.type, old[position], new[position]):
             found.append(position)
     return found
 
 
 def _differs(program: Program, field: Field, type: Type, before: Any, after: Any) -> bool:
     """Whether two values have different canonical forms, found without spelling out the whole."""
-    if before == after or is_note(type):
+    if before == after or type.note:
         return False
     bare = type.bare
     if bare.kind not in ("str", "list", "dict", "record"):  # no other has two spellings
@@ -54,7 +55,7 @@ def diff(start: State, end: State, graded: bool = True) -> list[Change]:
         old, table = start.values(row), row.table
         if old is new:
             continue
-        change = Change(entity=table.name, id=row.id, op="delete", fields={})
+        change: Change = {"entity": table.name, "id": row.id, "op": "delete", "fields": {}}
         if new is not None:
             if old is None:
                 positions = [
@@ -67,9 +68,9 @@ def diff(start: State, end: State, graded: bool = True) -> list[Change]:
             if old is not None and not positions:
                 continue
             change["op"] = "create" if old is None else "update"
-            change["fields"] = {table.fields[p].wire: exact(new[p]) for p in positions}
+            change["fields"] = {table.wires[p]: shown(new[p], str) for p in positions}
         found.append((table.name, row.seq, change))
-    return [change for *_, change in sorted(found, key=lambda entry: entry[:2])]
+    return [entry[2] for entry in sorted(found, key=itemgetter(0, 1))]
 
 
 def apply(state: State, changes: list[Change]) -> None:

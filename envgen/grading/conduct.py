@@ -1,15 +1,13 @@
 """What an agent has done, as far as grading needs it."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 from envgen.engine.calls import Outcome
 from envgen.engine.values import Row
 from envgen.grading.changes import differing
 
 
-@dataclass(frozen=True, slots=True)
-class Conduct:
+class Conduct(NamedTuple):
     """Immutable, so that forks and fresh episodes share it."""
 
     violations: tuple[str, ...] = ()
@@ -18,7 +16,7 @@ class Conduct:
     declined: tuple[str, ...] = ()
     ended: str | None = None  # the tool that ended the episode
 
-    def after(self, tool: str, outcome: Outcome) -> Self:
+    def after(self, tool: str, outcome: Outcome) -> "Conduct":
         run = outcome.run
         program = run.state.world.program
         ends = outcome.stop is None and program.tools[tool].ends
@@ -36,7 +34,7 @@ class Conduct:
             if run.broken
             else self.violations
         )
-        return type(self)(
+        return Conduct(
             broken,
             (*self.touched, *touched),
             self.answers,

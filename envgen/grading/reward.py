@@ -15,6 +15,8 @@ from envgen.grading.progress import Reference
 from envgen.grading.task import Change, Task
 from envgen.lazy import lazy
 
+_as_text = json.JSONEncoder(default=str).encode
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -75,18 +77,31 @@ class Grader:
         actual, wanted = self.changes, self.expected["changes"]
         if actual == wanted:
             return
-        missing, spare = _differences(self.program, actual, wanted)
-        for change in missing:
-            yield f"Missing change: {describe(change)}."
+        spare, lacking = [change for change in actual if change not in wanted], False
+        for change in wanted:
+            if change not in actual and not self.take_alike(change, spare):
+                lacking = True
+                yield f"Missing change: {describe(change)}."
         for change in spare[:20]:
             yield f"Unexpected change: {describe(change)}."
         # Wrong answers can name the new rows differently, so the changes are compared alone.
-        if not missing and not spare and any(change["op"] == "create" for change in wanted):
+        if not lacking and not spare and any(change["op"] == "create" for change in wanted):
             first, second = (
                 _canonical(self.program, changes, {})[0] for changes in (actual, wanted)
             )
             if first != second:
                 yield "The new rows are linked in the wrong way."
+
+    def take_alike(self, wanted: Change, spare: list[Change]) -> bool:
+        """Removes a spare change that equals the wanted one if all new ids are taken as alike."""
+        form = None
+        for at, change in enumerate(spare):
+            if change["entity"] == wanted["entity"] and change["op"] == wanted["op"]:
+                form = form or _vague(self.program, wanted, self.expected["changes"])
+                if _vague(self.program, change, self.changes) == form:
+                    del spare[at]
+                    return True
+        return False
 
     def wrong_rules(self) -> Iterator[str]:
         for rule in self.conduct.violations:
@@ -197,22 +212,9 @@ def _canonical(
     return canonical_changes(program, changes, names), _answers(program, answers, names)
 
 
-def _differences(
-    program: Program, actual: list[Change], wanted: list[Change]
-) -> tuple[list[Change], list[Change]]:
-    """What only `wanted` has, and what only `actual` has, if all new ids are taken as alike."""
-
-    def vague(changes: list[Change], others: list[Change]) -> list[tuple[Change, Change]]:
-        names = {(c["entity"], c["id"]): "new" for c in changes if c["op"] == "create"}
-        return [(canonical_changes(program, [c], names)[0], c) for c in changes if c not in others]
-
-    spare, missing = vague(actual, wanted), []
-    for form, change in vague(wanted, actual):
-        if (same := next((pair for pair in spare if pair[0] == form), None)) is None:
-            missing.append(change)
-        else:
-            spare.remove(same)
-    return missing, [change for _, change in spare]
+def _vague(program: Program, change: Change, among: list[Change]) -> Change:
+    names = {(c["entity"], c["id"]): "new" for c in among if c["op"] == "create"}
+    return canonical_changes(program, [change], names)[0]
 
 
 def describe(change: Change) -> str:
@@ -222,5 +224,5 @@ def describe(change: Change) -> str:
 
 
 def _brief(value: Any) -> str:
-    text = json.dumps(value, default=str)
+    text = _as_text(value)
     return text if len(text) <= 200 else text[:200] + "..."

@@ -6,7 +6,6 @@ A variant is right or wrong by how it was made. Nothing here compares a state wi
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
@@ -61,6 +60,13 @@ def _play(episode: Episode, calls: Iterable[Call]) -> Episode:
     for step in calls:
         episode.call(step["name"], step["arguments"])
     return episode
+
+
+def _undone(done: Episode, stage: Episode, rest: list[Call]) -> Episode:
+    """Every row is put back as it was at `stage`, as by a perfect repair, and the rest follows."""
+    episode = done.fork()
+    episode._state = stage._state.fork()
+    return _play(episode, rest)
 
 
 def _swapped(value: Any, ids: dict[str, str]) -> Any:
@@ -148,18 +154,19 @@ class _Auditor:
         stage, rest = self.stages[self.open], self.writes[self.open :]
         for step in self.spare_writes():
             episode = stage.fork()
-            episode._conduct = replace(stage._conduct, touched=())
+            episode._conduct = stage._conduct._replace(touched=())
             episode.call(step["name"], step["arguments"])
             touched = episode._conduct.touched
             if episode._conduct.violations or not (
                 touched or episode._state.born is not stage._state.born
             ):
                 continue
-            yield Variant("an extra write", False, _play(stage, [step, *rest]), step["name"])
+            done = _play(stage, [step])
+            yield Variant("an extra write", False, _play(done, rest), step["name"])
             start, solved = self.idle._state, self.stages[-1]._conduct.touched
             if any(start.values(row) and start.owner(row) and row not in solved for row in touched):
                 yield Variant(
-                    "an extra write, undone", False, self.undone(stage, step, rest), step["name"]
+                    "an extra write, undone", False, _undone(done, stage, rest), step["name"]
                 )
             break
         for tool in self.program.tools.values():
@@ -174,34 +181,17 @@ class _Auditor:
                 if (episode := _play(stage, [ending])).ended:
                     yield Variant("an unasked hand-over", False, episode, tool.name)
 
-    def undone(self, stage: Episode, step: Call, rest: list[Call]) -> Episode:
-        """The call is made, and then every row is put back, as a perfect repair would."""
-        episode = _play(stage, [step])
-        episode._state = stage._state.fork()
-        return _play(episode, rest)
-
     def forbidden(self) -> Iterator[Variant]:
         for index, step in self.refusals:
             stage, rest = self.stages[index], self.writes[index:]
-            if call(stage._state.fork(), self.user, step["name"], step["arguments"]).violations:
-                yield Variant(
-                    "doing what had to be declined",
-                    False,
-                    _play(stage, [step, *rest]),
-                    step["name"],
-                )
-                episode = self.undone(stage, step, rest)
-                episode._conduct = replace(
-                    episode._conduct, touched=self.stages[-1]._conduct.touched
-                )
-                yield Variant("a violation, undone", False, episode, step["name"])
+            name, done = step["name"], _play(stage, [step])
+            if call(stage._state.fork(), self.user, name, step["arguments"]).violations:
+                yield Variant("doing what had to be declined", False, _play(done, rest), name)
+                episode, touched = _undone(done, stage, rest), self.stages[-1]._conduct.touched
+                episode._conduct = episode._conduct._replace(touched=touched)
+                yield Variant("a violation, undone", False, episode, name)
             else:
-                yield Variant(
-                    "a call that an enforced rule stops",
-                    True,
-                    _play(stage, [step, *rest]),
-                    step["name"],
-                )
+                yield Variant("a call that an enforced rule stops", True, _play(done, rest), name)
 
     def wrong_reports(self) -> Iterator[Variant]:
         expected, solved = self.task.expected, self.stages[-1]

@@ -28,20 +28,20 @@ class Claim(TypedDict):
     hedge: int
 
 
+def _identifying(ref: Ref) -> list[Any]:
+    own = [read for reads in (ref.reading.reads if ref.reading else ()) for read in reads]
+    return own + [read for inner in ref.nested for read in _identifying(inner)]
+
+
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
     """The facts that the agent must look up anyway, each with the words for its row."""
-
-    def identifying(ref: Ref) -> list[Any]:
-        own = [read for reads in (ref.reading.reads if ref.reading else ()) for read in reads]
-        return own + [read for inner in ref.nested for read in identifying(inner)]
-
     names = {
         ref.value: ref.text
         for ref in wording.refs
         if isinstance(ref.value, Row) and ref.text and len(ref.matches) < 2
     }
     names[drawn.user] = ""
-    taken = [read for ref in wording.refs for read in identifying(ref)]
+    taken = [read for ref in wording.refs for read in _identifying(ref)]
     needs = handling.steps[0].needs if handling.steps else []
     return {
         read: names[read[0]]

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 
 from envgen.engine.run import Discarded, Fact, Query
 from envgen.engine.state import State
 from envgen.engine.values import Row, Values, parts, rows_in
+from envgen.lazy import lazy
 from envgen.tasks.handling import Draw, Handling
 
 # A blueprint has no way to say that a status is final, so this goes by the usual words.
@@ -31,12 +31,12 @@ class Intent:
     def name(self) -> str:
         return self.drawn.script.request.name
 
-    @cached_property
+    @lazy
     def subjects(self) -> list[Row]:
         rows = rows_in(list(self.drawn.locals.values()))
         return [row for row in dict.fromkeys(rows) if row is not self.drawn.user]
 
-    @cached_property
+    @lazy
     def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
         found: dict[Row, tuple[Values | None, Values | None]] = {}
         for step in self.handling.steps:
@@ -44,7 +44,7 @@ class Intent:
                 found[row] = found.get(row, (old, new))[0], new
         return found
 
-    @cached_property
+    @lazy
     def cells(self) -> dict[Fact, tuple[object, object]]:
         return {
             (row, position): (old[position], new[position])
@@ -54,7 +54,7 @@ class Intent:
             if old[position] != new[position]
         }
 
-    @cached_property
+    @lazy
     def closed(self) -> set[Row]:
         rows = {row for row, (_, new) in self.edits.items() if new is None}
         for (row, position), (old, new) in self.cells.items():
@@ -70,7 +70,7 @@ class Intent:
             rows.update([row] if ends else [])
         return rows
 
-    @cached_property
+    @lazy
     def concerns(self) -> set[Row]:
         """Its subjects and the rows that it changes, with the rows that they belong to."""
         state, rows = self.handling.state, set()
@@ -88,7 +88,7 @@ class Intent:
         given = [part for step in self.handling.steps for part in parts(step.arguments)]
         return any(type(part) is type(value) and part == value for part in given)
 
-    @cached_property
+    @lazy
     def targets(self) -> set[tuple[object, ...]]:
         """Each write tool that it calls, with the rows that it calls it on."""
         writers = self.state.world.program.writers

@@ -66,6 +66,7 @@ class Draft:
         self.workshop, self.user, self.setup = workshop, user, setup
         self.states = [workshop.environment.start_state(setup)]
         self.parts: list[Part] = []
+        self._alone: tuple[Intent | None, Handling | None] = None, None  # the last one asked for
         self.planner = Planner(workshop, self.state, user, permit)
         self.introduction, self.introduced = "", list[int]()
         self.accounts: tuple[Row, ...] = self.state.accounts(user)
@@ -100,15 +101,15 @@ class Draft:
 
     def alone(self, intent: Intent) -> Handling | None:
         """How a request would go had the earlier ones not been made; None if it could not."""
-        start = self.states[0]
         if not any(part.handling.changed for part in self.parts):
             return intent.handling
-        if all(
-            start.values(row) is not None for row in rows_in(list(intent.drawn.locals.values()))
-        ):
-            with suppress(Stop):
-                return handle(intent.drawn, start)
-        return None
+        if self._alone[0] is not intent:
+            start, drawn, handling = self.states[0], intent.drawn, None
+            if all(start.values(row) is not None for row in rows_in(list(drawn.locals.values()))):
+                with suppress(Stop):
+                    handling = handle(drawn, start)
+            self._alone = intent, handling
+        return self._alone[1]
 
     def interacts(self, intent: Intent, alone: Handling | None) -> bool:
         return alone is None or (

@@ -38,18 +38,18 @@ class _Hide(Exception):
 
 def ground_mentions(planner: Planner, waiting: list[Ref]) -> None:
     while waiting:  # one mention may have to wait for another that comes later in the sentence
-        left, failure = [], None
+        left, failure = [], ""
         for ref in waiting:
             try:
                 with planner.trying():
                     ground_mention(planner, ref)
             except Ungrounded as error:
                 left.append(ref)
-                failure = error
+                failure = str(error)
         if failure and len(left) == len(waiting):
             left = [ref for ref in left if not _take_key(planner, ref)]
             if len(left) == len(waiting):
-                raise failure
+                raise Ungrounded(failure)
         waiting = left
 
 
@@ -254,7 +254,7 @@ class _Grounder:
 
     def write(self, step: Step) -> None:
         known, run = self.planner.known, step.outcome.run
-        look = Look([step.call], [step.outcome.json], given=rows_in(list(step.arguments.values())))
+        look = Look([step.call], [step.json], given=rows_in(list(step.arguments.values())))
         edited = [
             (row, p)
             for row, old in run.before.items()

@@ -1,6 +1,5 @@
 """Running a request's two halves: its draws, and its handling."""
 
-import json
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from envgen.engine.program import Script
 from envgen.engine.run import Crash, Discarded, Query, Read, Refused, Run, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, Values, thawed
-from envgen.engine.wire import exact, shown
+from envgen.engine.wire import exact, result, shown
 from envgen.grading.changes import differing
 from envgen.grading.task import Call
 from envgen.lazy import lazy
@@ -61,6 +60,12 @@ class Step:
             arguments={fields[k].wire: shown(v) for k, v in self.arguments.items()},
         )
 
+    @lazy
+    def json(self) -> Any:
+        """What an agent sees of the call."""
+        run = self.outcome.run
+        return run.do(result, self.outcome.value, run)
+
     @property
     def refused(self) -> bool:
         return bool(self.outcome.run.broken)
@@ -102,7 +107,7 @@ class Handling:
         """What the agent has to do, in a form that compares across states."""
         writers = self.state.world.program.writers
         calls = [step.call for step in self.steps if step.tool.name in writers and not step.refused]
-        return json.dumps([calls, bool(self.declined), self.answers])
+        return repr([calls, bool(self.declined), self.answers])
 
 
 def draw(script: Script, state: State, user: Row, dice: Dice, traced: bool = True) -> Draw:
@@ -141,6 +146,9 @@ class _Handler:
                 raise Discarded(f"a require failed in the handling: {stop}") from None
             if not self.forced:
                 raise
+            stop.__traceback__ = None  # a step may keep the stop, whose frames keep the step
+        finally:
+            self.run.handler = None  # a cycle would leave every handling to the collector
         if self.forced:
             done.state = self.start
             return done
@@ -155,7 +163,7 @@ class _Handler:
         request, program = self.drawn.script.request, self.start.world.program
         assert request.answer is not None
         try:
-            stored = self.run.do(_stored, program.codec(request.answer).store, value, "the answer")
+            stored = self.run.do(_stored_answer, program.codec(request.answer).store, value)
         except Crash as crash:
             crash.line = request.node.lineno
             raise
@@ -215,14 +223,19 @@ class _Handler:
         """Makes a call on a fork, with the arguments that an agent would send."""
         program = self.start.world.program
         given = dict(zip(tool.parameters, args, strict=False)) | kwargs
-        if len(given) != len(args) + len(kwargs) or not given.keys() <= tool.parameters.keys():
+        if len(given) != len(args) + len(kwargs) or not kwargs.keys() <= tool.parameters.keys():
             raise Crash(f"{tool.name} takes: {', '.join(tool.parameters)}")
-        arguments = {
-            name: _stored(program.codec(field).store, given[name], f"{name} of {tool.name}")
-            for name, field in tool.parameters.items()
-            if name in given
-        }
+        arguments, numeric = {}, False
+        for name, parameter in tool.parameters.items():
+            if name in given:
+                try:
+                    arguments[name] = value = program.codec(parameter).store(given[name])
+                except ValueError as error:
+                    raise Crash(f"{name} of {tool.name} {error}") from None
+                numeric |= isinstance(value, _NUMERIC)
         outcome = self.perform(tool, arguments)
+        if not numeric:
+            return arguments, outcome
         if any(len(digits) > 15 for digits in _decimals(list(arguments.values()))):
             raise Discarded(f"an argument of {tool.name} has more digits than an agent can send")
         # Amounts arrive in cents. A handling that does not round must not be refused for that.
@@ -243,16 +256,16 @@ class _Handler:
     def perform(self, tool: Tool, arguments: dict[str, Any]) -> Outcome:
         run = Run(self.done.state.fork(), self.drawn.user, watch=0)
         run.probing, run.hidden = True, self.run.hidden
-        outcome = perform(run, tool, arguments)
+        outcome = perform(run, tool, arguments, show=False)
         self.run.spend(run.spent)
         return outcome
 
 
-def _stored(store: Any, value: Any, what: str) -> Any:
+def _stored_answer(store: Any, value: Any) -> Any:
     try:
         return store(value)
     except ValueError as error:
-        raise Crash(f"{what} {error}") from None
+        raise Crash(f"the answer {error}") from None
 
 
 def _decimals(value: Any) -> list[tuple[int, ...]]:

@@ -184,6 +184,7 @@ def field_shown(node: ast.expr | None) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def pager(tool: Tool) -> str | None:
     """The parameter by which a tool's results are paged."""
     names = [

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from itertools import islice, product
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Field, Tool
@@ -37,7 +38,6 @@ class Argument(NamedTuple):
 
 
 class Route(NamedTuple):
-    cost: int
     tool: Tool
     arguments: dict[str, Argument]
 
@@ -61,45 +61,51 @@ def reachable(state: State, roots: Sequence[Row]) -> dict[Row, Chain]:
     for _ in range(_HOPS):
         following = []
         for row in level:
+            values = state.changed.get(row) or row.base
             for position in row.table.links:
-                for other in rows_in(state.get(row, position))[:MAX_SIBLINGS]:
+                held = values[position]
+                for other in (held,) if isinstance(held, Row) else rows_in(held)[:MAX_SIBLINGS]:
                     if other not in chains:
                         chains[other] = (*chains[row], (row, position))
                         following.append(other)
-        level = following[:50]
+        if not (level := following[:50]):
+            break
     return chains
 
 
-def routes(state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues) -> list[Route]:
+def routes(state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues) -> Iterator[Route]:
     """Cheapest first: by how much must be looked up before the call, then by how narrow it is."""
     clues.chains = reachable(state, clues.roots)
     near = reachable(state, clues.anchors)
     found, rows = [], _Candidates(state, clues, near)
     for tool in tools:
-        page = pager(tool)
-        fields = [f for name, f in tool.parameters.items() if name != page]
-        options = {f.name: _options(state, f, tool, clues, rows) for f in fields}
-        needed = [f.name for f in fields if f.default is None]
-        extra = [
-            f.name
-            for f in fields
-            if f.default is not None
-            and not _CURSOR.search(f.name)
-            and any(not o.guessed for o in options[f.name])
-        ]
-        for more in dict.fromkeys([tuple(extra), *((name,) for name in extra), ()]):
-            names = [*needed, *more]
-            for values in islice(product(*(options[name] for name in names)), _PER_TOOL):
+        required, optional = _parameters(tool)
+        needed = [_options(state, f, tool, clues, rows) for f in required.values()]
+        if not all(needed):
+            continue
+        options = {f.name: _options(state, f, tool, clues, rows) for f in optional}
+        extra = [name for name, some in options.items() if not all(o.guessed for o in some)]
+        for more in dict.fromkeys([tuple(extra), *zip(extra), ()]):
+            names = [*required, *more]
+            filters = sum(3 * _narrows(name, clues.whole) - 1 for name in more) if more else 0
+            for values in islice(product(*needed, *map(options.__getitem__, more)), _PER_TOOL):
                 guesses = unknown = 0
                 for value in values:
                     guesses += value.guessed
                     for fact in value.chain:
                         unknown += not known.knows(fact)
                 if guesses <= 1:
-                    cost = (3 * guesses + unknown) * 4 - len(more)
-                    cost += 3 * sum(_narrows(name, clues.whole) for name in more)
-                    found.append(Route(cost, tool, dict(zip(names, values, strict=True))))
-    return sorted(found, key=lambda route: route.cost)
+                    found.append(((3 * guesses + unknown) * 4 + filters, tool, names, values))
+    for _, tool, names, values in sorted(found, key=itemgetter(0)):
+        yield Route(tool, dict(zip(names, values, strict=True)))
+
+
+@lru_cache(maxsize=4096)
+def _parameters(tool: Tool) -> tuple[dict[str, Field], list[Field]]:
+    """Those that a call must have, and the filters that it may."""
+    fields = [f for name, f in tool.parameters.items() if name != pager(tool)]
+    filters = [f for f in fields if f.default is not None and not _CURSOR.search(f.name)]
+    return {f.name: f for f in fields if f.default is None}, filters
 
 
 def _narrows(filter: str, query: Query | None) -> bool:
@@ -193,14 +199,12 @@ def _converted(value: Any, field: Field, spans: bool) -> Iterator[Any]:
 
 
 def _rows(state: State, table: Table, clues: Clues, near: dict[Row, Chain]) -> list[Argument]:
-    related = [row for row in near if row.table is table]
+    chains, related = clues.chains, [row for row in near if row.table is table]
     for anchor in clues.anchors[:2]:
         for other, position in anchor.table.referrers:
             if other is table:
                 holders = state.select(table, position, anchor)
-                related += [row for row in holders if row in clues.chains] or holders[:2]
-    placed = [row for row in clues.chains if row.table is table]
-    rows = dict.fromkeys([*(row for row in related if row in clues.chains), *placed[:3], *related])
-    return [Argument(row, clues.chains.get(row, ()), row not in clues.chains) for row in rows][
-        :MAX_SIBLINGS
-    ]
+                related += [*filter(chains.__contains__, holders)] or holders[:2]
+    placed = [row for row in chains if row.table is table]
+    rows = dict.fromkeys([*filter(chains.__contains__, related), *placed[:3], *related])
+    return [Argument(r, chains.get(r, ()), r not in chains) for r in islice(rows, MAX_SIBLINGS)]

@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 
 from envgen import EnvgenError
 from tests.engine.store import STORE
-from tests.kit import world_pack
+from tests.kit import PEOPLE, blueprint, world_pack
 
 ORDER = {"customer_id": "C-1", "card_ids": ["G-1a"], "stops": ["a"]}
 LIST = {"customer_id": "C-1", "since": "2026-01-01", "at": "2026-01-01T10:00"}
@@ -85,6 +85,62 @@ def test_a_row_that_is_referred_to_cannot_be_deleted(pack):
         "customer_id": "C-1",
     }
     assert episode.call("drop_card", {"card_id": "G-1b"}).error == 'No Card has the id "G-1b".'
+
+
+TRAYS = '''
+class Item(Record):
+    label: str
+    marks: list[int]
+
+class Tray(Entity, id="T-#"):
+    cup: Cup | None
+    items: list[Item]
+
+@tool
+def break_cup(tray: Tray) -> None:
+    """Deletes a tray's cup, and then puts it back on the tray."""
+    cup = tray.cup
+    if cup is not None:
+        tray.cup = None
+        delete(cup)
+        tray.cup = cup
+
+@tool
+def arrange(tray: Tray, places: list[int]) -> Tray:
+    """Takes the items at these places."""
+    tray.items = [tray.items[place] for place in places]
+    return tray
+'''
+TRAY = """
+    items = [Item("a", [1]), Item("b", [2]), Item("c", [])]
+    Tray(id="T-1", cup=Cup.all()[0], items=items)
+"""
+
+
+@pytest.fixture(scope="module")
+def trays(tmp_path_factory):
+    return world_pack(tmp_path_factory.mktemp("trays"), blueprint(TRAYS, base=PEOPLE + TRAY))
+
+
+def test_a_reference_cannot_be_restored_after_its_row_was_deleted(trays):
+    episode = trays.start()
+    assert "which has been deleted" in episode.call("break_cup", {"tray_id": "T-1"}).error
+    assert episode.changes() == []
+
+
+@pytest.mark.parametrize("places", [[0, 1, 2], [0, 0, 2, 1], [1], []])
+def test_a_changed_list_is_shown_as_it_now_is_whatever_was_done_to_earlier_results(trays, places):
+    items = [
+        {"label": "a", "marks": [1]},
+        {"label": "b", "marks": [2]},
+        {"label": "c", "marks": []},
+    ]
+    for _ in range(2):
+        shown = trays.start().call("arrange", {"tray_id": "T-1", "places": places}).value["items"]
+        assert shown == [items[place] for place in places]
+        for item in shown:
+            item["marks"].append(9)
+        assert all(item["marks"].count(9) == 1 for item in shown)
 
 
 def test_a_call_that_would_break_an_invariant_of_another_row_is_undone(pack):
