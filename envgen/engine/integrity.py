@@ -1,6 +1,6 @@
 """What must hold of a state: references, unique fields and invariants."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from envgen.engine.run import Crash, Refused, Run
@@ -12,11 +12,13 @@ _HOPS = 3
 
 
 def check_changes(
-    state: State, before: Mapping[Row, Values | None], thorough: bool = False
+    state: State,
+    before: Mapping[Row, Values | None],
+    affected: Callable[[State, Table], list[Row]] | None = None,
 ) -> None:
     """Checks the rows that a call changed, and the invariants of rows around them.
 
-    With `thorough`, every row whose invariant could depend on the change is checked.
+    `affected` widens that to every row of a table whose invariant could depend on the change.
     """
     dependent: dict[Table, None] = {}
     deletions = None in state.changed.values()
@@ -29,8 +31,8 @@ def check_changes(
         if row.table.dependants:
             dependent |= dict.fromkeys(row.table.dependants)
     rows: Iterable[Row] = before
-    if dependent and thorough:
-        rows = [*before, *(row for table in dependent for row in state.select(table))]
+    if dependent and affected:
+        rows = [*before, *(row for table in dependent for row in affected(state, table))]
     elif dependent:
         near = [r for r in _referred(state, before, tuple(dependent)) if r.table in dependent]
         for row in before:

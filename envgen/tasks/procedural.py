@@ -15,6 +15,7 @@ from envgen.engine.state import State, World
 from envgen.engine.values import Row
 from envgen.grading.task import Call
 from envgen.tasks.probes import Plan, Prober, plans
+from envgen.tasks.watchers import Watchers
 
 EXAMPLES = 200
 # Work is counted in whole budgets of one call, so that the result is the same on every machine.
@@ -55,6 +56,7 @@ def find_faults(world: World, examples: int = EXAMPLES) -> list[Problem]:
 class _Search:
     def __init__(self, world: World) -> None:
         self.world = world
+        self.watchers = Watchers(world)
         self.blueprint = world.program.blueprint
         self.faults: dict[tuple[int, str], _Fault] = {}
         self.shrunk: dict[tuple[int, str], int] = {}
@@ -91,7 +93,7 @@ class _Search:
         if stop is None and run.before:
             try:
                 with suppress(Refused):
-                    check_changes(run.state, run.before, thorough=True)
+                    check_changes(run.state, run.before, self.watchers.affected)
             except Crash as crash:
                 stop = crash
         if not isinstance(stop, Crash) or isinstance(stop, Skipped):

@@ -97,6 +97,26 @@ def test_an_invariant_of_an_unrelated_row_is_checked():
     assert "After mark, Person" in problem.message
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "named(0).wallets[0].stage = 1",
+        "named(0).wallets[0].person = named(1)",
+        "named(1).wallets[0].person = named(0)",
+        "Wallet(person=named(0), balance=1)",
+    ],
+)
+def test_an_invariant_is_checked_whichever_of_its_far_reads_changes(change):
+    source = BASE.replace(
+        '    wallets: list[Wallet] = back("person")\n',
+        '    wallets: list[Wallet] = back("person")\n\n    def valid(self) -> bool:\n'
+        '        return self.name != "Person 39" or [w.stage for w in named(0).wallets] == [0]\n',
+    )
+    source += '\ndef named(n: int) -> Person:\n    return Person.where(name=f"Person {n}")[0]\n'
+    (problem,) = faults(source + tool("alter", "", change), 2)
+    assert "After alter, Person" in problem.message and "Person 39" in problem.message
+
+
 def test_code_outside_the_subset_is_not_reported_again():
     source = BASE + "\ndef helper() -> int:\n    return 2 ** 3\n"
     assert faults(source + tool("a", "", "helper()") + tool("b", "", "x = {1}"), 5) == []
