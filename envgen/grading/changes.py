@@ -24,6 +24,14 @@ def differing(program: Program, table: Table, old: Values, new: Values) -> list[
     return found
 
 
+def changed(program: Program, table: Table, old: Values, new: Values) -> bool:
+    """Whether `differing` finds any field."""
+    for field, before, after in zip(table.fields, old, new, strict=True):
+        if before is not after and _differs(program, field, field.type, before, after):
+            return True
+    return False
+
+
 def _differs(program: Program, field: Field, type: Type, before: Any, after: Any) -> bool:
     """Whether two values have different canonical forms, found without spelling out the whole."""
     if before == after or type.note:
@@ -34,15 +42,14 @@ def _differs(program: Program, field: Field, type: Type, before: Any, after: Any
     if bare.kind != "str" and (before is None or after is None):
         return True
     if bare.kind == "record":
-        columns = zip(before.table.fields, before.values, after.values, strict=True)
-        return any(_differs(program, f, f.type, first, second) for f, first, second in columns)
+        return changed(program, before.table, before.values, after.values)
     if bare.kind == "list" and len(before) != len(after):
         return True
     if bare.kind == "list" and field.ordered:
         pairs = zip(before, after, strict=True)
         return any(_differs(program, field, bare.item, first, second) for first, second in pairs)
-    first, second = (canonical(program, field, exact(v), {}, type) for v in (before, after))
-    return bool(first != second)
+    first = canonical(program, field, exact(before), {}, type)
+    return bool(first != canonical(program, field, exact(after), {}, type))
 
 
 def diff(start: State, end: State, graded: bool = True) -> list[Change]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from envgen.engine.calls import Outcome
 from envgen.engine.values import Row
-from envgen.grading.changes import differing
+from envgen.grading.changes import changed
 
 
 class Conduct(NamedTuple):
@@ -27,7 +27,7 @@ class Conduct(NamedTuple):
             for row, old in run.before.items()
             if old is not None
             and row not in self.touched
-            and ((new := run.state.values(row)) is None or differing(program, row.table, old, new))
+            and ((new := run.state.values(row)) is None or changed(program, row.table, old, new))
         ]
         broken = (
             tuple(dict.fromkeys([*self.violations, *outcome.violations]))

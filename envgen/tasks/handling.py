@@ -13,7 +13,7 @@ from envgen.engine.run import Crash, Discarded, Query, Read, Refused, Run, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, Values, thawed
 from envgen.engine.wire import exact, result, shown
-from envgen.grading.changes import differing
+from envgen.grading.changes import changed
 from envgen.grading.task import Call
 from envgen.lazy import lazy
 
@@ -77,7 +77,7 @@ class Step:
         for row, old in run.before.items():
             new = run.state.values(row)
             if (old is None) != (new is None) or (
-                old and new and differing(run.state.world.program, row.table, old, new)
+                old and new and changed(run.state.world.program, row.table, old, new)
             ):
                 found[row] = old, new
         return found
