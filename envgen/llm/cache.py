@@ -12,39 +12,59 @@ from envgen.llm.reply import failure_in
 class Cache:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._bodies: dict[str, dict[str, Any]] = {}
+        self._places: dict[str, int] = {}  # where each reply's line begins
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()  # find out that it cannot be written before anything is paid for
-            lines = path.read_bytes().splitlines()
+            with path.open("rb") as file:
+                place = 0
+                for line in file:
+                    if entry := _entry(line):
+                        self._places[entry[0]] = place
+                    place += len(line)
         except OSError as error:
-            raise EnvgenError(f"Cannot keep replies in {path}: {error.strerror}.") from error
-        for line in lines:
-            try:
-                entry = json.loads(line)
-                if failure_in(entry["body"]) is None:
-                    self._bodies[entry["id"]] = entry["body"]
-            except (ValueError, KeyError, TypeError):
-                continue  # a line that a kill or a full disk cut short
+            raise self._unusable(error) from error
 
     def get(self, request_id: str) -> dict[str, Any] | None:
-        return self._bodies.get(request_id)
+        if request_id not in self._places:
+            return None
+        try:
+            with self._path.open("rb") as file:
+                file.seek(self._places[request_id])
+                entry = _entry(file.readline())
+        except OSError as error:
+            raise self._unusable(error) from error
+        if entry is None or entry[0] != request_id:  # the file has been edited since
+            del self._places[request_id]
+            return None
+        return entry[1]
 
     def add(self, bodies: dict[str, dict[str, Any]]) -> None:
-        new = {
-            request_id: {"choices": body["choices"][:1], "usage": body.get("usage")}
-            for request_id, body in bodies.items()
-            if request_id not in self._bodies
-        }
+        new = [request_id for request_id in bodies if request_id not in self._places]
         if not new:
             return
-        self._bodies |= new
-        # The line break comes first, so that a torn line cannot spoil the next one.
-        text = "".join("\n" + json.dumps({"id": key, "body": body}) for key, body in new.items())
         try:
             with self._path.open("ab") as file:
-                file.write(text.encode())
-                file.flush()
+                for request_id in new:
+                    body = bodies[request_id]
+                    kept = {"choices": body["choices"][:1], "usage": body.get("usage")}
+                    line = json.dumps({"id": request_id, "body": kept}).encode()
+                    # The line break comes first, so that a torn line cannot spoil the next one.
+                    file.write(b"\n" + line)
+                    file.flush()
+                    self._places[request_id] = os.lseek(file.fileno(), 0, os.SEEK_CUR) - len(line)
                 os.fsync(file.fileno())
         except OSError as error:
-            raise EnvgenError(f"Cannot keep replies in {self._path}: {error.strerror}.") from error
+            raise self._unusable(error) from error
+
+    def _unusable(self, error: OSError) -> EnvgenError:
+        return EnvgenError(f"Cannot keep replies in {self._path}: {error.strerror}.")
+
+
+def _entry(line: bytes) -> tuple[str, dict[str, Any]] | None:
+    """A reply with its id, unless a kill or a full disk cut the line short."""
+    try:
+        entry = json.loads(line)
+        return None if failure_in(entry["body"]) else (str(entry["id"]), entry["body"])
+    except (ValueError, KeyError, TypeError):
+        return None

@@ -69,6 +69,23 @@ def test_a_rerun_sends_only_what_is_new_even_after_a_torn_write(tmp_path):
     assert ([r.text for r in replies], len(server.requests), budget.spent) == (["A", "B"], 2, 0)
 
 
+def test_a_cache_that_is_edited_in_use_gives_no_other_requests_reply(tmp_path):
+    cache = tmp_path / "replies.jsonl"
+
+    async def run(url):
+        async with Client(Settings("m", url), cache) as client:
+            said = []
+            for text in "abab":
+                if len(said) == 2:
+                    cache.write_text("\n".join(["", *cache.read_text().split("\n")[:0:-1]]))
+                reply = await client.chat("agent", [{"role": "user", "content": text}])
+                said.append(reply.text)
+            return said
+
+    with ModelServer(lambda body: body["messages"][0]["content"].upper()) as server:
+        assert asyncio.run(run(server.url)) == ["A", "B", "A", "B"]
+
+
 def test_a_batch_asks_again_only_for_missing_and_expired_results(tmp_path):
     settings = Settings("m", batch=tmp_path)
 
