@@ -133,6 +133,12 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
         wanted = ", ".join(["id", *(field.wire for field in table.fields)])
         cause = "has no header" if any(any(row) for _, row in top) else "is empty"
         raise EnvgenError(f"{sheet.name} {cause}. It needs a row with the names {wanted}.")
+    other_fit, other = _header(top[:at], table)
+    if other_fit > 1 and any(any(row) for _, row in top[other + 1 : at]):
+        sheet.notes.append(
+            f"{sheet.name}, rows {top[other][0]} to {top[at - 1][0]}: left out, as another table "
+            f"above the header in row {top[at][0]}."
+        )
     header = [str(cell) for cell in top[at][1]]
     while not header[-1]:
         header.pop()

@@ -185,6 +185,12 @@ def test_a_column_without_a_name_is_reported(load):
     assert "member.csv, row 2: values with no name above them are left out" in notes[0]
 
 
+def test_a_table_above_the_one_that_is_read_is_reported(load):
+    notes = []
+    load("id,name\n001,Old\n" + changed(), note=notes.append)
+    assert "member.csv, rows 1 to 2: left out, as another table" in notes[0]
+
+
 def test_a_whole_number_that_a_float_cannot_hold_is_refused(tmp_path):
     program = Program(parse(BLUEPRINT.replace("zip: str", "zip: int"), "club.py"))
     with sqlite3.connect(tmp_path / "club.db") as db:
