@@ -33,7 +33,7 @@ actor_rollout_ref:
     multi_turn:
       enable: true
       format: hermes # the model's way of writing tool calls
-      max_assistant_turns: 40
+      max_assistant_turns: 100
     agent:
       agent_loop_config_path: agent_loop.yaml
 
