@@ -16,9 +16,9 @@ NAMES = ["episodes", "worlds", "startup", "generation", "blueprints", "host", "r
 @click.option(
     "--tasks",
     type=click.IntRange(min=1000),
-    default=10_000,
+    default=100_000,
     show_default=True,
-    help="The size of generation's large run.",
+    help="The size of generation's two large runs.",
 )
 def main(names: tuple[str, ...], tasks: int) -> None:
     """Run the named benchmarks, or all of them."""
