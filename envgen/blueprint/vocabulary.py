@@ -100,12 +100,10 @@ FAKE = _table(
     words="words",
 )
 
-BUILT_IN_ATTRIBUTES = frozenset(
-    {
-        name
-        for table in (PROPERTIES, METHODS, CLASS_METHODS)
-        for names in table.values()
-        for name in names
-    }
-    | {"all", "where", "unique", *FAKE}
+MEMBERS = frozenset(
+    name
+    for table in (PROPERTIES, METHODS, CLASS_METHODS)
+    for names in table.values()
+    for name in names
 )
+BUILT_IN_ATTRIBUTES = MEMBERS | {"all", "where", "unique", *FAKE}

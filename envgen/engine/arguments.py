@@ -12,7 +12,7 @@ from envgen.engine import scalars
 from envgen.engine.program import Program
 from envgen.engine.run import Refused, Run
 from envgen.engine.state import State
-from envgen.engine.values import Record, Row, Table, parts
+from envgen.engine.values import FrozenList, Record, Row, Table, parts
 
 _SCALARS: dict[str, Any] = {
     "str": scalars.Text, "Note": scalars.Text, "entity": scalars.Text, "int": scalars.Whole,
@@ -54,10 +54,7 @@ class Reader:
         self.tool = tool
         fields = tool.parameters.values()
         self.validate = TypeAdapter(_object(fields, program)).validator.validate_python
-        self.fields = {
-            f.wire: (f.name, program.entities.get(f.type.bare.name), program.codec(f))
-            for f in fields
-        }
+        self.fields = {f.wire: (f.name, _table(f.type, program), program.codec(f)) for f in fields}
         self.invariants = any(
             "valid" in shape.methods for shape in program.blueprint.records.values()
         )
@@ -75,14 +72,22 @@ class Reader:
         found = {}
         for wire, value in given.items():
             name, table, codec = self.fields[wire]
-            if table is not None and value is not None:
+            if table is not None and type(value) is str:
                 value = _find(state, table, value)
+            elif table is not None and value is not None:
+                value = FrozenList([_find(state, table, id) for id in value])
             elif codec.compound:
                 value = codec.load(value, partial(_find, state))
                 if self.invariants:
                     _check_records(state, wire, value)
             found[name] = value
         return found
+
+
+def _table(type: model.Type, program: Program) -> Table | None:
+    """The entity of a parameter that takes one id, or a list of them."""
+    held = type.bare.item if type.bare.kind == "list" else type.bare
+    return program.entities[held.name] if held.kind == "entity" else None
 
 
 def _find(state: State, table: Table, id: str) -> Row:

@@ -22,7 +22,7 @@ from envgen.blueprint.syntax import (
     parameters,
     walk,
 )
-from envgen.blueprint.vocabulary import BUILT_IN_ATTRIBUTES
+from envgen.blueprint.vocabulary import MEMBERS
 
 _OPERATORS = {
     ast.Add: "add", ast.Sub: "subtract", ast.Mult: "multiply", ast.Div: "divide",
@@ -50,9 +50,13 @@ def _phrase(pieces: ast.expr, options: Sequence[ast.expr] = ()) -> ast.expr:
     return _guard("phrase", _tuple([pieces, *(options or [ast.Constant(None) for _ in range(3)])]))
 
 
+def _cost(nodes: Sequence[ast.AST]) -> ast.expr:
+    """The steps of one pass through `nodes`, which grow with their length."""
+    return ast.Constant(1 + sum(1 for _ in walk(*nodes)) // 5)
+
+
 def _pay(nodes: Sequence[ast.AST]) -> ast.expr:
-    """The charge for one pass through `nodes`, which grows with their length."""
-    return _guard("spend", ast.Constant(1 + sum(1 for _ in walk(*nodes)) // 5))
+    return _guard("spend", _cost(nodes))
 
 
 class Compiler:
@@ -63,7 +67,7 @@ class Compiler:
         self.analysis = Analysis(blueprint)
         self.watched: set[ast.AST] = set()
         names = {"id"}.union(*([*s.fields, *s.backs] for s in blueprint.shapes.values()))
-        self.fields = names - BUILT_IN_ATTRIBUTES
+        self.fields = names - MEMBERS  # attributes that can only be ours, and need no guard
         assigned = {
             n.id
             for n in ast.walk(blueprint.tree)
@@ -255,6 +259,11 @@ class Compiler:
 
     def loops(self, whole: ast.expr, loops: list[ast.comprehension]) -> list[ast.comprehension]:
         rewritten = [self.rebuilt(loop) for loop in loops]
+        plain = not any(isinstance(node, ast.Call | ast.GeneratorExp) for node in walk(whole))
+        if plain and len(loops) == 1:
+            # No call can lengthen the list and no `any` leave it early, so it is paid for at once.
+            rewritten[0].iter = _guard("prepaid", rewritten[0].iter, _cost([whole]))
+            return rewritten
         for loop in rewritten:
             loop.ifs.insert(0, ast.UnaryOp(ast.Not(), _pay([whole])))
         return rewritten

@@ -81,6 +81,13 @@ def listed(values: Any) -> list[Any]:
     return list(values)
 
 
+def prepaid(values: Any, steps: int) -> Any:
+    """Pays for a loop over `values` before it begins."""
+    iter(values)  # for its error, which says more than that of len
+    spend(len(values) * steps)
+    return values
+
+
 def add(left: Any, right: Any) -> Any:
     value = left + right
     return value if type(value) in _FIXED else sized(value)

@@ -15,6 +15,8 @@ from envgen.engine.values import FrozenDict, FrozenList, Row
 
 
 def _text(name: str, text: str, /, *args: Any, **kwargs: Any) -> Any:
+    if not args and not kwargs and len(text) <= 64:
+        return sized(getattr(text, name)())
     if name == "join":
         args = (listed(*args),)
         room(sum(map(len, args[0])) + len(text) * len(args[0]))
@@ -88,13 +90,13 @@ _MEMBERS: dict[type, dict[str, Callable[[Any], Any]]] = {
         kind: _members(kind.__name__, _plain) for kind in (date, datetime, time, timedelta, Decimal)
     },
 }
+_TIDYING = {n: getattr(str, n) for n in ("capitalize", "casefold", "lower", "strip", "upper")}
 
 
 def ask(value: Any, name: str) -> Any:
-    """`value.name()`, which for a short text needs no guard but on its result."""
-    if type(value) is str and len(value) <= 64 and name in _MEMBERS[str]:
-        found = getattr(value, name)()
-        return found if type(found) is str and len(found) <= 64 else sized(found)
+    """`value.name()`. A short text, even with every letter tripled, is too small to pay for."""
+    if type(value) is str and name in _TIDYING and len(value) <= 21:
+        return _TIDYING[name](value)
     return attribute(value, name)()
 
 

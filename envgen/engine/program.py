@@ -26,8 +26,8 @@ from envgen.engine.wire import Codec, codec
 _GUARDS = (
     guards.add, guards.add_to, guards.assignable, guards.container, guards.divide,
     guards.floor_divide, guards.formatted, guards.frozen, guards.joined, guards.listed,
-    guards.modulo, guards.multiply, guards.mutable, guards.sized, guards.subtract, guards.weigh,
-    ask, attribute, spend,
+    guards.modulo, guards.multiply, guards.mutable, guards.prepaid, guards.sized, guards.subtract,
+    guards.weigh, ask, attribute, spend,
 )  # fmt: skip
 _check = partial(tuple.__new__, Check)  # a named tuple's own constructor is slow
 _LANGUAGE = (draws.assume, draws.chance, draws.choose, draws.shuffled, draws.some, rows.delete)

@@ -13,12 +13,11 @@ MAX_ITEMS = 200
 MAX_NUMBER = 10**12
 MAX_JSON = 1_000_000
 _JSON_DIGITS = Context(prec=15)  # drops the noise of binary arithmetic: 0.30000000000000004
-
-
-def _text(value: str) -> str:
-    if "\0" in value or (not value.isascii() and re.search("[\ud800-\udfff]", value)):
-        raise ValueError("should be plain text")
-    return value
+_FAULTS = {
+    "missing": "is required",
+    "extra_forbidden": "is not a known name",
+    "string_pattern_mismatch": "should be plain text",
+}
 
 
 def _number(value: Any) -> Any:
@@ -54,7 +53,7 @@ def _day(value: Any) -> date:
     raise ValueError("should be a date such as 2026-03-10")
 
 
-Text = Annotated[StrictStr, Field(max_length=MAX_TEXT), AfterValidator(_text)]
+Text = Annotated[StrictStr, Field(max_length=MAX_TEXT, pattern=r"^[^\x00]*$")]
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_number)]
 Number = Annotated[
     Decimal,
@@ -87,8 +86,7 @@ def explain(error: ValidationError, tool: str, parameters: list[str]) -> str:
     faults = []
     for fault in error.errors()[:5]:
         where = ".".join(ascii(str(step)[:60])[1:-1] for step in fault["loc"])
-        known = {"missing": "is required", "extra_forbidden": "is not a known name"}
-        message = known.get(fault["type"], fault["msg"].removeprefix("Value error, "))
+        message = _FAULTS.get(fault["type"], fault["msg"].removeprefix("Value error, "))
         faults.append(f"{where}: {message.removeprefix('Input ')}")
     return (
         f"Invalid arguments. {'; '.join(faults)}. {tool} takes: "

@@ -49,11 +49,12 @@ class Row:
 class Record:
     """An immutable value."""
 
-    __slots__ = ("values",)
+    __slots__ = ("values", "weight")
     table: ClassVar[Table]
 
     def __init__(self, values: Values) -> None:
         self.values = values
+        self.weight = 0  # the steps that a pass over it takes, once they have been counted
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from envgen.blueprint.model import Type
 from envgen.blueprint.parse import is_storable
 from envgen.engine.guards import weigh
-from envgen.engine.run import Crash, Run, spend
+from envgen.engine.run import Crash, Run, current, spend
 from envgen.engine.values import FrozenDict, FrozenList, Record, Row, Table, Template
 from envgen.errors import suggest
 
@@ -49,14 +49,16 @@ def shown(value: Any, number: Callable[[Decimal], Any] = float) -> Any:
     if kind in _TIMES:
         return value.isoformat()
     if isinstance(value, Record):
-        found = dict(zip(value.table.wires, value.values, strict=True))
+        pairs: Iterable[tuple[str, Any]] = zip(value.table.wires, value.values)  # noqa: B905
     elif isinstance(value, dict):
-        found = dict(value)
+        pairs = value.items()
     else:
         return [item.id if isinstance(item, Row) else shown(item, number) for item in value]
-    for key, item in found.items():
+    found = {}
+    for key, item in pairs:
         if type(item) not in _JSON:
-            found[key] = item.id if isinstance(item, Row) else shown(item, number)
+            item = item.id if isinstance(item, Row) else shown(item, number)
+        found[key] = item
     return found
 
 
@@ -132,15 +134,20 @@ def _wrong(value: Any, type: Type) -> ValueError:
 
 def _scalar(wanted: Type) -> Codec:
     kind = wanted.kind
-    native = {"int": int, "bool": bool, "date": date, "datetime": datetime}.get(kind, str)
+    native = {"int": int, "bool": bool, "date": date, "datetime": datetime}.get(kind)
+
+    def text(value: Any) -> Any:
+        if type(value) is not str:
+            raise _wrong(value, wanted)
+        if len(value) > MAX_STORED_TEXT or not is_storable(value):
+            raise ValueError(f"takes at most {MAX_STORED_TEXT:,} characters of plain text")
+        return value
 
     def plain(value: Any) -> Any:
         if kind == "int" and type(value) is Decimal and value.adjusted() < 18 and value % 1 == 0:
             return int(value)
         if type(value) is not native:
             raise _wrong(value, wanted)
-        if isinstance(value, str) and (len(value) > MAX_STORED_TEXT or not is_storable(value)):
-            raise ValueError(f"takes at most {MAX_STORED_TEXT:,} characters of plain text")
         if isinstance(value, int) and abs(value) >= 2**63:
             raise ValueError("takes a number that fits in 64 bits")
         return value
@@ -168,7 +175,9 @@ def _scalar(wanted: Type) -> Codec:
             value = (date if kind == "date" else datetime).fromisoformat(value)
         return plain(value)
 
-    return Codec(number, load_number) if kind in ("Decimal", "Money") else Codec(plain, load)
+    if kind in ("Decimal", "Money"):
+        return Codec(number, load_number)
+    return Codec(plain, load) if native else Codec(text, lambda value, find: text(value))
 
 
 def codec(wanted: Type, program: Program) -> Codec:
@@ -222,8 +231,18 @@ def _shaped(wanted: Type, program: Program) -> Codec:
     def store(value: Any) -> Any:
         if type(value) is not table.cls:
             raise _wrong(value, wanted)
-        if isinstance(value, Record):
+        return value
+
+    def store_record(value: Any) -> Any:
+        if type(value) is not table.cls:
+            raise _wrong(value, wanted)
+        if value.weight:
+            spend(value.weight)
+        else:
+            run = current()
+            before = run.spent
             weigh(value)
+            value.weight = run.spent - before
         return value
 
     def load(value: Any, find: Find) -> Any:
@@ -233,7 +252,7 @@ def _shaped(wanted: Type, program: Program) -> Codec:
             return table.cls(load_fields(program, table, value, find))
         raise _wrong(value, wanted)
 
-    return Codec(store, load, compound=wanted.kind == "record")
+    return Codec(store_record, load, True) if wanted.kind == "record" else Codec(store, load)
 
 
 def load_fields(

@@ -46,6 +46,8 @@ EXHAUSTS = {
     "range_search": 'return "a" in range(1000000000000)',
     "range_star": "return [*range(1000000000000)]",
     "range_rest": "first, *rest = range(1000000000000)",
+    "range_loop": "ns = range(1000000000000)\n    return [n for n in ns if n < 0]",
+    "growing_loop": "ns = [1]\n    return [ns.append(n) for n in ns]",
     "range_result": "return range(1000000000000)",
     "repeat_text": 'return "ab" * 1000000000000',
     "repeat_list": "return [0] * 1000000000000",

@@ -1,7 +1,6 @@
 """Each check is shown a pack, or a grader, that is broken on purpose."""
 
 import ast
-import dataclasses
 import hashlib
 import json
 import shutil
@@ -189,7 +188,7 @@ def test_a_grader_that_forgives_too_much(pack, monkeypatch, method, kind, text):
 def test_a_grader_that_holds_a_corrected_report_against_the_agent(pack, monkeypatch):
     def sticky(program, conduct, arguments, reported=episode.reported):
         new = reported(program, conduct, arguments)
-        return dataclasses.replace(new, declined=conduct.declined + new.declined)
+        return new._replace(declined=conduct.declined + new.declined)
 
     monkeypatch.setattr(episode, "reported", sticky)
     assert_found(pack, "A right variant (a wrong report, then the right one) fails")
