@@ -1,11 +1,12 @@
 """`python -m benchmarks [NAME]...`."""
 
-import importlib
 import platform
+import subprocess
 import sys
 
 import click
 
+from benchmarks.measure import ROOT
 from envgen.tasks.workers import cores
 
 NAMES = ["episodes", "worlds", "startup", "generation", "blueprints", "host", "report"]
@@ -26,8 +27,11 @@ def main(names: tuple[str, ...], tasks: int) -> None:
     print(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}")
     for name in names or NAMES:
         print(f"\n== {name}")
-        module = importlib.import_module(f"benchmarks.{name}")
-        module.main(*[tasks] * (name == "generation"))
+        # Each has its own process, since a child's peak memory starts from its parent's.
+        given = tasks if name == "generation" else ""
+        code = f"from benchmarks.{name} import main; main({given})"
+        if status := subprocess.run([sys.executable, "-uc", code], cwd=ROOT).returncode:
+            sys.exit(status)
 
 
 main()
