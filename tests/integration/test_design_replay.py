@@ -6,6 +6,7 @@ from jsonschema import validate
 import envgen
 from envgen.blueprint.parse import parse
 from envgen.design.api import read_api
+from envgen.llm.reply import estimate_tokens
 from tests.design.designer import RECORDED, recorded
 
 INPUTS = {
@@ -31,6 +32,10 @@ def test_recorded_replies_make_a_verified_pack(cli, tmp_path, name):
         model = ["--model", "m", "--base-url", server.url]
         result = cli("generate", *INPUTS[name], *model, "--tasks", count, "-o", out)
     assert result.exit_code == 0, result.output
+    replies = [path.read_text("utf-8") for path in (RECORDED / name).glob("*.txt")]
+    tokens = sum(map(estimate_tokens, [*(body["messages"] for body in server.requests), *replies]))
+    print(name, tokens)
+    assert tokens < 100_000
     verified = cli("verify", out)
     assert verified.exit_code == 0, verified.output
     tasks = envgen.load(out).tasks

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.integration.trainers.venvs import python_3_13
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -30,3 +32,14 @@ def test_a_wheel_and_a_git_url_give_the_same_verified_tasks(tmp_path):
     listed = run(bin / "pip", "show", "-f", "envgen", capture_output=True).stdout
     tops = {line.split("/")[0].strip() for line in listed.split("Files:")[1].splitlines() if line}
     assert {top for top in tops if not top.startswith(("..", "envgen-"))} == {"envgen"}
+
+
+def test_a_later_python_makes_the_same_tasks_and_verifies_them(tmp_path):
+    run(python_3_13(), "-m", "venv", tmp_path / "venv")
+    later = tmp_path / "venv" / "bin" / "python"
+    run(later, "-m", "pip", "install", "-q", "-c", ROOT / "constraints.txt", ROOT)
+    for python, out in (later, "later"), (sys.executable, "this"):
+        run(python, "-m", "envgen", "generate", "clinic", "--tasks", 100, "-o", out, cwd=tmp_path)
+    run(later, "-m", "envgen", "verify", "this", cwd=tmp_path)
+    made = [(tmp_path / out / "tasks.jsonl").read_bytes() for out in ("later", "this")]
+    assert made[0] == made[1]

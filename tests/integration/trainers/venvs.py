@@ -21,7 +21,7 @@ def venv(trainer):
     folder = ROOT / f".venv-{trainer}"
     stamp, wanted = folder / "installed.txt", "\n".join(REQUIREMENTS[trainer])
     if not folder.exists():
-        python = _python_3_13() if trainer == "nemo-gym" else sys.executable
+        python = python_3_13() if trainer == "nemo-gym" else sys.executable
         subprocess.run([python, "-m", "venv", folder], check=True)
     if not stamp.exists() or stamp.read_text() != wanted:
         pip = [folder / "bin/python", "-m", "pip", "install", "-q", "--no-compile"]
@@ -30,7 +30,7 @@ def venv(trainer):
     return folder / "bin"
 
 
-def _python_3_13():
+def python_3_13():
     """NeMo Gym needs 3.13.14 or later."""
     folder = ROOT / ".venv-python3.13"
     check = "import sys; sys.exit(sys.version_info < (3, 13, 14))"
