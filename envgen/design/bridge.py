@@ -9,10 +9,10 @@ from pathlib import Path
 
 from envgen.blueprint.model import Blueprint
 from envgen.blueprint.problems import BlueprintError
-from envgen.design import prompt
 from envgen.design.diagnose import finding
 from envgen.design.draft import Draft
 from envgen.design.finding import Finding
+from envgen.design.prompt import PROMPTS
 from envgen.design.repair import MOST_FINDINGS, MOST_REPAIRS, MOST_REVIEWS, Design
 from envgen.design.review import changed, review
 from envgen.design.run import TOKENS_A_DOMAIN
@@ -90,7 +90,7 @@ async def _design(
             break
         tell(f"  repair {repairs + 1}, of {design.counted}")
         values = {
-            "task": prompt.render("bridge", **services).strip(),
+            "task": PROMPTS.fill("bridge", **services).strip(),
             "bridge": draft.text().strip(),
             "round": str(repairs + 1),
             "findings": "\n".join(f"- {found}" for found in design.findings[:MOST_FINDINGS]),

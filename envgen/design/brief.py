@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from envgen.design import prompt
 from envgen.design.api import Api
 from envgen.design.plan import Size
+from envgen.design.prompt import PROMPTS
 from envgen.errors import EnvgenError, UsageError
 from envgen.files import read_text
 
@@ -25,8 +25,8 @@ class Brief:
     def api_text(self, *, for_code: bool = False) -> str:
         if not self.api:
             return ""
-        text = prompt.render("api", tools=self.api.outline())
-        return text + prompt.render("api_code") if for_code else text
+        text = PROMPTS.fill("api", tools=self.api.outline())
+        return text + PROMPTS.fill("api_code") if for_code else text
 
     def folder_name(self, *also: object) -> str:
         """Readable, and different for each brief."""

@@ -1,31 +1,16 @@
-"""Fills in the templates of prompts/."""
-
-import re
-from pathlib import Path
+"""The chats that design stages send: a system message on the purpose, then the stage's prompt."""
 
 from envgen.llm.reply import Message
+from envgen.templates import Templates
 
-FOLDER = Path(__file__).with_name("prompts")
-
-
-def render(name: str, /, **values: object) -> str:
-    """A missing value raises. Values are not searched for placeholders in their turn."""
-    template = (FOLDER / f"{name}.txt").read_text("utf-8")
-    return re.sub(r"\{\{(\w+)\}\}", lambda match: str(values[match[1]]), template)
+PROMPTS = Templates(__file__)
 
 
 def planning(name: str, /, **values: object) -> list[Message]:
-    return _messages(render("purpose"), render(name, **values))
+    return [{"role": "system", "content": PROMPTS.fill("purpose")}, *PROMPTS.chat(name, **values)]
 
 
 def coding(name: str, /, **values: object) -> list[Message]:
-    language = render("language", example=render("example").strip())
-    return _messages(f"{render('purpose')}\n{language}", render(name, **values))
-
-
-def alone(name: str, /, **values: object) -> list[Message]:
-    return [{"role": "user", "content": render(name, **values)}]
-
-
-def _messages(system: str, user: str) -> list[Message]:
-    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
+    language = PROMPTS.fill("language", example=PROMPTS.fill("example").strip())
+    system = f"{PROMPTS.fill('purpose')}\n{language}"
+    return [{"role": "system", "content": system}, *PROMPTS.chat(name, **values)]

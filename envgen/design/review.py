@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from envgen.design import prompt
 from envgen.design.draft import Draft
 from envgen.design.finding import Finding
+from envgen.design.prompt import PROMPTS
 from envgen.llm.client import Client
 
 MAX_TOKENS = 16_000
@@ -59,7 +59,7 @@ async def review(client: Client, draft: Draft, names: list[str]) -> list[Finding
         judged = {_claim(verdict.name, names) for verdict in reply.verdicts}
         return (f"There is no verdict on {name}." for name in names if name not in judged)
 
-    messages = prompt.alone(
+    messages = PROMPTS.chat(
         "review", blueprint=draft.around(shown).text().strip(), names=", ".join(names)
     )
     reply = await client.ask(

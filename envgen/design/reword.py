@@ -9,7 +9,7 @@ from itertools import islice
 from pydantic import BaseModel
 
 from envgen.blueprint.model import Blueprint, Request
-from envgen.design import prompt
+from envgen.design.prompt import PROMPTS
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.llm.client import Client, settle
@@ -41,7 +41,7 @@ async def reword(
     client: Client, blueprint: Blueprint, world: str, tasks: Iterable[Task], count: int
 ) -> AsyncGenerator[tuple[Task, str], None]:
     """Each task in order, reworded if that proved safe, with `KEPT` or the reason why not."""
-    personas = prompt.render("personas").splitlines()
+    personas = PROMPTS.fill("personas").splitlines()
     menu = "\n".join(
         f"- {name}: {' | '.join(_template(wording) for wording in request.wordings)}"
         for name, request in blueprint.requests.items()
@@ -90,7 +90,7 @@ async def _attempt(
     phrases = [turn["introduction"] for turn in task.turns if turn.get("introduction")]
     phrases += [phrase for turn in task.turns for phrase in turn["stated"]]
     listed = "\n".join(f"- {phrase}" for phrase in dict.fromkeys(phrases)) or "(none)"
-    messages = prompt.alone("reword", persona=persona, message=task.prompt, phrases=listed)
+    messages = PROMPTS.chat("reword", persona=persona, message=task.prompt, phrases=listed)
     reply = await client.chat("reworder", messages, stage="reword", max_tokens=MAX_TOKENS)
     text = re.sub(r"</?message>", "", reply.text).strip()
     if reply.outcome != "text" or text == task.prompt:
@@ -103,7 +103,7 @@ async def _attempt(
         return text, "a value was lost or added"
     reading = await client.ask(
         "reviewer",
-        prompt.alone("recover", menu=menu, message=text),
+        PROMPTS.chat("recover", menu=menu, message=text),
         Reading,
         stage="recover",
         max_tokens=MAX_TOKENS,

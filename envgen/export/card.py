@@ -9,8 +9,9 @@ import yaml
 from envgen.export.formats import FORMATS
 from envgen.export.tables import features
 from envgen.files import sha256
+from envgen.templates import Templates
 
-_USAGE = Path(__file__).parent / "usage"
+_USAGE = Templates(__file__, "usage/{}.md")
 _SOURCES = {
     "solutions": "The transcripts replay each task's reference solution. Their last message is "
     "filled in from a fixed pattern. No model wrote them.",
@@ -41,7 +42,7 @@ def card(manifest: dict[str, Any], folder: Path) -> str:
         "## Use",
     ]
     if "reward" in manifest:
-        parts += [_usage("serve").replace("{reward}", manifest["reward"]), _usage(name)]
+        parts += [_usage("serve", reward=manifest["reward"]), _usage(name)]
     else:
         parts.append(_usage("dataset"))
     parts += [
@@ -73,5 +74,5 @@ def _pack(pack: dict[str, Any]) -> list[str]:
     ]
 
 
-def _usage(name: str) -> str:
-    return (_USAGE / f"{name}.md").read_text("utf-8").strip()
+def _usage(name: str, **values: str) -> str:
+    return _USAGE.fill(name, **values).strip()

@@ -17,10 +17,11 @@ from envgen.llm.reply import Message
 from envgen.llm.structured import read_json, schema_of
 from envgen.pack.pack import Pack
 from envgen.rollout.loop import answer
-from envgen.rollout.prompt import asking
 from envgen.rollout.record import COMPLETE, Rollout, digest
 from envgen.rollout.store import Judgement, Store
+from envgen.templates import Templates
 
+_PROMPTS = Templates(__file__)
 AGREEING, AGREEMENT = 3, 0.75  # the fewest rollouts, and the least share, that make a suspect
 _TRIES = 2
 _TURNS = 40
@@ -103,7 +104,7 @@ class Judges:
         episode = self.pack.start(task)
         tools = "\n".join(json.dumps(t["function"], ensure_ascii=False) for t in episode.tools)
         system = episode.messages[0]["content"]
-        messages = asking("clarity", system=system, tools=tools, prompt=task.prompt)
+        messages = _PROMPTS.chat("clarity", system=system, tools=tools, prompt=task.prompt)
         for attempt in range(_TRIES):
             reply = await self.client.chat(
                 "judge", messages, schema=schema_of(Opinion), seed=int(key) * _TRIES + attempt
@@ -119,7 +120,7 @@ class Judges:
         outcome += [f"answer {k}: {json.dumps(v)}" for k, v in expected["answers"].items()]
         outcome += [f"decline under {' or '.join(group)}" for group in expected["declined"]]
         outcome += [f"call {expected['ends']}"] if expected["ends"] else []
-        messages: list[Message] = asking(
+        messages: list[Message] = _PROMPTS.chat(
             "suspect",
             system=episode.messages[0]["content"],
             prompt=task.prompt,

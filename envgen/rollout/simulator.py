@@ -8,15 +8,16 @@ import re
 
 from pydantic import BaseModel
 
-from envgen.design.prompt import render
+from envgen.design.prompt import PROMPTS as DESIGN_PROMPTS
 from envgen.episode.dialogue import Cue
 from envgen.errors import EnvgenError
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError
 from envgen.llm.reply import Message, Reply
 from envgen.llm.structured import read_json, schema_of
-from envgen.rollout.prompt import asking
+from envgen.templates import Templates
 
+_PROMPTS = Templates(__file__)
 TRIES = 2
 _MAX_TOKENS = 4096
 _MESSAGE = re.compile(r".*<message>(.*?)</message>", re.DOTALL)
@@ -35,7 +36,7 @@ class Check(BaseModel):
 
 class Simulator:
     def __init__(self, client: Client, seed: int) -> None:
-        personas = render("personas").splitlines()
+        personas = DESIGN_PROMPTS.fill("personas").splitlines()
         self._client, self._seed = client, seed
         self._persona = personas[seed % len(personas)]
         self._chat: list[str] = []
@@ -53,7 +54,7 @@ class Simulator:
 
     async def _reworded(self, cue: Cue) -> str | None:
         scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": cue.text}
-        messages = asking("user", persona=self._persona, **scene)
+        messages = _PROMPTS.chat("user", persona=self._persona, **scene)
         for _ in range(TRIES):
             reply = await self._ask(messages)
             found = _MESSAGE.match(reply.text) if reply.outcome == "text" else None
@@ -88,7 +89,7 @@ class Simulator:
     async def _drift(self, text: str, scene: dict[str, str]) -> str | None:
         if text == scene["line"]:
             return None
-        reply = await self._ask(asking("drift", message=text, **scene), schema_of(Check))
+        reply = await self._ask(_PROMPTS.chat("drift", message=text, **scene), schema_of(Check))
         try:
             check = read_json(reply.text, Check)
         except ValueError:
