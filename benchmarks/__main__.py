@@ -7,7 +7,7 @@ import sys
 import click
 
 from benchmarks.measure import ROOT
-from envgen.tasks.workers import cores
+from envgen.parallel.pool import cores
 
 NAMES = ["episodes", "worlds", "startup", "generation", "blueprints", "host", "report"]
 

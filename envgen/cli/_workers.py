@@ -38,7 +38,7 @@ workers_option = click.option(
 
 
 def chosen_workers(workers: int | None, ray: str | None) -> int | str:
-    from envgen.tasks.workers import cores
+    from envgen.parallel.pool import cores
 
     if workers and ray:
         raise UsageError("--ray uses every core of the cluster. Drop --workers.")

@@ -17,8 +17,8 @@ def command(blueprint: str, as_json: bool) -> None:
     on random calls, and each request is turned into tasks. Only errors give exit status 1.
     """
     from envgen.blueprint.problems import BlueprintError
+    from envgen.check.check import Checked, check_blueprint
     from envgen.fusion.sources import read_sources
-    from envgen.tasks.check import Checked, check_blueprint
 
     try:
         whole = read_sources([blueprint]).merged()

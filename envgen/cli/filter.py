@@ -59,7 +59,7 @@ def command(
 
     from envgen.pack.pack import Pack
     from envgen.rollout.filtering import filter_pack, lines
-    from envgen.tasks.recipe import Filter, load_recipe
+    from envgen.tasks.mix.recipe import Filter, load_recipe
 
     plain = (players.noise, players.conditions["user"]) == ("0", "none")
     if run is not None and (players.name or not plain):

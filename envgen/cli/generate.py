@@ -123,8 +123,8 @@ def command(
     from envgen.fusion.sources import read_sources
     from envgen.pack.building import Order, build_pack
     from envgen.pack.writing import check_target
-    from envgen.tasks.quality import summary
-    from envgen.tasks.recipe import load_recipe
+    from envgen.tasks.mix.quality import summary
+    from envgen.tasks.mix.recipe import load_recipe
 
     order = Order(load_recipe(recipe), tasks, seed, scale, chosen_workers(workers, ray), force)
     if focus is not None:

@@ -51,7 +51,7 @@ def command(
     from envgen.pack.pack import Pack
     from envgen.rollout import evaluation
     from envgen.rollout.summary import counted, lines
-    from envgen.tasks.recipe import load_recipe
+    from envgen.tasks.mix.recipe import load_recipe
 
     pack = Pack(folder)
     if setup is None:

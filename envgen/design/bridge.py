@@ -9,6 +9,7 @@ from pathlib import Path
 
 from envgen.blueprint.model import Blueprint
 from envgen.blueprint.problems import BlueprintError
+from envgen.check.check import check_blueprint
 from envgen.design.diagnose import finding
 from envgen.design.draft import Draft
 from envgen.design.finding import Finding
@@ -25,7 +26,6 @@ from envgen.fusion.renaming import Part
 from envgen.llm.client import Client
 from envgen.llm.errors import BadReply
 from envgen.llm.settings import Settings
-from envgen.tasks.check import check_blueprint
 
 LEAST_REQUESTS = 3
 _FILE = "<bridge>"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from envgen.blueprint.problems import Problem
+from envgen.check.check import check_blueprint
 from envgen.design.api import Api
 from envgen.design.arguments import differences
 from envgen.design.brief import Brief
@@ -14,16 +15,15 @@ from envgen.design.plan import Plan, Size
 from envgen.engine.program import Program
 from envgen.engine.schemas import tool_schema
 from envgen.graph.tools import ToolGraph
-from envgen.tasks.check import check_blueprint
-from envgen.tasks.survey import Survey
+from envgen.tasks.requests.stats import Survey
 
 
 def diagnose(source: str, plan: Plan, brief: Brief) -> list[Finding]:
     checked = check_blueprint(source, "blueprint.py")
     lines = source.split("\n")
     found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
-    if checked.workshop and checked.survey:
-        program = checked.workshop.program
+    if checked.context and checked.survey:
+        program = checked.context.program
         if brief.api:
             found += _against_api(program, brief.api)
         if not checked.errors:  # or else their consequences would be reported as well

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.check.check import check_blueprint
 from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.state import World
@@ -15,11 +16,10 @@ from envgen.episode.environment import Environment
 from envgen.grading.task import Task
 from envgen.pack.manifest import DEFAULT_FOLDER
 from envgen.pack.writing import check_target, open_tasks, write_json, write_tasks, writing
-from envgen.tasks.check import check_blueprint
-from envgen.tasks.generation import Generation
-from envgen.tasks.quality import quality
-from envgen.tasks.recipe import Recipe
-from envgen.tasks.workers import Workers
+from envgen.parallel.pool import Workers
+from envgen.tasks.mix.generation import Generation
+from envgen.tasks.mix.quality import quality
+from envgen.tasks.mix.recipe import Recipe
 
 # Takes the pack's folder, its environment, its tasks, their number, and where to put each new one.
 Revise = Callable[[Path, Environment, Iterable[Task], int, Callable[[Task], object]], None]
@@ -57,11 +57,11 @@ def build_pack(
     if folder is not None:
         check_target(folder, order.force)
     checked = check_blueprint(source, filename, order.seed, order.scale, order.fill)
-    if checked.errors or checked.workshop is None or checked.survey is None:
+    if checked.errors or checked.context is None or checked.survey is None:
         raise BlueprintError(checked.problems)
-    environment = checked.workshop.environment
+    environment = checked.context.environment
     folder = folder or DEFAULT_FOLDER / environment.program.service.name
-    generation = Generation(checked.workshop, checked.survey, order.recipe, order.tasks)
+    generation = Generation(checked.context, checked.survey, order.recipe, order.tasks)
     settings = {
         "scale": order.scale,
         "recipe": order.recipe.model_dump(mode="json"),

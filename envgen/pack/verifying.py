@@ -12,11 +12,11 @@ from envgen.episode.environment import Environment
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
+from envgen.parallel.pool import Workers, pool
 from envgen.progress import bar
-from envgen.tasks.audit import Verdict
-from envgen.tasks.verification import verify_task
-from envgen.tasks.workers import Workers, pool
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.audit.variants import Verdict
+from envgen.tasks.audit.verify import verify_task
+from envgen.tasks.context import Context
 
 _CHUNK = 25
 _LISTED = 1000
@@ -29,8 +29,8 @@ class _Result(NamedTuple):
     verdict: Verdict
 
 
-def _verify(workshop: Workshop, tasks: Sequence[Task]) -> list[_Result]:
-    return [_Result(t.id, t.user, t.split, verify_task(workshop, t)) for t in tasks]
+def _verify(context: Context, tasks: Sequence[Task]) -> list[_Result]:
+    return [_Result(t.id, t.user, t.split, verify_task(context, t)) for t in tasks]
 
 
 def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
     played: Counter[str] = Counter()
     failures, splits, ids = [], dict[str, str](), set()
     with (
-        pool(_verify, Workshop(environment), workers, small=count <= 2 * _CHUNK) as run,
+        pool(_verify, Context(environment), workers, small=count <= 2 * _CHUNK) as run,
         bar("Verifying", count) as advance,
     ):
         for id, user, split, (variants, fault) in chain.from_iterable(run(chunks)):

@@ -23,12 +23,12 @@ from envgen.llm.budget import Budget
 from envgen.llm.client import Client
 from envgen.llm.settings import DEFAULT_BUDGET, Settings
 from envgen.pack.pack import Pack
+from envgen.parallel.ray import RETRIES, connected, explained
+from envgen.parallel.snapshot import Snapshot
 from envgen.rollout.agents import Agent, ModelAgent, PythonAgent, load_function
 from envgen.rollout.loop import play
 from envgen.rollout.player import Player, each
 from envgen.rollout.record import Job, Rollout, Setup
-from envgen.tasks.cluster import RETRIES, connected, explained
-from envgen.tasks.parcel import Parcel
 
 _CALLS_AT_ONCE = 10_000  # for an actor; the player keeps to far fewer
 
@@ -88,7 +88,7 @@ class _OneTask(Pack):
 class _Kit:
     """What a seat is set up from."""
 
-    parcel: Parcel
+    snapshot: Snapshot
     models: Settings
     variables: dict[str, str]
     function: str | None  # as --agent names it
@@ -100,7 +100,7 @@ class _Seat:
 
     async def open(self, kit: _Kit, ledger: Any, name: str) -> None:
         os.environ.update(kit.variables)
-        self.environment = kit.parcel.opened()
+        self.environment = kit.snapshot.opened()
         self.client = Client(kit.models)
         self.client.budget = _SharedBudget(ledger, name)
         self.agent: Agent = ModelAgent(self.client)
@@ -205,7 +205,7 @@ async def cluster_player(
     code = Path(where).read_bytes() if where.endswith(".py") else None
     variables = {name: value for name, value in os.environ.items() if name.startswith("OPENAI_")}
     with connected(address) as cpus:
-        kit = _Kit(Parcel.of(pack._environment), models, variables, function, code)
+        kit = _Kit(Snapshot.of(pack._environment), models, variables, function, code)
         player = _ClusterPlayer(pack, kit)
         for _ in range(min(cpus, models.concurrency)):
             player.add_seat()

@@ -7,7 +7,7 @@ from typing import Any
 from envgen.rollout.rates import counts, pass_any
 from envgen.rollout.record import Score, Setup
 from envgen.rollout.runner import Runner, jobs_for
-from envgen.tasks.recipe import Curriculum
+from envgen.tasks.mix.recipe import Curriculum
 
 
 async def climb(

@@ -18,7 +18,7 @@ from envgen.rollout.record import Setup
 from envgen.rollout.runner import Runner, jobs_for
 from envgen.rollout.store import Store
 from envgen.rollout.summary import summarize
-from envgen.tasks.recipe import Curriculum
+from envgen.tasks.mix.recipe import Curriculum
 
 TOKENS_A_ROLLOUT = 300_000
 _LISTED = 1000

@@ -27,7 +27,7 @@ from envgen.rollout.store import Store
 from envgen.rollout.subset import write_subset
 from envgen.rollout.summary import counted
 from envgen.rollout.topology import Topology
-from envgen.tasks.recipe import Filter
+from envgen.tasks.mix.recipe import Filter
 
 
 class _Sieve:

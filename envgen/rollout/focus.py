@@ -16,7 +16,7 @@ from envgen.rollout.evaluation import latest_run
 from envgen.rollout.rates import counts
 from envgen.rollout.store import Store
 from envgen.rollout.summary import counted, declined_rules
-from envgen.tasks.recipe import Recipe
+from envgen.tasks.mix.recipe import Recipe
 
 Cause = tuple[str, str]  # "request", "rule" or "trap", and its name
 

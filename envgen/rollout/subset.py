@@ -15,13 +15,13 @@ from envgen.pack.pack import Pack
 from envgen.pack.writing import check_target, write_json, write_tasks
 from envgen.rollout.hints import hinted
 from envgen.rollout.store import Store
-from envgen.tasks.generation import Generation
-from envgen.tasks.profile import profile
-from envgen.tasks.quality import quality
-from envgen.tasks.recipe import load_recipe
-from envgen.tasks.survey import Survey
-from envgen.tasks.verification import redraft
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.audit.verify import redraft
+from envgen.tasks.context import Context
+from envgen.tasks.mix.generation import Generation
+from envgen.tasks.mix.profile import profile
+from envgen.tasks.mix.quality import quality
+from envgen.tasks.mix.recipe import load_recipe
+from envgen.tasks.requests.stats import Survey
 
 DROPPED = "dropped.jsonl"
 _RECOUNTED = ("tasks", "splits", "mix", "coverage", "blind_agent_score")
@@ -62,11 +62,11 @@ def write_subset(
 
 def _recounted(pack: Pack, tasks: Iterable[Task], count: int) -> dict[str, Any]:
     """The pack's `quality.json`, with what describes the tasks counted anew."""
-    workshop = Workshop(pack._environment)
-    generation = Generation(workshop, Survey(workshop), load_recipe(), count)
+    context = Context(pack._environment)
+    generation = Generation(context, Survey(context), load_recipe(), count)
     for task in tasks:
         try:
-            generation.quota.tally.add(profile(redraft(workshop, task), task))
+            generation.quota.tally.add(profile(redraft(context, task), task))
         except (Stop, LookupError) as error:
             raise EnvgenError(
                 f"Task {task.id} is damaged ({error}). Run `envgen verify {pack.path}`."

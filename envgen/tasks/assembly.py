@@ -14,7 +14,7 @@ from envgen.grading.changes import diff
 from envgen.grading.task import Call, Expected, Share, Task
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
-from envgen.tasks.message import message
+from envgen.tasks.wording.message import message
 
 
 def split_of(seed: int, user: str, test_share: float) -> str:
@@ -48,7 +48,7 @@ def _reports(draft: Draft) -> bool:
 
 
 def _solution(draft: Draft, expected: Expected) -> list[Call]:
-    calls, program, state = list(draft.planner.known.calls), draft.workshop.program, draft.state
+    calls, program, state = list(draft.planner.known.calls), draft.context.program, draft.state
     report: dict[str, Any] = {}
     for key, value in expected["answers"].items():
         field = program.blueprint.requests[key].answer
@@ -74,7 +74,7 @@ def _computed(part: Part) -> int:
 def _tags(draft: Draft, part: Part) -> Iterable[str]:
     handling, refs = part.handling, part.wording.refs
     writes = len(part.placement.writes)
-    enforced = draft.workshop.program.enforced
+    enforced = draft.context.program.enforced
     flags = {
         "write": handling.changed,
         "question": handling.answers,
@@ -94,7 +94,7 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
 def assemble(
     draft: Draft, layout: int, courtesy: int, test_share: float, tags: Iterable[str] = ()
 ) -> Task:
-    environment, expected = draft.workshop.environment, expected_of(draft)
+    environment, expected = draft.context.environment, expected_of(draft)
     solution = _solution(draft, expected)
     marks = Counter(tag for part in draft.parts for tag in _tags(draft, part))
     refs = [ref for part in draft.parts for ref in part.wording.refs]

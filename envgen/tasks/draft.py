@@ -17,14 +17,14 @@ from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change
-from envgen.tasks.claims import Claim, make_claim, voice
-from envgen.tasks.coherence import Intent, check_coherent
-from envgen.tasks.grounding import Placement, ground_account, ground_mentions, ground_request
-from envgen.tasks.handling import Draw, Handling, draw, handle
-from envgen.tasks.mentions import Mentioner, Stated
-from envgen.tasks.planner import Planner
-from envgen.tasks.wording import Wording, word
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.context import Context
+from envgen.tasks.lookup.grounding import Placement, ground_account, ground_mentions, ground_request
+from envgen.tasks.lookup.planner import Planner
+from envgen.tasks.requests.coherence import Intent, check_coherent
+from envgen.tasks.requests.handling import Draw, Handling, draw, handle
+from envgen.tasks.wording.claims import Claim, make_claim, voice
+from envgen.tasks.wording.mentions import Mentioner, Stated
+from envgen.tasks.wording.sentences import Wording, word
 
 
 class Spec(TypedDict):
@@ -57,27 +57,27 @@ class Draft:
 
     def __init__(
         self,
-        workshop: Workshop,
+        context: Context,
         user: Row,
         setup: list[Change],
         introduction: list[int] | Random,
         permit: Callable[[Call], bool] | None = None,
     ) -> None:
-        self.workshop, self.user, self.setup = workshop, user, setup
-        self.states = [workshop.environment.start_state(setup)]
+        self.context, self.user, self.setup = context, user, setup
+        self.states = [context.environment.start_state(setup)]
         self.parts: list[Part] = []
         self._alone: tuple[Intent | None, Handling | None] = None, None  # the last one asked for
-        self.planner = Planner(workshop, self.state, user, permit)
+        self.planner = Planner(context, self.state, user, permit)
         self.introduction, self.introduced = "", list[int]()
         self.accounts: tuple[Row, ...] = self.state.accounts(user)
         self.identity: list[Stated] | None = None  # what the introduction says, if there is one
-        if workshop.program.service.signed_in:
+        if context.program.service.signed_in:
             self.planner.known.ids.update(self.accounts)
             return
         random, script = (
             (introduction, []) if isinstance(introduction, Random) else (None, introduction)
         )
-        ref = Mentioner(workshop.matcher, self.states, user, random, script, wish=1).introduce()
+        ref = Mentioner(context.matcher, self.states, user, random, script, wish=1).introduce()
         self.identity = ref.stated
         if len(self.accounts) > 1:  # the introduction may quote the other accounts too
             self.planner.stated = ref.stated
@@ -92,12 +92,12 @@ class Draft:
     @property
     def refusals(self) -> list[tuple[int, Call]]:
         """The calls that must not be made, each with the number of writes before it."""
-        calls, writers = self.planner.known.calls, self.workshop.program.writers
+        calls, writers = self.planner.known.calls, self.context.program.writers
         refused = [entry for part in self.parts for entry in part.placement.refused]
         return [(sum(call["name"] in writers for call in calls[:at]), step) for at, step in refused]
 
     def intend(self, request: str, dice: Dice) -> Intent:
-        return intend(self.workshop, self.state, self.user, request, dice)
+        return intend(self.context, self.state, self.user, request, dice)
 
     def alone(self, intent: Intent) -> Handling | None:
         """How a request would go had the earlier ones not been made; None if it could not."""
@@ -128,8 +128,8 @@ class Draft:
         wish: int = 2,
         claim: bool = False,
     ) -> Part:
-        workshop, drawn, handling = self.workshop, intent.drawn, intent.handling
-        traits, alone = workshop.traits[intent.name], self.alone(intent)
+        context, drawn, handling = self.context, intent.drawn, intent.handling
+        traits, alone = context.traits[intent.name], self.alone(intent)
         check_coherent([part.intent for part in self.parts], intent, alone)
         for flip in traits.flips:
             self.check_order(drawn, handling, flip)
@@ -141,7 +141,7 @@ class Draft:
         )
         script = like.get("mentions") if like else None
         mentioner = Mentioner(
-            workshop.matcher,
+            context.matcher,
             self.states,
             self.user,
             random if script is None else None,
@@ -159,9 +159,9 @@ class Draft:
         )
         said = like.get("claim") if like else None
         if claim and random:
-            said = make_claim(workshop, drawn, handling, wording, self.states, random)
+            said = make_claim(context, drawn, handling, wording, self.states, random)
         if said:
-            sentence, false = voice(workshop, said, drawn, handling, wording, self.state)
+            sentence, false = voice(context, said, drawn, handling, wording, self.state)
             spec["claim"] = said
             wording.text, wording.inner = (
                 f"{wording.text} {sentence}",
@@ -192,7 +192,7 @@ class Draft:
         raise Discarded(f"its outcome hangs on {what}")
 
     def outcome(self, handling: Handling) -> str:
-        program, changes = self.workshop.program, diff(self.state, handling.state)
+        program, changes = self.context.program, diff(self.state, handling.state)
         names, requests = name_new_rows(program, changes), program.blueprint.requests
         answers = [
             canonical_answer(program, f, v, names)
@@ -223,9 +223,9 @@ def _gives_away(wording: Wording, handling: Handling) -> bool:
     return any((handling.reads[-1], answer) in said for answer in handling.answers.values())
 
 
-def intend(workshop: Workshop, state: State, user: Row, request: str, dice: Dice) -> Intent:
+def intend(context: Context, state: State, user: Row, request: str, dice: Dice) -> Intent:
     """Draws a request and handles it."""
     drawn = draw(
-        workshop.program.scripts[request], state, user, dice, workshop.traits[request].traced
+        context.program.scripts[request], state, user, dice, context.traits[request].traced
     )
     return Intent(drawn, handle(drawn, state), state)

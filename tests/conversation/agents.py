@@ -1,6 +1,6 @@
 """Agents with habits that are right but awkward, and helpers for playing rounds."""
 
-from envgen.tasks.conversation_agent import hear_out, rounds
+from envgen.tasks.audit.reference_agent import hear_out, rounds
 
 REPORT = "submit_report"
 

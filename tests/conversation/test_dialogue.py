@@ -5,9 +5,9 @@ import pytest
 
 import envgen
 from envgen.episode.chatter import occurrences
-from envgen.tasks.conversation_agent import follow, hear_out
-from envgen.tasks.verification import verify_task
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.audit.reference_agent import follow, hear_out
+from envgen.tasks.audit.verify import verify_task
+from envgen.tasks.context import Context
 from tests.conftest import DATA
 from tests.conversation.agents import AWKWARD, REPORT, calls_of, play, reach
 
@@ -179,13 +179,13 @@ def test_a_task_without_turns_is_told_in_one_message(talkative):
 
 
 def test_verify_notices_a_conversation_that_was_tampered_with(talkative, turns):
-    workshop = Workshop(talkative._environment)
+    context = Context(talkative._environment)
     task, request = turns(lambda turn, _: turn.get("move") == "withhold" and "sign" in turn)[0]
-    assert verify_task(workshop, task).fault is None
+    assert verify_task(context, task).fault is None
     edited = copy.deepcopy(task.turns)
     del edited[request]["sign"]
-    task = replace(task, turns=edited).identified(workshop.environment.fingerprint)
-    assert "is not one that its request allows" in verify_task(workshop, task).fault
+    task = replace(task, turns=edited).identified(context.environment.fingerprint)
+    assert "is not one that its request allows" in verify_task(context, task).fault
 
 
 def test_a_revision_of_one_of_several_fields_is_no_guess(cli, tmp_path):

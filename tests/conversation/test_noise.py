@@ -6,7 +6,7 @@ import pytest
 from envgen.client import Client
 from envgen.episode.faults import CUT, TIMED_OUT, UNAVAILABLE
 from envgen.errors import UsageError
-from envgen.tasks.conversation_agent import follow, hear_out
+from envgen.tasks.audit.reference_agent import follow, hear_out
 from tests.host.serving import TOKEN, serving
 
 EVERYTHING = {"dialogue": True, "noise": 1, "search": True}

@@ -2,8 +2,8 @@ from functools import cache, partial
 
 import pytest
 
-from envgen.tasks.check import check_blueprint
-from envgen.tasks.procedural import find_faults
+from envgen.check.check import check_blueprint
+from envgen.check.fuzz import find_faults
 from tests.design.designer import SMALL_RECIPE
 
 _checked = cache(check_blueprint)
@@ -19,7 +19,7 @@ def generate(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("envgen.llm.server.FIRST_DELAY", 0.001)
     # The checker has tests of its own. Here it tries fewer sequences, and each draft only once.
-    monkeypatch.setattr("envgen.tasks.procedural.find_faults", partial(find_faults, examples=25))
+    monkeypatch.setattr("envgen.check.fuzz.find_faults", partial(find_faults, examples=25))
     monkeypatch.setattr("envgen.design.diagnose.check_blueprint", check_once)
     monkeypatch.setattr("envgen.pack.building.check_blueprint", check_once)
     (tmp_path / "small.yaml").write_text(SMALL_RECIPE)

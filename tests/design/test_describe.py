@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import envgen
-from envgen.tasks.check import check_blueprint
+from envgen.check.check import check_blueprint
 from tests.design.designer import EXAMPLE, SOUND, Designer, recorded, verdicts
 from tests.model_server import completion, error
 

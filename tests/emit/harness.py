@@ -8,13 +8,13 @@ from pathlib import Path
 from hypothesis import HealthCheck, given, settings
 
 from envgen.blueprint.parse import parse
+from envgen.check.call_sequences import Prober, plans
 from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import State
 from envgen.engine.wire import exact
 from envgen.pack.database import read_world, write_world
-from envgen.tasks.probes import Prober, plans
 
 ROOT = Path(__file__).parents[2]
 

@@ -19,13 +19,13 @@ import pytest
 
 import envgen
 from envgen.blueprint.parse import examine
+from envgen.check.rule_numbers import unstated_numbers
 from envgen.data.loading import load_world
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.files import sha256
-from envgen.tasks.numbers import unstated_numbers
-from envgen.tasks.verification import verify_task
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.audit.verify import verify_task
+from envgen.tasks.context import Context
 from tests.data_files.test_loading import CLEAN, OBJECTS, PROGRAM
 from tests.engine.store import STORE
 from tests.packs.test_packs import rewrite
@@ -132,11 +132,11 @@ def test_a_mutated_task_is_refused_or_plays(clinic, tmp_path):
         folder, "tasks.jsonl", "".join(json.dumps(r, separators=(",", ":")) + "\n" for r in records)
     )
     pack, outcomes = envgen.load(folder), set()
-    workshop = Workshop(pack._environment)
+    context = Context(pack._environment)
     for position, base in enumerate(bases):
         with suppress(envgen.EnvgenError):
             task = pack.tasks[position]
-            outcomes.add(verify_task(workshop, task).fault is None)
+            outcomes.add(verify_task(context, task).fault is None)
             episode = pack.start(task)
             for call in base.solution[:-1]:
                 episode.call(**call)

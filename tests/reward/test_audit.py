@@ -1,8 +1,8 @@
 import pytest
 
 from envgen.grading.reward import Grader
-from envgen.tasks.verification import verify_task
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.audit.verify import verify_task
+from envgen.tasks.context import Context
 from tests.conftest import DATA
 from tests.kit import blueprint, play
 
@@ -41,12 +41,10 @@ def to_the_letter(self):
     ],
 )
 def test_the_audit_catches_a_broken_grader(library, monkeypatch, broken, fault):
-    workshop = Workshop(library._environment)
+    context = Context(library._environment)
     for method, replacement in broken.items():
         monkeypatch.setattr(Grader, method, replacement)
-    assert any(
-        (verify_task(workshop, task).fault or "").startswith(fault) for task in library.tasks
-    )
+    assert any((verify_task(context, task).fault or "").startswith(fault) for task in library.tasks)
 
 
 def test_many_misgraded_tasks_fail_the_run(cli, tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ from random import Random
 
 from envgen.episode.result import Result
 from envgen.rollout.record import Job, Setup
-from envgen.tasks.conversation_agent import follow
+from envgen.tasks.audit.reference_agent import follow
 from tests.model_server import calls
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from envgen.blueprint.parse import examine
+from envgen.check.fuzz import find_faults
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
-from envgen.tasks.procedural import find_faults
 
 BASE = '''"""Wallets."""
 from __future__ import annotations

@@ -10,9 +10,9 @@ from envgen.engine.program import Program
 from envgen.engine.run import Discarded
 from envgen.engine.seeding import seed_world
 from envgen.episode.environment import Environment
+from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
-from envgen.tasks.planner import Ungrounded
-from envgen.tasks.workshop import Workshop
+from envgen.tasks.lookup.planner import Ungrounded
 from tests.kit import blueprint
 
 BASE = """
@@ -68,8 +68,8 @@ def ask(user: Person) -> {returns}:
 
 def drafted(*parts, base=BASE, seed=0):
     world = seed_world(Program(parse(blueprint(*parts, base=base), "b.py")), 0, 1)
-    workshop, random = Workshop(Environment(world)), Random(seed)
-    draft = Draft(workshop, workshop.users[0], [], random)
+    context, random = Context(Environment(world)), Random(seed)
+    draft = Draft(context, context.users[0], [], random)
     draft.add(draft.intend("ask", Dice(random)), None, random)
     return draft
 

@@ -1,0 +1,1 @@
+"""`envgen check`: what running a blueprint shows to be wrong with it."""

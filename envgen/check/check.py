@@ -1,0 +1,138 @@
+"""`envgen check`: reads a blueprint, then runs it, and reports every problem."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from envgen.blueprint.parse import examine
+from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.blueprint.syntax import TANGLED, Tangled, effort
+from envgen.check.rule_numbers import unstated_numbers
+from envgen.engine.program import Program
+from envgen.engine.run import allowance
+from envgen.engine.seeding import seed_world
+from envgen.engine.state import World
+from envgen.episode.environment import Environment
+from envgen.tasks.context import Context
+from envgen.tasks.requests.stats import Survey
+
+MAX_SECONDS = 60  # of CPU time; a built-in takes about 3
+
+
+@dataclass
+class Checked:
+    """`context` and `survey` are None if the blueprint could not be run."""
+
+    problems: list[Problem]
+    context: Context | None = None
+    survey: Survey | None = None
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+
+def check_blueprint(
+    source: str,
+    filename: str,
+    seed: int = 0,
+    scale: int = 1,
+    fill: Callable[[Program], World] | None = None,
+) -> Checked:
+    """`fill` makes the world, in place of the blueprint's `@world`."""
+    from envgen.check.fuzz import find_faults
+
+    blueprint = examine(source, filename)
+    problems = list(blueprint.problems)
+    try:
+        program = Program(blueprint)
+        with effort():
+            problems += [*unstated_numbers(program), *_guidance(program)]
+        world = fill(program) if fill else seed_world(program, seed, scale)
+        with effort():
+            context = Context(Environment(world))
+    except BlueprintError as error:
+        return Checked(sorted({*problems, *error.problems}))
+    except Tangled:
+        return Checked(sorted({*problems, blueprint.problem(1, TANGLED)}))
+    if not context.users:
+        problems.append(
+            blueprint.problem(
+                blueprint.world or 1, f"The world has no {program.user.name}. Create some."
+            )
+        )
+        return Checked(sorted(problems))
+    if not blueprint.requests and not blueprint.refused:
+        problems.append(
+            blueprint.problem(
+                1, "There is no request, so there can be no task. Add a @request.", "warning"
+            )
+        )
+    with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
+        survey = Survey(context)
+        faults = find_faults(world)
+    for problem in [*faults, *_request_problems(context, survey)]:
+        # A fault that reading has found would otherwise be reported again when it runs.
+        errors = [other for other in problems if other.severity == "error"]
+        unsound = any(other.definition == problem.definition for other in blueprint.problems)
+        if not unsound and not any(other.line == problem.line for other in errors):
+            problems.append(problem)
+    if not any(problem.severity == "error" for problem in problems):
+        problems += _unbroken(context, survey)
+    return Checked(sorted(set(problems)), context, survey)
+
+
+def _checked_rules(program: Program) -> set[str]:
+    return {rule for tool in program.tools for rule in program.analysis.total(tool).rules}
+
+
+def _guidance(program: Program) -> Iterator[Problem]:
+    checked = _checked_rules(program)
+    for name, rule in program.blueprint.rules.items():
+        if name not in checked:
+            message = (
+                f"No tool checks {name}, so it is guidance: requests must follow it, and nothing "
+                "is declined under it."
+            )
+            yield program.blueprint.problem(rule.text, message, "note")
+
+
+def _request_problems(context: Context, survey: Survey) -> Iterator[Problem]:
+    blueprint = context.program.blueprint
+    for name, found in survey.requests.items():
+        node = blueprint.requests[name].node
+        if found.crash:
+            line, what = found.crash
+            yield blueprint.problem(
+                line or node,
+                f"The request {name} crashed {what.rstrip('.')}. Handle that case, or rule it out "
+                "with assume(...).",
+            )
+        elif found.misgraded.total() > max(found.tasks, 2):
+            fault = found.misgraded.most_common(1)[0][0]
+            yield blueprint.problem(
+                node,
+                f"The tasks of {name} are misgraded: {fault}. Every call and every argument must "
+                "leave "
+                "a trace in the data; make free text a Note, and remove what has no effect.",
+            )
+        elif not found.tasks and found.discards:
+            causes = "; ".join(
+                f"{count} because {why}" for why, count in found.discards.most_common(4)
+            )
+            yield blueprint.problem(
+                node,
+                f"{name} yields no task. Of {found.draws} draws, {causes}. Change the request, the "
+                "read tools or the world.",
+                "warning",
+            )
+
+
+def _unbroken(context: Context, survey: Survey) -> Iterator[Problem]:
+    blueprint, checked = context.program.blueprint, _checked_rules(context.program)
+    for name, rule in blueprint.rules.items():
+        if name in checked and not any(found.broken[rule.id] for found in survey.requests.values()):
+            message = (
+                f"No request was seen to break {name}. Let a request ask for what it forbids, and "
+                "give the world such cases."
+            )
+            yield blueprint.problem(rule.text, message, "warning")

@@ -1,0 +1,160 @@
+"""Procedural testing: no sequence of calls may crash a tool or break an invariant."""
+
+import json
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, settings
+
+from envgen.blueprint.problems import Problem
+from envgen.check.call_sequences import CallSequence, Prober, plans
+from envgen.check.invariant_index import Watchers
+from envgen.engine.calls import Outcome, call
+from envgen.engine.integrity import check_changes
+from envgen.engine.run import STEPS, STEPS_PER_ROW, Crash, Refused, Skipped
+from envgen.engine.state import State, World
+from envgen.engine.values import Row
+from envgen.grading.task import Call
+
+EXAMPLES = 200
+# Work is counted in whole budgets of one call, so that the result is the same on every machine.
+# The clock only backs that up, against invariants that are slow over a whole table.
+_BUDGETS = 16
+_SECONDS = 30
+_SHRINKS = 4  # how many sequences that reach one fault are cut down, to keep the shortest
+
+
+class _Fault(NamedTuple):
+    crash: Crash
+    user: Row | None
+    calls: list[Call]
+
+
+def find_faults(world: World, examples: int = EXAMPLES) -> list[Problem]:
+    """One error for each fault that random call sequences reach, with the shortest that does."""
+    search = _Search(world)
+
+    @settings(
+        max_examples=examples,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+        backend="hypothesis",
+    )
+    @given(plans(world))
+    def explore(plan: CallSequence) -> None:
+        search.play(plan)  # a fault is noted and not raised, so that one run finds them all
+
+    explore()
+    return sorted(search.problem(fault) for fault in search.faults.values())
+
+
+class _Search:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.watchers = Watchers(world)
+        self.blueprint = world.program.blueprint
+        self.faults: dict[tuple[int, str], _Fault] = {}
+        self.shrunk: dict[tuple[int, str], int] = {}
+        self.runaways: set[str] = set()
+        self.budget = STEPS + STEPS_PER_ROW * world.size
+        self.left = _BUDGETS * self.budget
+        self.deadline = time.thread_time() + _SECONDS
+
+    @property
+    def spent(self) -> bool:
+        return self.left <= 0 or time.thread_time() > self.deadline
+
+    def play(self, plan: CallSequence) -> None:
+        if self.spent:
+            return
+        tools = [tool for tool in plan.tools if tool.name not in self.runaways]
+        prober = Prober(self.world, CallSequence(plan.seed, tools))
+        writes: list[Call] = []
+        for made, outcome in prober.calls():
+            if crash := self.crash_in(made, outcome):
+                self.note(_Fault(crash, prober.user, [*writes, made]))
+                if outcome.stop is None or made["name"] in self.runaways:
+                    return
+            elif outcome.stop is None and outcome.run.before:
+                writes.append(made)
+            if self.spent:
+                return
+
+    def crash_in(self, made: Call, outcome: Outcome) -> Crash | None:
+        run, stop = outcome.run, outcome.stop
+        self.left -= self.budget - run.reserve
+        if run.reserve < 0:
+            self.runaways.add(made["name"])
+        if stop is None and run.before:
+            try:
+                with suppress(Refused):
+                    check_changes(run.state, run.before, self.watchers.affected)
+            except Crash as crash:
+                stop = crash
+        if not isinstance(stop, Crash) or isinstance(stop, Skipped):
+            return None
+        stop.line = stop.line or self.blueprint.tools[made["name"]].node.lineno
+        return stop
+
+    def key(self, fault: _Fault) -> tuple[int, str]:
+        """Tools that break one invariant are each at fault; a line that crashes is one fault."""
+        return fault.crash.line, fault.calls[-1]["name"] * _is_invariant(fault.crash)
+
+    def note(self, fault: _Fault) -> None:
+        key = self.key(fault)
+        best = self.faults.get(key)
+        if best is None or (len(best.calls) > 1 and self.shrunk[key] < _SHRINKS):
+            self.shrunk[key] = self.shrunk.get(key, 0) + 1
+            fault = self.shrink(fault)
+        if best is None or len(fault.calls) < len(best.calls):
+            self.faults[key] = fault
+
+    def shrink(self, fault: _Fault) -> _Fault:
+        """Drops calls until every one that is left is needed."""
+        at = 0
+        while at < len(fault.calls) - 1 and not self.spent:
+            shorter = self.replay(fault.user, fault.calls[:at] + fault.calls[at + 1 :])
+            if shorter and self.key(shorter) == self.key(fault):
+                fault, at = shorter, 0
+            else:
+                at += 1
+        return fault
+
+    def replay(self, user: Row | None, calls: list[Call]) -> _Fault | None:
+        state = State(self.world)
+        for count, made in enumerate(calls, 1):
+            if crash := self.crash_in(made, call(state, user, made["name"], made["arguments"])):
+                return _Fault(crash, user, calls[:count])
+        return None
+
+    def problem(self, fault: _Fault) -> Problem:
+        crash, tool = fault.crash, self.blueprint.tools[fault.calls[-1]["name"]]
+        cause = str(crash).rstrip(".")
+        user = f", for {fault.user.table.name} {fault.user.id}" if fault.user else ""
+        sequence = f"Shortest sequence{user}: {'; '.join(map(_written, fault.calls))}."
+        if _is_invariant(crash):
+            return self.blueprint.problem(
+                tool.node,
+                f"After {tool.name}, {cause} (line {crash.line}). {sequence} Refuse such a call "
+                "with require(...), or make the tool keep the invariant.",
+            )
+        return self.blueprint.problem(
+            crash.line,
+            f"{tool.name} crashes: {cause}. {sequence} Mend this line, or refuse such a call "
+            "first with require(...).",
+        )
+
+
+def _is_invariant(crash: Crash) -> bool:
+    return "breaks its invariant" in str(crash)
+
+
+def _written(made: Call) -> str:
+    texts = {name: json.dumps(v, ensure_ascii=False) for name, v in made["arguments"].items()}
+    pairs = (f"{name}={text[:120]}{'...' * (len(text) > 120)}" for name, text in texts.items())
+    return f"{made['name']}({', '.join(pairs)})"

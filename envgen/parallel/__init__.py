@@ -1,0 +1,1 @@
+"""Running one function over many inputs, on several cores or on Ray."""

@@ -1,0 +1,1 @@
+"""Playing right and wrong variants of a task, to check its reward."""

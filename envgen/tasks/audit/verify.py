@@ -1,0 +1,77 @@
+"""`envgen verify`: derives a stored task again from its draws, and repeats its audit."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.integrity import check_changes
+from envgen.engine.run import Stop
+from envgen.errors import EnvgenError
+from envgen.grading.task import Call, Task
+from envgen.tasks.assembly import expected_of
+from envgen.tasks.audit.variants import Verdict, audit
+from envgen.tasks.context import Context
+from envgen.tasks.draft import Draft
+from envgen.tasks.turns.moves import conversation_fault
+
+
+def verify_task(context: Context, task: Task) -> Verdict:
+    try:
+        draft = redraft(context, task)
+        fault = _mismatch(draft, task) or conversation_fault(draft, task)
+        return Verdict(Counter(), fault) if fault else audit(context, task, draft.refusals)
+    except (Stop, EnvgenError) as error:
+        return Verdict(Counter(), str(error))
+    except (LookupError, TypeError, AttributeError, ValueError) as error:
+        return Verdict(Counter(), f"its record is malformed ({type(error).__name__}: {error})")
+
+
+def redraft(context: Context, task: Task) -> Draft:
+    """Makes the task again, with no look-ups but those of its own solution. Raises `Stop`."""
+    environment, allowed = context.environment, set(map(_key, task.solution))
+    start = environment.start_state(task.setup)
+    check_changes(start, {row: context.untouched.values(row) for row in start.changed})
+    user = environment.user_of(task, start)
+    draft = Draft(
+        context, user, task.setup, task.origin["introduction"], lambda call: _key(call) in allowed
+    )
+    for spec in task.origin["requests"]:
+        draft.replay(spec)
+    return draft
+
+
+def _key(call: Call) -> str:
+    return json.dumps(call, sort_keys=True)
+
+
+def _mismatch(draft: Draft, task: Task) -> str | None:
+    derived, stored = dict(expected_of(draft)), dict(task.expected)
+    if [part.intent.name for part in draft.parts] != task.requests or any(
+        derived[k] != stored[k] for k in derived if k != "requests"
+    ):
+        return "its expected outcome is not what its requests lead to"
+    prompt, at = (task.original_prompt or task.prompt).casefold(), 0
+    for text in [draft.introduction, *(part.wording.text for part in draft.parts)]:
+        if (at := prompt.find(text.casefold(), at)) < 0:
+            return f'its prompt does not say, in order, "{text}"'
+    writers = draft.context.program.writers
+    needed, made = (
+        _stretches(draft.planner.known.calls, writers),
+        _stretches(task.solution, writers),
+    )
+    if len(needed) != len(made) or not all(a <= b for a, b in zip(needed, made, strict=True)):
+        return "its solution does not make the look-ups before the writes that need them"
+    if task.identified(draft.context.environment.fingerprint).id != task.id:
+        return "its id is not the hash of its content"
+    return None
+
+
+def _stretches(calls: Iterable[Call], writers: set[str]) -> list[set[str]]:
+    """The calls made up to and with each write, and then all of them."""
+    found, made = [], set()
+    for call in calls:
+        made.add(_key(call) if call["name"] != REPORT_TOOL else "")
+        if call["name"] in writers:
+            found.append(set(made))
+    return [*found, made]

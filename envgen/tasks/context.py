@@ -1,0 +1,104 @@
+"""What the making of tasks for one world shares: its graph, caches and facts about requests."""
+
+import ast
+import json
+from functools import cache, cached_property
+
+from envgen.blueprint.model import Tool
+from envgen.blueprint.placement import stated
+from envgen.blueprint.syntax import walk
+from envgen.engine.values import Table
+from envgen.episode.environment import Environment
+from envgen.grading.canonical import plain_text
+from envgen.grading.task import Call
+from envgen.graph.tools import ToolGraph
+from envgen.tasks.lookup.observation import Looks, field_shown
+from envgen.tasks.scenario.field_stats import FieldStats
+from envgen.tasks.wording.matching import Matcher
+from envgen.tasks.wording.values import Speech
+
+
+class Traits:
+    """What can be told of a request without running it."""
+
+    def __init__(self, environment: Environment, name: str) -> None:
+        program = environment.program
+        request = program.blueprint.requests[name]
+        effects = program.analysis.of(request.handling, request.node)
+        own = program.analysis.own(request.handling, request.node).names
+        helpers = [
+            n for n in program.analysis.reached(own, through_tools=False) if n not in program.tools
+        ]
+        nodes = list(walk(*request.handling, *(program.blueprint.functions[n] for n in helpers)))
+        named = program.analysis.of(request.node.body, request.node).names
+        self.accounts = [t for t in program.accounts if t.name in named and t is not program.user]
+        self.used = {node.id for node in stated(request)}
+        self.rules = sorted(rule.lower() for rule in effects.rules)
+        # Its draws are traced only if their reads may be needed to place a mention.
+        drawn = program.analysis.reached(program.analysis.own(request.draws, request.node).names)
+        draws = walk(*request.draws, *(program.blueprint.functions[n] for n in drawn))
+        alone = all(
+            {b.names[0] for b in w.braces if b.alone} >= self.used
+            for w in program.scripts[name].wordings
+        )
+        records = any("mentions" in shape.methods for shape in program.blueprint.records.values())
+        self.traced = (
+            not alone
+            or records
+            or any(isinstance(n, ast.keyword) and n.arg == "mentions" for n in draws)
+        )
+        # The orders that could decide its outcome unsaid. Taking an item by position is deliberate.
+        picks = any(
+            isinstance(n, ast.Subscript)
+            and isinstance(n.slice, ast.UnaryOp | ast.Slice | ast.Constant)
+            and not isinstance(getattr(n.slice, "value", None), str)
+            for n in nodes
+        )
+        ranks = any(
+            getattr(n, "id", getattr(n, "attr", "")) in ("min", "max", "sorted", "sort")
+            for n in nodes
+        )
+        loops = any(isinstance(n, ast.For) for n in nodes)
+        self.flips = ["lists"] * (loops and not picks) + ["ties"] * ranks
+
+
+class Context:
+    """Everything here is a function of the world, so it changes no result, only the time taken."""
+
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        self.program = environment.program
+        self.untouched = environment.untouched
+        self.users = self.untouched.users()
+        self.graph = ToolGraph(self.program)
+        self.speech = Speech(self.program)
+        self.matcher = Matcher(self.speech, self.untouched)
+        self.field_stats = FieldStats(self.untouched)
+        self.looks = Looks()
+        self.traits = {name: Traits(environment, name) for name in self.program.scripts}
+        self.followers = cache(self.graph.followers)
+        self.providers = cache(self._providers)
+        self.spare_writes: dict[str, list[Call]] = {}  # for the audit, by user
+
+    def _providers(self, table: Table) -> list[Tool]:
+        """Those that return the rows themselves come first."""
+        tools = self.graph.providers(table.name)
+        tools += [  # one that returns a bare field, such as a balance
+            tool
+            for name, tool in self.program.tools.items()
+            if name not in self.program.writers
+            and tool not in tools
+            and any(
+                (table.name, field_shown(node.value)) in self.program.analysis.total(name).reads
+                for node in walk(tool.node)
+                if isinstance(node, ast.Return)
+            )
+        ]
+        return sorted(tools, key=lambda tool: table.shape.type not in tool.returns.walk())
+
+    @cached_property
+    def public_text(self) -> str:
+        """The policy and the tools' schemas, as plain text to search."""
+        return plain_text(
+            self.environment.policy + json.dumps(self.environment.tools, ensure_ascii=False)
+        )

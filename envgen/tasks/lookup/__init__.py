@@ -1,0 +1,1 @@
+"""The read calls by which an agent finds what decides a task."""

@@ -1,0 +1,52 @@
+"""What an agent that has followed a solution so far has seen."""
+
+from dataclasses import dataclass, field
+
+from envgen.engine.run import Discarded, Fact
+from envgen.engine.state import State
+from envgen.engine.values import Row
+from envgen.grading.task import Call
+from envgen.tasks.lookup.observation import Look
+
+MAX_CALLS = 80
+
+
+@dataclass
+class Knowledge:
+    ids: set[Row] = field(default_factory=set)
+    whole: set[Row] = field(default_factory=set)
+    facts: set[Fact] = field(default_factory=set)
+    looks: list[Look] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    made: set[str] = field(default_factory=set)  # each read with its result
+    keyed: set[Row] = field(default_factory=set)  # known by a unique field, and not by their ids
+
+    def copy(self) -> "Knowledge":
+        return Knowledge(*[part.copy() for part in vars(self).values()])
+
+    def knows(self, fact: Fact) -> bool:
+        return fact[0] in self.whole or fact in self.facts
+
+    def learn(self, look: Look, again: bool = False) -> None:
+        """Makes the look's calls, but for those that would show nothing new, unless `again`."""
+        if look not in self.looks:
+            self.looks.append(look)
+            for call, key in zip(look.calls, look.texts, strict=True):
+                if again or key not in self.made:
+                    self.made.add(key)
+                    self.calls.append(call)
+        if len(self.calls) > MAX_CALLS:
+            raise Discarded(f"the solution needs more than {MAX_CALLS} calls")
+        self.ids |= look.ids
+        self.whole |= look.whole
+        self.facts |= look.facts
+
+    def forget(self, before: State, after: State, rows: list[Row]) -> None:
+        """Drops what a write has outdated."""
+        for row in rows:
+            old, new = before.values(row), after.values(row)
+            if row in self.whole:
+                self.whole.remove(row)
+                self.facts.update((row, position) for position in range(len(row.table.fields)))
+            if old and new:
+                self.facts.difference_update((row, p) for p in range(len(old)) if old[p] != new[p])

@@ -1,0 +1,1 @@
+"""Many tasks: recipes, quotas and the rounds that fill them."""

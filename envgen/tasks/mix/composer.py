@@ -1,0 +1,234 @@
+"""Making one numbered candidate: an audited task, perhaps with its twin or its variants.
+
+A candidate is a function of the world, the recipe, the round's plan and its number, so it does
+not matter which process makes it.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Discarded, Stop
+from envgen.engine.values import Row
+from envgen.grading.task import Task
+from envgen.tasks.assembly import assemble
+from envgen.tasks.audit.variants import audit
+from envgen.tasks.context import Context
+from envgen.tasks.draft import Draft, Spec
+from envgen.tasks.mix.growth import Grower, RoundPlan
+from envgen.tasks.mix.profile import Profile, profile, shortcuts
+from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.requests.stats import Survey
+from envgen.tasks.scenario.look_alikes import plant
+from envgen.tasks.scenario.targets import Feature, Seeker
+from envgen.tasks.turns.moves import with_conversation
+
+_FEATURED_DECLINES = 0.5  # of the chance of a decline: how often a task is built around one
+
+
+@dataclass
+class Candidate:
+    """Tasks that are kept or dropped together, and what was thrown away on the way to them."""
+
+    family: list[Profile] = field(default_factory=list)
+    discards: Counter[str] = field(default_factory=Counter)
+    played: Counter[str] = field(default_factory=Counter)
+    misgraded: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Composer:
+    context: Context
+    survey: Survey
+    recipe: Recipe
+
+    def compose(self, plan: RoundPlan, number: int) -> Candidate:
+        job = _Job(self, plan, Random(f"task/{self.context.environment.world.seed}/{number}"))
+        try:
+            job.run()
+        except Stop as stop:
+            job.grower.discard(stop)
+        job.candidate.discards = job.grower.discards
+        return job.candidate
+
+
+class _Job:
+    def __init__(self, composer: Composer, plan: RoundPlan, random: Random) -> None:
+        self.context, self.survey, self.recipe = (
+            composer.context,
+            composer.survey,
+            composer.recipe,
+        )
+        self.plan, self.random = plan, random
+        self.grower = Grower(self.context, self.survey, plan, self.recipe.claims, random)
+        self.candidate = Candidate()
+        self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
+
+    def chance(self, share: float) -> bool:
+        return self.random.random() < share
+
+    def run(self) -> None:
+        plan = self.plan
+        length = self.random.choices(list(plan.lengths), list(plan.lengths.values()))[0]
+        feature = self.feature(length)
+        draft, featured = self.grown(feature, length)
+        if self.chance(self.recipe.look_alikes) and not (feature and feature.twin):
+            draft = self.planted(draft)
+        twin = None
+        if feature and featured is not None and self.chance(self.recipe.twins):
+            twin = self.twin(draft, featured, feature)
+        kin = self.finish(twin, 1, "twin") if twin else None
+        task = self.finish(draft, 0, *["twin"] * bool(kin))
+        if task is None:
+            return
+        self.keep(draft, task)
+        if twin and kin:
+            self.keep(twin, kin, task)
+        elif self.chance(self.recipe.variants):
+            for tag, other, way in (
+                ("easier", self.easier(draft), -1),
+                ("harder", self.harder(draft), 1),
+            ):
+                variant = self.finish(other, way, tag) if other else None
+                if (
+                    other
+                    and variant
+                    and (variant.difficulty["score"] - task.difficulty["score"]) * way > 0
+                ):
+                    self.keep(other, variant, task)
+
+    def feature(self, length: int) -> Feature | None:
+        plan, requests = self.plan, self.context.program.blueprint.requests
+        if not any(plan.rules.values()):
+            return None
+        rule = self.random.choices(list(plan.rules), list(plan.rules.values()))[0]
+        weights = {
+            name: w for name, w in plan.requests.items() if length == 1 or not requests[name].alone
+        }
+        seeker = Seeker(self.context, self.survey, weights, self.random)
+        if self.chance(self.recipe.close_calls):
+            return seeker.close_call(rule, broken=self.chance(min(0.5, 2.5 * self.recipe.declined)))
+        return (
+            seeker.decline(rule) if self.chance(self.recipe.declined * _FEATURED_DECLINES) else None
+        )
+
+    def grown(self, feature: Feature | None, length: int) -> tuple[Draft, int | None]:
+        """A draft, and which of its requests is the featured one."""
+        grower, featured = self.grower, None
+        user = feature.user if feature else self.random.choice(self.context.users)
+        draft = grower.start(user, feature.state if feature else self.context.untouched)
+        place, interact = self.random.randrange(length), self.chance(self.plan.interacting)
+        for slot in range(length):
+            if draft.parts and draft.parts[-1].handling.ends:
+                break
+            if feature and slot == place and self.added(draft, feature):
+                featured = slot
+                continue
+            wanted = interact and (
+                not any("interaction" in p.tags for p in draft.parts) or self.chance(0.25)
+            )
+            if (longer := grower.grow(draft, length == 1, slot == length - 1, wanted)) is None:
+                break
+            draft = longer
+        if not draft.parts:
+            raise Discarded("no request fitted the user")
+        return draft, featured
+
+    def added(self, draft: Draft, feature: Feature) -> bool:
+        try:
+            intent = draft.intend(feature.spec["request"], Dice(None, feature.spec["draws"]))
+            if intent.handling.broken != feature.broken:
+                return False
+            part = self.grower.add(draft, intent)
+        except Discarded as discard:
+            self.grower.discard(discard)
+            return False
+        part.tags.update([feature.tag] if feature.tag else [])
+        return True
+
+    def planted(self, draft: Draft) -> Draft:
+        start = draft.states[0]
+        refs = [
+            inner
+            for part in draft.parts
+            for ref in part.wording.refs
+            for inner in (ref, *ref.nested)
+        ]
+        lonely = [
+            r.value
+            for r in refs
+            if r.kind == "query" and isinstance(r.value, Row) and r.look_alikes < 2
+        ]
+        lonely = [row for row in lonely if start.owner(row) is draft.user]
+        if lonely and (
+            state := plant(self.context, start, self.random.choice(lonely), self.random)
+        ):
+            with suppress(Discarded):
+                other = self.grower.rebuilt(
+                    draft, state, [_unworded(part.spec) for part in draft.parts]
+                )
+                if [p.handling.broken for p in other.parts] == [
+                    p.handling.broken for p in draft.parts
+                ]:
+                    other.parts[0].tags.add("planted")
+                    return other
+        return draft
+
+    def twin(self, draft: Draft, featured: int, feature: Feature) -> Draft | None:
+        twin = feature.twin
+        if twin is None or draft.setup != self.grower.start(draft.user, feature.state).setup:
+            return None
+        specs = [part.spec for part in draft.parts]
+        if twin.spec["draws"] != feature.spec["draws"]:
+            specs[featured] = Spec(**twin.spec, wording=specs[featured]["wording"])
+        with suppress(Discarded):
+            other = self.grower.rebuilt(draft, twin.state, specs)
+            if other.parts[featured].handling.broken == twin.broken:
+                other.parts[featured].tags.update([twin.tag] if twin.tag else [])
+                return other
+        return None
+
+    def easier(self, draft: Draft) -> Draft | None:
+        """Without the last request or any claim, and with the plainest mentions."""
+        specs = [_unworded(part.spec) for part in draft.parts[: max(len(draft.parts) - 1, 1)]]
+        for spec in specs:
+            spec.pop("claim", None)
+        with suppress(Discarded):
+            return self.grower.rebuilt(draft, draft.states[0], specs, wish=0)
+        return None
+
+    def harder(self, draft: Draft) -> Draft | None:
+        """With the deepest mentions, a look-alike, and one more request that interacts."""
+        with suppress(Discarded):
+            other = self.planted(
+                self.grower.rebuilt(
+                    draft, draft.states[0], [_unworded(p.spec) for p in draft.parts], wish=3
+                )
+            )
+            room = len(other.parts) < max(self.plan.lengths)
+            return (self.grower.grow(other, False, True, True) if room else None) or other
+        return None
+
+    def finish(self, draft: Draft, shift: int, *tags: str) -> Task | None:
+        """`shift` varies the greeting, since twins may otherwise read exactly alike."""
+        task = assemble(draft, self.layout, self.courtesy + 2 * shift, self.recipe.test, tags)
+        task = with_conversation(draft, task, self.recipe.conversation, Random(self.layout))
+        verdict = audit(self.context, task, draft.refusals)
+        self.candidate.played += verdict.played
+        if verdict.fault:
+            self.candidate.misgraded[verdict.fault] += 1
+            return None
+        return replace(task, tags=sorted([*task.tags, *shortcuts(draft, task, self.survey)]))
+
+    def keep(self, draft: Draft, task: Task, base: Task | None = None) -> None:
+        if base:
+            task = replace(task, origin=task.origin | {"of": base.id})
+        self.candidate.family.append(profile(draft, task))
+
+
+def _unworded(spec: Spec) -> Spec:
+    other = spec.copy()
+    other.pop("mentions", None)
+    return other

@@ -1,0 +1,120 @@
+"""Generating tasks in rounds. Each round's plan follows from the tasks kept so far."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+
+from envgen.errors import EnvgenError, UsageError, suggest
+from envgen.parallel.pool import Workers, pool
+from envgen.progress import bar
+from envgen.tasks.context import Context
+from envgen.tasks.mix.composer import Candidate, Composer
+from envgen.tasks.mix.growth import RoundPlan
+from envgen.tasks.mix.quota import CROWDED, Quota
+from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.requests.stats import Survey
+
+MAX_MISGRADED = 0.05
+_CHUNK = 8
+_FIRST_ROUND, _FULL_ROUND = 48, 512
+_ROUNDS = 64  # at most this many full ones, so that a large order can fill a cluster
+_STALL = 300  # candidates over which the yield is judged
+
+
+class Generation:
+    def __init__(self, context: Context, survey: Survey, recipe: Recipe, wanted: int) -> None:
+        program = context.program
+        for kind, given, known in (
+            ("request", recipe.requests, program.scripts),
+            ("rule", recipe.rules, program.rules),
+        ):
+            for name in given.keys() - known.keys():
+                raise UsageError(
+                    f'The recipe names the {kind} "{name}", which {program.service.name} lacks. '
+                    f"{suggest(name, known)}"
+                )
+        self.composer = Composer(context, survey, recipe)
+        self.quota = Quota(recipe, survey, wanted)
+        self.candidates = 0
+        self.discards: Counter[str] = Counter()
+        self.dropped: Counter[str] = Counter()
+        self.played: Counter[str] = Counter()
+        self.misgraded: Counter[str] = Counter()
+
+    def lines(self, workers: Workers = 1) -> Iterator[str]:
+        """The lines of `tasks.jsonl`. They do not depend on the number of workers."""
+        quota, tally = self.quota, self.quota.tally
+        if not quota.requests:
+            raise EnvgenError(
+                "No request yields a task. Run `envgen check` on the blueprint to see why."
+            )
+        mark, composer = (0, 0), self.composer
+        work = partial(_compose, composer.survey, composer.recipe)
+        with (
+            pool(work, composer.context, workers, small=quota.wanted <= 50) as run,
+            bar("Generating", quota.wanted) as advance,
+        ):
+            while tally.tasks < quota.wanted:
+                size = min(
+                    max(self.candidates, _FIRST_ROUND),
+                    max(_FULL_ROUND, quota.wanted // _ROUNDS),
+                    max(quota.wanted - tally.tasks, 2 * _CHUNK),
+                )
+                plan, numbers = quota.plan(), range(self.candidates, self.candidates + size)
+                chunks = [(plan, numbers[at : at + _CHUNK]) for at in range(0, size, _CHUNK)]
+                crowded = self.dropped[CROWDED]
+                for candidate in chain.from_iterable(run(chunks)):
+                    if self._keeps(candidate):
+                        advance(len(candidate.family))
+                        yield from (task.line for task in candidate.family)
+                    if tally.tasks == quota.wanted:
+                        break
+                self._check_audit()
+                if self.dropped[CROWDED] - crowded > size / 3:
+                    quota.slack *= 1.1
+                if self.candidates - mark[0] >= _STALL:
+                    rate = (tally.tasks - mark[1]) / (self.candidates - mark[0])
+                    mark = self.candidates, tally.tasks
+                    if rate < 0.01 and not quota.capped:
+                        break
+                    quota.capped &= rate >= 0.15
+        if not tally.tasks:
+            raise EnvgenError(f"No task could be made. Mostly {self.main_cause()}.")
+
+    def main_cause(self) -> str:
+        return (self.dropped or self.misgraded or self.discards).most_common(1)[0][0]
+
+    def _keeps(self, candidate: Candidate) -> bool:
+        self.candidates += 1
+        self.discards.update(candidate.discards)
+        self.played.update(candidate.played)
+        self.misgraded.update(candidate.misgraded)
+        if not candidate.family:
+            return False
+        if refusal := self.quota.refusal(candidate):
+            self.dropped[refusal] += len(candidate.family)
+            return False
+        for task in candidate.family:
+            self.quota.tally.add(task)
+        return True
+
+    def _check_audit(self) -> None:
+        bad = self.misgraded.total()
+        if bad > max(MAX_MISGRADED * self.candidates, 5):
+            causes = "\n".join(
+                f"  {count} times, {fault}" for fault, count in self.misgraded.most_common(5)
+            )
+            raise EnvgenError(
+                f"The audit found {bad} of {self.candidates} tasks misgraded, which is a fault of "
+                "the "
+                f"blueprint or of the grader. No pack was written.\n{causes}\n"
+                "An argument that leaves no trace in the data must be a Note, or be removed."
+            )
+
+
+def _compose(
+    survey: Survey, recipe: Recipe, context: Context, chunk: tuple[RoundPlan, range]
+) -> list[Candidate]:
+    composer = Composer(context, survey, recipe)
+    return [composer.compose(chunk[0], number) for number in chunk[1]]

@@ -1,0 +1,171 @@
+"""Growing a task request by request, along the tool graph."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Discarded, Stop
+from envgen.engine.state import State
+from envgen.engine.values import Row
+from envgen.grading.changes import diff
+from envgen.tasks.context import Context
+from envgen.tasks.draft import Draft, Part, Spec
+from envgen.tasks.requests.coherence import Intent
+from envgen.tasks.requests.stats import Survey, cause
+from envgen.tasks.scenario.boundaries import both_sides, shifted, sound
+
+_TRIES = 14
+_INSISTING = 10  # tries during which a wish for a decline or an interaction holds
+_AGAIN = 0.2  # the weight of a request that the task already has
+_STAYING = 0.02  # the weight of one that would keep a fused pack's task within a single service
+_SPANNING = ("", "bridge")
+
+
+@dataclass(frozen=True)
+class RoundPlan:
+    """What one round of generation aims at. The dicts hold weights, and the floats chances."""
+
+    requests: dict[str, float]
+    rules: dict[str, float]
+    lengths: dict[int, float]
+    depths: dict[int, float]
+    declined: float
+    interacting: float
+
+
+class Grower:
+    def __init__(
+        self, context: Context, survey: Survey, plan: RoundPlan, claims: float, random: Random
+    ) -> None:
+        self.context, self.survey, self.plan, self.claims, self.random = (
+            context,
+            survey,
+            plan,
+            claims,
+            random,
+        )
+        self.discards: Counter[str] = Counter()
+
+    def start(self, user: Row, state: State, introduction: list[int] | None = None) -> Draft:
+        setup = diff(self.context.untouched, state, graded=False)
+        return Draft(
+            self.context, user, setup, self.random if introduction is None else introduction
+        )
+
+    def depth(self) -> int:
+        return self.random.choices(list(self.plan.depths), list(self.plan.depths.values()))[0]
+
+    def add(self, draft: Draft, intent: Intent, like: Spec | None = None) -> Part:
+        return draft.add(
+            intent, like, self.random, self.depth(), self.random.random() < self.claims
+        )
+
+    def rebuilt(
+        self, draft: Draft, state: State, specs: list[Spec] | None = None, wish: int | None = None
+    ) -> Draft:
+        """The same requests from another starting state, or other specs from the same."""
+        other = self.start(draft.user, state, draft.introduced)
+        for at, spec in enumerate([part.spec for part in draft.parts] if specs is None else specs):
+            part = other.replay(spec, self.random, self.depth() if wish is None else wish)
+            old = draft.parts[at]
+            if spec["draws"] == old.spec["draws"] and part.handling.broken == old.handling.broken:
+                part.tags |= old.tags & {"close_call", "exemption"}
+        return other
+
+    def weights(
+        self, draft: Draft, single: bool, decline: bool, interact: bool
+    ) -> dict[str, float]:
+        requests = self.context.program.blueprint.requests
+        present = [part.intent.name for part in draft.parts]
+        weights = {
+            name: weight * _AGAIN ** present.count(name)
+            for name, weight in self.plan.requests.items()
+            if weight and (single or not requests[name].alone)
+        }
+        service_of = self.context.program.blueprint.service_of
+        if len(services := set(map(service_of, present))) == 1 and services.isdisjoint(_SPANNING):
+            weights = {
+                n: w * (_STAYING if service_of(n) in services else 1) for n, w in weights.items()
+            }
+        wanted = weights
+        if decline:
+            yields = self.survey.requests
+            taken = {rule for part in draft.parts for rule in part.handling.broken}
+            wanted = {
+                n: w * sum(self.plan.rules.get(r, 0) for r in yields[n].users if r not in taken)
+                for n, w in weights.items()
+            }
+        elif interact:
+            following = {
+                n
+                for p in draft.parts
+                if p.handling.changed
+                for n in self.context.followers(p.intent.name)
+            }
+            wanted = {name: weight for name, weight in weights.items() if name in following}
+        return wanted if any(wanted.values()) else weights
+
+    def grow(self, draft: Draft, single: bool, last: bool, interact: bool) -> Draft | None:
+        """The draft with one more request, or None if this user has nothing more to ask."""
+        decline = self.random.random() < self.plan.declined
+        interact = interact and any(part.handling.changed for part in draft.parts)
+        touched = {row for part in draft.parts for row in part.intent.edits}
+        for attempt in range(_TRIES):
+            insisting = attempt < _INSISTING
+            if attempt in (0, _INSISTING):
+                weights = self.weights(
+                    draft, single, decline and insisting and not interact, interact and insisting
+                )
+            if not weights:
+                break
+            dice = Dice(self.random)
+            dice.favoured = touched if interact else ()
+            try:
+                intent = draft.intend(
+                    self.random.choices(list(weights), list(weights.values()))[0], dice
+                )
+                if intent.handling.ends and not last:
+                    continue
+                if insisting and interact:
+                    if not draft.interacts(intent, draft.alone(intent)):
+                        if tipped := self.tipped(draft, intent):
+                            return tipped
+                        continue
+                elif insisting and bool(intent.handling.declined) != decline:
+                    continue
+                self.add(draft, intent)
+                return draft
+            except Stop as stop:
+                self.discard(stop)
+        return None
+
+    def discard(self, stop: Stop) -> None:
+        crashed = "" if isinstance(stop, Discarded) else "a crash: "
+        self.discards[crashed + cause(stop)] += 1
+
+    def tipped(self, draft: Draft, intent: Intent) -> Draft | None:
+        """Starts a balance or a count where the earlier requests tip it over a rule's limit."""
+        start, state, context = draft.states[0], draft.state, self.context
+        cells = {cell for part in draft.parts for cell in part.intent.cells}
+        for rule in self.survey.requests[intent.name].limits:
+            for fact, scale, (kept, broken) in both_sides(
+                context, intent.drawn, intent.handling, state, rule, self.random, cells
+            ):
+                if start.values(fact[0]) is None or start.get(*fact) is None:
+                    continue
+                moved = state.get(*fact) - start.get(*fact)
+                # Just on the side to which they move it, so that it starts on the other.
+                by = kept if (kept > broken) == (moved > moved * 0) else broken
+                begin = shifted(start, fact, scale, by)
+                if scale.low <= begin.get(*fact) <= scale.high and sound(
+                    context, start, begin, fact[0]
+                ):
+                    with suppress(Discarded):
+                        other = self.rebuilt(draft, begin)
+                        again = other.intend(intent.name, Dice(None, intent.drawn.dice.tape))
+                        if other.interacts(again, other.alone(again)):
+                            self.add(other, again).tags.add("close_call")
+                            return other
+        return None

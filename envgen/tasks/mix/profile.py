@@ -1,0 +1,131 @@
+"""What balancing and `quality.json` need to know of a task, without the task itself."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.run import Query
+from envgen.engine.values import rows_in
+from envgen.episode.episode import Episode
+from envgen.grading.task import Task
+from envgen.tasks.draft import Draft
+from envgen.tasks.requests.stats import Survey
+
+Edge = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Profile:
+    line: str
+    prompt: bytes
+    content: bytes  # equal for tasks that differ only in their words
+    sequence: bytes  # of the solution's tool names
+    split: str
+    requests: list[str]
+    tags: list[str]
+    calls: int
+    difficulty: float
+    declined: list[list[str]]  # for each request that is, the rules that it breaks
+    depths: list[int]
+    tools: list[str]
+    rules: list[str]  # checked
+    edges: list[Edge]
+
+
+def _digest(value: object) -> bytes:
+    return blake2b(json.dumps(value).encode(), digest_size=10).digest()
+
+
+def profile(draft: Draft, task: Task) -> Profile:
+    names = [step["name"] for step in task.solution]
+    handlings = [part.handling for part in draft.parts]
+    steps = [step for handling in handlings for step in handling.steps]
+    expected, refused = task.expected, [call for _, call in draft.refusals]
+    return Profile(
+        line=task.line(),
+        prompt=_digest(" ".join(task.prompt.casefold().split())),
+        content=_digest(
+            [
+                task.user,
+                task.setup,
+                sorted(task.requests),
+                expected["changes"],
+                expected["answers"],
+                refused,
+            ]
+        ),
+        sequence=_digest(names),
+        split=task.split,
+        requests=task.requests,
+        tags=task.tags,
+        calls=len(names),
+        difficulty=task.difficulty["score"],
+        declined=[sorted(handling.broken) for handling in handlings if handling.declined],
+        depths=[
+            min(ref.depth, 2)
+            for part in draft.parts
+            for ref in part.wording.refs
+            if ref.kind != "me"
+        ],
+        tools=sorted(set(names)),
+        rules=sorted({check.rule for step in steps for check in step.outcome.run.checks}),
+        edges=sorted(set(_edges(draft))),
+    )
+
+
+def _edges(draft: Draft) -> Iterator[Edge]:
+    """Where one call gave the id that a later one took, or wrote a row that a later one used."""
+    looks = draft.planner.known.looks
+    for at, look in enumerate(looks):
+        for earlier in looks[:at] if look.given else ():
+            if not earlier.ids.isdisjoint(look.given):
+                yield earlier.calls[0]["name"], look.calls[0]["name"], "provides"
+    steps = [step for part in draft.parts for step in part.handling.steps]
+    for at, step in enumerate(steps):
+        run = step.outcome.run
+        used = {
+            *run.before,
+            *rows_in(list(step.arguments.values())),
+            *(r[0] for r in run.reads if not isinstance(r, Query)),
+        }
+        tables = {read.table for read in run.reads if isinstance(read, Query)}
+        for first in steps[:at]:
+            if not first.refused and any(
+                row in used or row.table in tables for row in first.outcome.run.before
+            ):
+                yield first.tool.name, step.tool.name, "affects"
+
+
+def shortcuts(draft: Draft, task: Task, survey: Survey) -> list[str]:
+    """Tags for what can be had without thought."""
+    guessable = [
+        survey.requests[key].guessable(value) for key, value in task.expected["answers"].items()
+    ]
+    found = ["guessable"] * any(guessable)
+    found += ["telltale"] * any(
+        survey.requests[p.intent.name].telltale and p.handling.declined for p in draft.parts
+    )
+    return found + ["blind"] * (all(guessable) and _solved_blind(draft, task))
+
+
+def _solved_blind(draft: Draft, task: Task) -> bool:
+    """Plays an agent that looks nothing up, and guesses every rule and every value right.
+
+    All that it cannot guess is an id, which must be in the messages or a write's result.
+    """
+    episode = Episode(draft.context.environment, task)
+    seen = json.dumps(episode.messages, ensure_ascii=False)
+    for part in draft.parts:
+        for step in part.handling.steps:
+            if not step.refused and not episode.read_only(step.tool.name):
+                if not all(row.id in seen for row in rows_in(list(step.arguments.values()))):
+                    return False
+                seen += json.dumps(
+                    episode.call(step.tool.name, step.call["arguments"]).value, ensure_ascii=False
+                )
+    for step_ in task.solution:
+        if step_["name"] == REPORT_TOOL:
+            episode.call(REPORT_TOOL, step_["arguments"])
+    return episode.grade().reward == 1

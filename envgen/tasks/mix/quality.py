@@ -1,0 +1,121 @@
+"""`quality.json`: what was tried, discarded and audited, and what the tasks cover."""
+
+from collections import Counter
+from typing import Any
+
+from envgen.blueprint.problems import Problem
+from envgen.tasks.mix.generation import Generation
+
+
+def _ranked(counts: Counter[Any]) -> dict[str, int]:
+    return {str(k): n for k, n in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))}
+
+
+def _ordered(counts: Counter[Any]) -> dict[str, int]:
+    return {str(key): count for key, count in sorted(counts.items())}
+
+
+def _deciles(counts: Counter[float]) -> list[float]:
+    """The least value, the greatest, and the nine that cut the rest into tenths."""
+    values = sorted(counts.elements())
+    return [values[(len(values) - 1) * tenth // 10] for tenth in range(11)]
+
+
+def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
+    context, survey, quota = (
+        generation.composer.context,
+        generation.composer.survey,
+        generation.quota,
+    )
+    program, tally = context.program, quota.tally
+    edges = set(context.graph.graph.edges(keys=True))
+    several, short = tally.tasks - tally.lengths[1], tally.tasks < quota.wanted
+    guidance = set(program.rules) - {
+        rule.lower() for t in program.tools for rule in program.analysis.total(t).rules
+    }
+    return {
+        "tasks": tally.tasks,
+        "wanted": quota.wanted,
+        "shortfall": f"new tasks ran out: mostly {generation.main_cause()}" if short else None,
+        "candidates": generation.candidates,
+        "splits": _ordered(tally.splits),
+        "mix": {
+            "requests": {name: tally.requests[name] for name in program.scripts},
+            "lengths": _ordered(tally.lengths),
+            "calls": _ordered(tally.calls),
+            "mention_depths": _ordered(tally.depths),
+            "tags": _ranked(tally.tags),
+            "difficulty_deciles": _deciles(tally.difficulties),
+            "declined_share": round(tally.declined / tally.asked, 4),
+            "interacting_share": round(tally.tags["interaction"] / several, 4) if several else 0,
+            "tool_sequences": len(tally.sequences),
+            "caps_held": quota.capped,
+        },
+        "coverage": {
+            "tools": {name: tally.tools[name] for name in program.tools},
+            "edges": {
+                kind: {
+                    "used": sum(e[2] == kind for e in edges & tally.edges),
+                    "of": sum(e[2] == kind for e in edges),
+                }
+                for kind in ("provides", "affects")
+            },
+            "rules": {
+                rule: {
+                    "kind": "guidance"
+                    if rule in guidance
+                    else "enforced"
+                    if rule in program.enforced
+                    else "unenforced",
+                    "breakable": rule in survey.deciders,
+                    "checked": tally.checked[rule],
+                    "broken": tally.broken[rule],
+                    "only_reason": tally.sole[rule],
+                }
+                for rule in program.rules
+            },
+        },
+        "blind_agent_score": round(tally.tags["blind"] / tally.tasks, 4),
+        "discarded_draws": _ranked(generation.discards),
+        "dropped_tasks": _ranked(generation.dropped),
+        "audit": {
+            "variants": _ranked(generation.played),
+            "misgraded": _ranked(generation.misgraded),
+        },
+        "warnings": [f"line {p.line}: {p.message}" for p in problems if p.severity == "warning"],
+    }
+
+
+def summary(report: dict[str, Any]) -> list[str]:
+    """A few lines for the terminal."""
+    mix, coverage, audit = report["mix"], report["coverage"], report["audit"]
+    tools, edges = coverage["tools"], coverage["edges"].values()
+    checked = [rule for rule in coverage["rules"].values() if rule["kind"] != "guidance"]
+    calls, discards = list(mix["calls"]), report["discarded_draws"]
+    splits = ", ".join(f"{count} {split}" for split, count in reversed(report["splits"].items()))
+    lines = [
+        f"tasks      {splits}; "
+        f"{calls[0]} to {calls[-1]} calls; {mix['declined_share']:.0%} of requests declined",
+        f"coverage   {sum(map(bool, tools.values()))} of {len(tools)} tools, "
+        f"{sum(e['used'] for e in edges)} of {sum(e['of'] for e in edges)} graph edges, "
+        f"{sum(bool(rule['broken']) for rule in checked)} of {len(checked)} checked rules broken",
+        f"audit      {sum(audit['variants'].values()):,} episodes played; "
+        f"{sum(audit['misgraded'].values())} tasks dropped as misgraded",
+        "shortcuts  an agent that looks nothing up scores at most "
+        f"{report['blind_agent_score']:.1%}",
+    ]
+    if discards:
+        lines.append(
+            f"discards   {sum(discards.values()):,} draws; most often, {next(iter(discards))}"
+        )
+    if crashes := [cause for cause in discards if cause.startswith("a crash")]:
+        lines.append(f"warning    some draws ended in {crashes[0]}")
+    if not mix["caps_held"]:
+        lines.append("warning    the recipe's caps were lifted, since too few tasks met them")
+    if report["shortfall"]:
+        lines.append(
+            f"warning    only {report['tasks']} of {report['wanted']} tasks, as "
+            f"{report['shortfall']}. "
+            "Raise --scale, or add requests."
+        )
+    return lines

@@ -1,0 +1,174 @@
+"""Balance: which candidates are kept, and what the next round should aim at."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import TypeVar
+
+from envgen.tasks.mix.composer import Candidate
+from envgen.tasks.mix.growth import RoundPlan
+from envgen.tasks.mix.profile import Edge, Profile
+from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.requests.stats import Survey
+
+K = TypeVar("K")
+CAPPED_TAGS = ("blind", "guessable", "telltale", "revealed")
+CROWDED = "the cap on one request was reached"
+_SMALLEST_BASE = 30  # caps are shares, which mean nothing of the first few tasks
+
+
+class Tally:
+    """Counts over the tasks that were kept."""
+
+    def __init__(self) -> None:
+        self.tasks = 0
+        self.declined = 0
+        self.prompts: set[bytes] = set()
+        self.contents: set[bytes] = set()
+        self.sequences: set[bytes] = set()
+        self.edges: set[Edge] = set()
+        self.splits: Counter[str] = Counter()
+        self.requests: Counter[str] = Counter()  # tasks that have it, as with the next five
+        self.tags: Counter[str] = Counter()
+        self.tools: Counter[str] = Counter()
+        self.checked: Counter[str] = Counter()
+        self.broken: Counter[str] = Counter()
+        self.sole: Counter[str] = Counter()  # the only reason for a decline
+        self.lengths: Counter[int] = Counter()
+        self.depths: Counter[int] = Counter()
+        self.calls: Counter[int] = Counter()
+        self.difficulties: Counter[float] = Counter()
+
+    @property
+    def asked(self) -> int:
+        return sum(length * count for length, count in self.lengths.items())
+
+    def add(self, task: Profile) -> None:
+        self.tasks += 1
+        self.declined += len(task.declined)
+        self.prompts.add(task.prompt)
+        self.contents.add(task.content)
+        self.sequences.add(task.sequence)
+        self.edges.update(task.edges)
+        self.splits[task.split] += 1
+        self.requests.update(set(task.requests))
+        self.tags.update(task.tags)
+        self.tools.update(task.tools)
+        self.checked.update(task.rules)
+        self.broken.update(rule for rules in task.declined for rule in rules)
+        self.sole.update(rules[0] for rules in task.declined if len(rules) == 1)
+        self.lengths[len(task.requests)] += 1
+        self.depths.update(task.depths)
+        self.calls[task.calls] += 1
+        self.difficulties[task.difficulty] += 1
+
+
+class Quota:
+    def __init__(self, recipe: Recipe, survey: Survey, wanted: int) -> None:
+        self.recipe, self.wanted = recipe, wanted
+        self.tally = Tally()
+        self.capped = True
+        self.slack = 1.0  # widens the cap on one request, where there are too few others
+        self.requests = {
+            name: weight
+            for name, usual in survey.weights.items()
+            if (weight := recipe.requests.get(name, usual))
+        }
+        self.rules = {rule: recipe.rules.get(rule, 1) for rule in survey.deciders}
+        self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting
+        self._last = (0, 0)
+        # What tends to earn each capped tag, and how far it is being held back.
+        telltale = {name for name in self.requests if survey.requests[name].telltale}
+        self._earners = {
+            "telltale": telltale
+            | {r for r, names in survey.deciders.items() if telltale.issuperset(names)},
+            "guessable": {name for name in self.requests if survey.requests[name].mostly_guessable},
+            "revealed": survey.enforced,
+        }
+        self._restraint = dict.fromkeys(self._earners, 1.0)
+
+    def request_cap(self, name: str) -> float:
+        """The recipe's cap, unless few requests, or this one's weight, put it out of reach."""
+        lengths = self.recipe.lengths
+        mean = sum(length * weight for length, weight in lengths.items()) / sum(lengths.values())
+        return self.slack * max(
+            self.recipe.caps.request,
+            1.25 * mean * self.requests[name] / sum(self.requests.values()),
+        )
+
+    def refusal(self, candidate: Candidate) -> str | None:
+        """Why a candidate is not kept, if it is not."""
+        tally, family = self.tally, candidate.family
+        prompts = {task.prompt for task in family}
+        if (
+            len(prompts) < len(family)
+            or prompts & tally.prompts
+            or any(t.content in tally.contents for t in family)
+        ):
+            return "it duplicates another task"
+        if tally.tasks + len(family) > self.wanted:
+            return "there were enough tasks"
+        base = max(tally.tasks + len(family), min(_SMALLEST_BASE, self.wanted))
+        for trap, floor in self.recipe.floors.items():
+            more = sum(trap not in task.tags for task in family)
+            if more and tally.tasks - tally.tags[trap] + more > (1 - floor) * base:
+                return f"there were too few {trap} tasks"
+        for tag in CAPPED_TAGS if self.capped else ():
+            more = sum(tag in task.tags for task in family)
+            if more and tally.tags[tag] + more > getattr(self.recipe.caps, tag) * base:
+                return f"the cap on {tag} tasks was reached"
+        for name, more in (
+            Counter(n for task in family for n in set(task.requests)).items() if self.capped else ()
+        ):
+            if tally.requests[name] + more > self.request_cap(name) * base + _leeway(
+                base, self.wanted
+            ):
+                return CROWDED
+        return None
+
+    def plan(self) -> RoundPlan:
+        """Leans towards whatever is behind its quota. Each call moves the controls a step."""
+        tally, recipe = self.tally, self.recipe
+        asked, declined = tally.asked - self._last[0], tally.declined - self._last[1]
+        self._last = tally.asked, tally.declined
+        if asked:
+            behind = (recipe.declined - declined / asked) + (
+                recipe.declined - tally.declined / tally.asked
+            )
+            self._declined = min(max(self._declined + 0.6 * behind, 0), 1)
+        if several := tally.tasks - tally.lengths[1]:
+            behind = recipe.interacting - tally.tags["interaction"] / several
+            self._interacting = min(max(self._interacting + behind, 0), 1)
+        for tag, factor in self._restraint.items():
+            full = tally.tags[tag] > 0.85 * getattr(recipe.caps, tag) * tally.tasks
+            self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
+        return RoundPlan(
+            requests=self._restrained(_leaning(self.requests, tally.requests)),
+            rules=self._restrained(_leaning(self.rules, tally.sole)),
+            lengths=_leaning(recipe.lengths, tally.lengths),
+            depths=_leaning(recipe.depths, tally.depths),
+            declined=self._declined,
+            interacting=self._interacting,
+        )
+
+    def _restrained(self, weights: dict[str, float]) -> dict[str, float]:
+        return {
+            name: weight
+            * math.prod(f for tag, f in self._restraint.items() if name in self._earners[tag])
+            for name, weight in weights.items()
+        }
+
+
+def _leeway(kept: int, wanted: int) -> float:
+    """Room for chance, which is gone by the end."""
+    return 1 + 0.5 * math.sqrt(kept) * (1 - kept / wanted)
+
+
+def _leaning(targets: Mapping[K, float], counts: Counter[K]) -> dict[K, float]:
+    """Each weight, raised by how far its count is behind. One that cannot catch up is held back."""
+    whole, total = sum(targets.values()) or 1, sum(counts[key] for key in targets)
+    weights = {}
+    for key, weight in targets.items():
+        behind = (weight / whole * total + 3) / (counts[key] + 3)
+        weights[key] = round(weight * min(max(behind * behind, 0.15), 5), 6)
+    return weights

@@ -1,0 +1,131 @@
+"""Recipes: the mix of tasks, as validated YAML. `recipes/default.yaml` explains each setting."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from envgen.errors import EnvgenError, UsageError, suggest
+from envgen.files import read_text
+from envgen.resources import bundled
+from envgen.tasks.wording.message import MAX_REQUESTS
+
+MAX_BYTES = 100_000
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+Size = Annotated[int, Field(ge=1, le=100)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Caps(Settings):
+    request: Share
+    blind: Share
+    guessable: Share
+    telltale: Share
+    revealed: Share
+
+
+class Conversation(Settings):
+    withheld: Share
+    corrected: Share
+    revised: Share
+    events: Share
+
+
+class Design(Settings):
+    entities: Size
+    tools: Size
+    rules: Size
+    requests: Size
+
+
+class Curriculum(Settings):
+    levels: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)]
+    gap: Share
+    window: Annotated[int, Field(ge=1)]
+
+
+class Filter(Settings):
+    band: tuple[Share, Share]
+    samples: Annotated[int, Field(ge=1, le=128)]
+    judges: Annotated[int, Field(ge=0, le=15)]
+    top: Annotated[float, Field(gt=0, le=1)]
+    hints: bool
+
+    @field_validator("band")
+    @classmethod
+    def _in_order(cls, band: tuple[float, float]) -> tuple[float, float]:
+        if band[0] > band[1]:
+            raise ValueError("should give the lower rate first")
+        return band
+
+
+class Recipe(Settings):
+    lengths: dict[Annotated[int, Field(ge=1, le=MAX_REQUESTS)], Weight]
+    depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
+    declined: Share
+    interacting: Share
+    close_calls: Share
+    twins: Share
+    look_alikes: Share
+    claims: Share
+    variants: Share
+    test: Share
+    caps: Caps
+    floors: dict[Literal["close_call", "interaction", "false_claim"], Share]
+    conversation: Conversation
+    requests: dict[str, Weight]
+    rules: dict[str, Weight]
+    design: Design
+    curriculum: Curriculum
+    filter: Filter
+
+    @field_validator("lengths", "depths")
+    @classmethod
+    def _some_weight(cls, weights: dict[int, float]) -> dict[int, float]:
+        if not any(weights.values()):
+            raise ValueError("needs a weight above 0")
+        return {key: weight for key, weight in sorted(weights.items()) if weight}
+
+
+def load_recipe(name: str = "default") -> Recipe:
+    """A built-in recipe or a YAML file, laid over the default."""
+    known = {path.stem: path for path in sorted(bundled("recipes").glob("*.yaml"))}
+    path = known[name] if name in known and not Path(name).is_file() else Path(name)
+    if not path.exists():
+        raise UsageError(
+            f'"{name}" is neither a file nor a built-in recipe. {suggest(name, known)}'
+        )
+    base = _read(known["default"])
+    settings = dict(base)
+    for key, value in _read(path).items():
+        section = getattr(Recipe.model_fields.get(key), "annotation", None)
+        nested = (
+            isinstance(section, type) and issubclass(section, Settings) and isinstance(value, dict)
+        )
+        settings[key] = base[key] | value if nested else value
+    try:
+        return Recipe.model_validate(settings)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors()[:10]:
+            *outer, last = map(str, fault["loc"])
+            message = fault["msg"].removeprefix("Value error, ").removeprefix("Input ") + "."
+            if fault["type"] == "extra_forbidden":
+                message = f"is not a setting. {suggest(last, base[outer[0]] if outer else base)}"
+            faults.append(f"{path}: {'.'.join([*outer, last]).removesuffix('.[key]')} {message}")
+        raise EnvgenError("\n".join(faults)) from None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(read_text(path, MAX_BYTES))
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise EnvgenError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(settings, dict | None):
+        raise EnvgenError(f"{path} should hold settings such as `declined: 0.2`, one a line.")
+    return settings or {}

@@ -1,0 +1,156 @@
+"""Whether one person could mean a request after those that they have already made."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from envgen.engine.run import Discarded, Fact, Query
+from envgen.engine.state import State
+from envgen.engine.values import Row, Values, parts, rows_in
+from envgen.lazy import lazy
+from envgen.tasks.requests.handling import Draw, Handling
+
+# A blueprint has no way to say that a status is final, so this goes by the usual words.
+_CLOSING = re.compile(
+    r"cancel|close|void|withdr|delet|revok|terminat|remov|releas|return|refund|archiv|inactiv|deactiv|ended|lapsed|retired",
+    re.IGNORECASE,
+)
+_LIVING = re.compile(r"(is_)?(active|open|enabled|live|valid)$")
+
+
+@dataclass
+class Intent:
+    """What a request is about and would change, whether or not the policy lets it."""
+
+    drawn: Draw
+    handling: Handling
+    state: State
+
+    @property
+    def name(self) -> str:
+        return self.drawn.script.request.name
+
+    @lazy
+    def subjects(self) -> list[Row]:
+        rows = rows_in(list(self.drawn.locals.values()))
+        return [row for row in dict.fromkeys(rows) if row is not self.drawn.user]
+
+    @lazy
+    def edits(self) -> dict[Row, tuple[Values | None, Values | None]]:
+        found: dict[Row, tuple[Values | None, Values | None]] = {}
+        for step in self.handling.steps:
+            for row, (old, new) in step.edits.items():
+                found[row] = found.get(row, (old, new))[0], new
+        return found
+
+    @lazy
+    def cells(self) -> dict[Fact, tuple[object, object]]:
+        return {
+            (row, position): (old[position], new[position])
+            for row, (old, new) in self.edits.items()
+            if old and new
+            for position in range(len(old))
+            if old[position] != new[position]
+        }
+
+    @lazy
+    def closed(self) -> set[Row]:
+        rows = {row for row, (_, new) in self.edits.items() if new is None}
+        for (row, position), (old, new) in self.cells.items():
+            field = row.table.fields[position]
+            if field.type.bare.kind == "Literal":
+                ends: object = _CLOSING.search(str(new))
+            else:
+                ends = (
+                    _LIVING.match(field.name)
+                    if new is False
+                    else not old and not _counts(new) and _CLOSING.search(field.name)
+                )
+            rows.update([row] if ends else [])
+        return rows
+
+    @lazy
+    def concerns(self) -> set[Row]:
+        """Its subjects and the rows that it changes, with the rows that they belong to."""
+        state, rows = self.handling.state, set()
+        for row in [*self.subjects, *self.edits]:
+            for step in row.table.shape.owner:
+                rows.add(row)
+                row = state.get(row, row.table.position[step])
+                if row is None:
+                    break
+            rows.add(row)
+        return rows | {self.drawn.user}
+
+    def sets(self, value: object) -> bool:
+        """Whether a value is one that its calls give outright."""
+        given = [part for step in self.handling.steps for part in parts(step.arguments)]
+        return any(type(part) is type(value) and part == value for part in given)
+
+    @lazy
+    def targets(self) -> set[tuple[object, ...]]:
+        """Each write tool that it calls, with the rows that it calls it on."""
+        writers = self.state.world.program.writers
+        steps = [step for step in self.handling.steps if step.tool.name in writers]
+        return {
+            (s.tool.name, *rows) for s in steps if (rows := rows_in(list(s.arguments.values())))
+        }
+
+
+def _counts(value: object) -> bool:
+    return type(value) in (int, Decimal)
+
+
+def check_coherent(earlier: Sequence[Intent], later: Intent, alone: Handling | None) -> None:
+    """`alone` is how `later` would go without the earlier requests. Raises `Discarded`."""
+    for first in earlier:
+        if fault := _conflict(first, later, alone):
+            raise Discarded(f"it {fault} an earlier request")
+
+
+def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | None:
+    if first.handling.ends or first.drawn.script.request.alone or later.drawn.script.request.alone:
+        return "cannot be joined with"
+    if first.handling.broken & later.handling.broken:
+        return "is declined under the same rule as"
+    if first.targets & later.targets:
+        return "repeats"
+    if first.name == later.name and (
+        later.drawn.script.request.answer or set(first.subjects) >= set(later.subjects)
+    ):
+        return "repeats"
+    if first.closed & later.concerns or later.closed & first.concerns:
+        return "contradicts"
+    for cell, (old, new) in later.cells.items():
+        row = cell[0]
+        # A count or a list can be built on. Anything else that is set again was set in vain.
+        builds = (_counts(new) or _extends(old, new)) and not later.sets(new)
+        if cell in first.cells:
+            shared = later.state.owner(row) is None and not (
+                row in first.subjects and row in later.subjects
+            )
+            regardless = alone is not None and alone.changed and alone.state.get(*cell) == new
+            if _counts(new) and (regardless or new == first.cells[cell][0]):
+                return "undoes"
+            if not builds and not (shared and not _counts(new) and not later.sets(new)):
+                return "undoes"
+        elif row in first.edits and first.edits[row][0] is None and first.sets(old) and not builds:
+            return "revises"
+    for step in later.handling.steps:
+        for check in step.outcome.run.checks:
+            for read in () if check.held else step.outcome.run.reads[check.start : check.end]:
+                if (
+                    not isinstance(read, Query)
+                    and read in first.cells
+                    and read[0] in later.subjects
+                    and not _counts(first.cells[read][1])
+                ):
+                    return "contradicts"
+    return None
+
+
+def _extends(old: object, new: object) -> bool:
+    if isinstance(old, dict) and isinstance(new, dict):
+        return old.keys() <= new.keys()
+    return isinstance(old, list) and isinstance(new, list) and new[: len(old)] == old

@@ -1,0 +1,142 @@
+"""Trying each request on its own, to learn what it yields and which rules it can break."""
+
+import json
+import re
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Crash, Discarded, Skipped
+from envgen.grading.canonical import key
+from envgen.tasks.assembly import assemble
+from envgen.tasks.audit.variants import audit
+from envgen.tasks.context import Context
+from envgen.tasks.draft import Draft, intend
+from envgen.tasks.requests.coherence import Intent
+from envgen.tasks.requests.handling import handle
+from envgen.tasks.scenario.boundaries import both_sides, has_exemption, shifted
+
+DRAWS = 100
+MAX_DRAWS = 600  # for a request that rarely applies
+TASKS = 6
+_NUDGES = 4
+
+
+@dataclass
+class Yield:
+    """What came of one request's draws."""
+
+    draws: int = 0
+    handled: int = 0
+    tasks: int = 0
+    discards: Counter[str] = field(default_factory=Counter)
+    misgraded: Counter[str] = field(default_factory=Counter)
+    checked: Counter[str] = field(default_factory=Counter)  # by rule, as are the next two
+    broken: Counter[str] = field(default_factory=Counter)
+    users: dict[str, list[str]] = field(default_factory=dict)  # for whom it alone was broken
+    limits: list[str] = field(default_factory=list)  # the rules whose limit a setup can reach
+    answers: Counter[str] = field(default_factory=Counter)
+    crash: tuple[int, str] | None = None  # its line, and what happened
+
+    @property
+    def telltale(self) -> bool:
+        return self.handled >= 10 and max(self.broken.values(), default=0) >= 0.9 * self.handled
+
+    @property
+    def mostly_guessable(self) -> bool:
+        easy = sum(
+            count for text, count in self.answers.items() if self.guessable(json.loads(text))
+        )
+        return 2 * easy > self.answers.total()
+
+    def guessable(self, answer: object) -> bool:
+        if (
+            not answer
+            or isinstance(answer, bool)
+            or (isinstance(answer, str) and not answer.strip("0."))
+        ):
+            return True
+        return self.answers[key(answer)] >= max(0.25 * self.answers.total(), 3)
+
+
+class Survey:
+    def __init__(self, context: Context) -> None:
+        self.requests = {name: _try_request(context, name) for name in context.program.scripts}
+        self.usable = [name for name, found in self.requests.items() if found.tasks]
+        # Unless a recipe says otherwise, a bridge's requests weigh as much as all the others.
+        service_of = context.program.blueprint.service_of
+        bridging = [n for n in self.usable if re.fullmatch(r"bridge\d*", service_of(n))]
+        heavy = max((len(self.usable) - len(bridging)) / max(len(bridging), 1), 1)
+        self.weights = {name: heavy if name in bridging else 1 for name in self.usable}
+        # For each rule, the usable requests that it can decide.
+        self.deciders = {
+            rule: names
+            for rule in context.program.rules
+            if (
+                names := [
+                    n
+                    for n in self.usable
+                    if rule in self.requests[n].users or rule in self.requests[n].limits
+                ]
+            )
+        }
+        self.enforced = context.program.enforced
+        self.exemptions = [rule for rule in self.deciders if has_exemption(context, rule)]
+
+
+def _try_request(context: Context, name: str) -> Yield:
+    found, random = Yield(), Random(f"survey/{context.environment.world.seed}/{name}")
+    built = 0
+    while context.users and found.draws < (
+        DRAWS if found.handled >= 25 and found.tasks else MAX_DRAWS
+    ):
+        user = random.choice(context.users)
+        found.draws += 1
+        try:
+            intent = intend(context, context.untouched, user, name, Dice(random))
+            _count(context, found, intent, random)
+            if found.tasks < TASKS and built < 60:
+                built += 1
+                draft = Draft(context, user, [], random)
+                draft.add(intent, None, random, wish=built % 3)
+                fault = audit(context, assemble(draft, 0, 0, 0), draft.refusals).fault
+                found.misgraded.update([fault] if fault else [])
+                found.tasks += not fault
+        except Discarded as discard:
+            found.discards[cause(discard)] += 1
+        except Crash as crash:
+            if not isinstance(crash, Skipped):
+                found.crash = crash.line, f"for {user.id}, {crash}"
+            break
+    return found
+
+
+def _count(context: Context, found: Yield, intent: Intent, random: Random) -> None:
+    handling, state = intent.handling, context.untouched
+    found.handled += 1
+    found.broken.update(sorted(handling.broken))
+    found.answers.update(map(key, handling.answers.values()))
+    if len(handling.broken) == 1:
+        found.users.setdefault(handling.declined[0][0], []).append(intent.drawn.user.id)
+    for rule in dict.fromkeys(
+        check.rule for step in handling.steps for check in step.outcome.run.checks
+    ):
+        if handling.broken <= {rule}:
+            found.checked[rule] += 1
+            if found.checked[rule] <= _NUDGES and rule not in found.limits:
+                for fact, scale, (_, over) in both_sides(
+                    context, intent.drawn, handling, state, rule, random
+                ):
+                    with suppress(Discarded):
+                        if handle(intent.drawn, shifted(state, fact, scale, over)).broken == {rule}:
+                            found.limits.append(rule)
+                            break
+
+
+def cause(discard: Exception) -> str:
+    """Why a draw was discarded, without the values that would make each cause unique."""
+    text = re.sub(r"[#\w-]*\d[\w.:-]*", "N", str(discard)) if ": " in str(discard) else str(discard)
+    line = getattr(discard, "line", 0)
+    return text[:160].rstrip(".") + (f" (line {line})" if line else "")

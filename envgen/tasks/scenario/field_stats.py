@@ -1,0 +1,140 @@
+"""Regularities of a world that no invariant declares, which a task's setup must not break."""
+
+from collections import Counter
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple
+
+from envgen.engine.state import State
+from envgen.engine.values import Row, Table
+
+TIMES = ("date", "datetime")
+NUMBERS = ("int", "Decimal", "Money")
+_SAMPLE = 400
+
+
+class Scale(NamedTuple):
+    """The values that a field plausibly takes, and the fields that move with it."""
+
+    low: Any
+    high: Any
+    unit: Any
+    companions: tuple[int, ...]
+    listed: bool = False  # a catalogue's figure, which is implausible far from where it is
+
+
+def _moment(value: Any) -> Any:
+    return datetime.combine(value, time()) if type(value) is date else value
+
+
+def _sign(first: Any, second: Any) -> int:
+    first, second = _moment(first), _moment(second)
+    return int(first > second) - int(first < second)
+
+
+class FieldStats:
+    def __init__(self, untouched: State) -> None:
+        self.state = untouched
+        self.program = untouched.world.program
+        self.sample = cache(self._sample)
+        self.values = cache(self._values)
+        self.scale = cache(self._scale)
+        self.signs = cache(self._signs)
+        self.distinct = cache(self._distinct)
+
+    def _sample(self, table: Table) -> list[Row]:
+        rows = self.state.select(table)
+        return rows[:: len(rows) // _SAMPLE + 1]
+
+    def _values(self, table: Table, position: int) -> list[Any]:
+        """A scalar field's different values."""
+        return list(
+            dict.fromkeys(v for row in self.sample(table) if (v := row.base[position]) is not None)
+        )
+
+    def _scale(self, table: Table, position: int) -> Scale | None:
+        """None for a field that is no quantity, or that may be derived from others."""
+        field = table.fields[position]
+        kind = field.type.bare.kind
+        if kind not in TIMES + NUMBERS or len(values := self.values(table, position)) < 2:
+            return None
+        low, high = min(values), max(values)
+        if kind in TIMES:
+            unit: Any = timedelta(days=1) if kind == "date" else timedelta(hours=1)
+            close = [
+                p
+                for p in self.peers(table, kind)
+                if p != position and self.travels_with(table, position, p)
+            ]
+            return Scale(low, high, unit, tuple(close))
+        written = any(
+            (table.name, field.name) in self.program.analysis.total(t).writes
+            for t in self.program.tools
+        )
+        if not written and len(self.peers(table, kind)) > 1:
+            return None
+        unit = next(
+            (u for u in (1, Decimal("0.1")) if all(value % u == 0 for value in values)),
+            Decimal("0.01"),
+        )
+        return Scale(
+            low,
+            high,
+            unit,
+            (),
+            listed=not (written or table.shape.owner or table in self.program.accounts),
+        )
+
+    def peers(self, table: Table, kind: str) -> list[int]:
+        family = TIMES if kind in TIMES else NUMBERS
+        return [p for p, field in enumerate(table.fields) if field.type.bare.kind in family]
+
+    def travels_with(self, table: Table, position: int, other: int) -> bool:
+        """Whether two times of a row are always close, as a stay's first and last day are."""
+        pairs = [(row.base[position], row.base[other]) for row in self.sample(table)]
+        return all(abs(_moment(a) - _moment(b)) <= timedelta(days=31) for a, b in pairs if a and b)
+
+    def _signs(self, table: Table, position: int, link: int | None, other: int) -> set[int]:
+        """How a field compares with one of the same row, or of the row that `link` refers to."""
+        pairs = [
+            (row.base[position], row if link is None else row.base[link])
+            for row in self.sample(table)
+        ]
+        return {
+            _sign(a, b.base[other])
+            for a, b in pairs
+            if a is not None and b is not None and b.base[other] is not None
+        }
+
+    def in_order(self, state: State, row: Row) -> bool:
+        """Whether a row's quantities compare with those around it as some row's in the world do."""
+        children = [c for table, p in row.table.referrers for c in state.select(table, p, row)[:20]]
+        return all(self._row_in_order(state, each) for each in [row, *children])
+
+    def _row_in_order(self, state: State, row: Row) -> bool:
+        table = row.table
+        links = [p for p in table.links if isinstance(state.get(row, p), Row)]
+        for position, field in enumerate(table.fields):
+            value, kind = state.get(row, position), field.type.bare.kind
+            for link in [None, *links] if kind in TIMES + NUMBERS and value is not None else ():
+                holder = row if link is None else state.get(row, link)
+                for other in self.peers(holder.table, kind):
+                    theirs = state.get(holder, other)
+                    if theirs is not None and _sign(value, theirs) not in self.signs(
+                        table, position, link, other
+                    ):
+                        return False
+        return True
+
+    def _distinct(self, table: Table, parent: int) -> list[int] | None:
+        """The fields in which rows with one parent always differ; None if none has a sibling."""
+        rows = self.state.select(table)
+        if max(Counter(row.base[parent] for row in rows).values(), default=0) < 2:
+            return None
+        return [
+            position
+            for position, codec in enumerate(table.codecs)
+            if not codec.compound
+            and len({(r.base[parent], r.base[position]) for r in rows}) == len(rows)
+        ]

@@ -1,0 +1,69 @@
+"""Planting a look-alike where a user has none.
+
+The look-alike is another user's row, moved over with all that hangs from it. Unlike a made-up
+row, it comes with consistent dates, totals and children.
+"""
+
+from random import Random
+
+from envgen.engine.state import State
+from envgen.engine.values import Row, rows_in
+from envgen.tasks.context import Context
+from envgen.tasks.scenario.boundaries import edited, sound
+
+_DONORS = 25
+_MAX_FAMILY = 30
+
+
+def plant(context: Context, state: State, target: Row, random: Random) -> State | None:
+    """`state` with a row like `target` beside it, or None if the world has none that fits."""
+    table, field_stats = target.table, context.field_stats
+    if not table.shape.owner or state.values(target) is None:
+        return None
+    link = table.position[table.shape.owner[0]]
+    parent, distinct = state.get(target, link), field_stats.distinct(table, link)
+    if distinct is None or parent is None:
+        return None
+    siblings, rows = state.select(table, link, parent), field_stats.sample(table)
+    donors = [
+        row
+        for row in random.sample(rows, min(len(rows), _DONORS))
+        if state.owner(row) not in (None, state.owner(target))
+        and not any(
+            state.get(row, p) == state.get(other, p) for p in distinct for other in siblings
+        )
+    ]
+
+    def differences(row: Row) -> int:
+        return sum(
+            state.get(row, p) != state.get(target, p) for p in range(len(table.fields)) if p != link
+        )
+
+    for donor in sorted(filter(differences, donors), key=differences)[:5]:
+        moved = edited(state, donor, {link: parent})
+        if _self_contained(state, donor, link) and sound(context, state, moved, donor):
+            return moved
+    return None
+
+
+def _self_contained(state: State, donor: Row, link: int) -> bool:
+    """Whether nothing but `link` ties the donor and its descendants to its user's other rows."""
+    family = [donor]
+    for row in family:
+        for table, position in row.table.referrers:
+            for other in state.select(table, position, row):
+                if other not in family:
+                    if (
+                        table.shape.owner[:1] != (table.fields[position].name,)
+                        or len(family) > _MAX_FAMILY
+                    ):
+                        return False
+                    family.append(other)
+    held = [
+        other
+        for row in family
+        for position in row.table.links
+        if (row, position) != (donor, link)
+        for other in rows_in(state.get(row, position))
+    ]
+    return all(other in family or state.owner(other) is None for other in held)

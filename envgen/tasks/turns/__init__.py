@@ -1,0 +1,1 @@
+"""How a conversation delivers a task."""

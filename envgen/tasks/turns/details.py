@@ -1,0 +1,174 @@
+"""The details of a request that a user could hold back, or first give wrongly."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from random import Random
+from typing import Any
+
+from envgen.engine.run import Stop
+from envgen.engine.values import Row, parts
+from envgen.episode.chatter import occurrences, swapped
+from envgen.grading.canonical import is_note
+from envgen.grading.changes import diff
+from envgen.grading.task import Call
+from envgen.tasks.audit.values import look_alike
+from envgen.tasks.draft import Draft
+from envgen.tasks.requests.handling import Handling, Step, handle
+from envgen.tasks.wording.matching import own_rows
+from envgen.tasks.wording.mentions import Mentioner
+from envgen.tasks.wording.values import attach, noun
+
+_DETERMINER = re.compile(r"\b(an?|the|my|our|this|that)\s$|^$|[.?!]\s$", re.IGNORECASE)
+
+
+@dataclass
+class Detail:
+    """A value or a row, and the `phrase` for it in the wording of request `index`."""
+
+    draft: Draft
+    index: int
+    phrase: str
+    value: Any
+
+    def __post_init__(self) -> None:
+        self.part = self.draft.parts[self.index]
+        self.state = self.draft.states[self.index]
+        self.speech = self.draft.context.speech
+        self.money = bool(self.speech.currency) and self.speech.currency in self.phrase
+
+    def vague(self) -> str:
+        match self.value:
+            case Row():
+                mine = self.state.owner(self.value) is self.draft.user
+                return attach("a ", f"particular {noun(self.value.table)}") + " of mine" * mine
+            case datetime():
+                return "a certain day and time"
+            case date():
+                return "a certain day"
+            case int() | Decimal() if self.money:
+                return "a certain amount"
+            case int() | Decimal():
+                return "(let me check the number)"
+        return "(let me look that up)"
+
+    def passed_by(self, step: Step) -> bool:
+        fields = step.tool.parameters
+        given = [value for name, value in step.arguments.items() if not is_note(fields[name].type)]
+        return any(_same(item, self.value) for item in parts(given))
+
+    def heard(self) -> bool:
+        """Whether the user has given it away before."""
+        earlier = self.draft.parts[: self.index]
+        said = " ".join([self.draft.introduction, *(part.wording.text for part in earlier)])
+        return bool(occurrences(self.phrase, said)) or any(
+            self.value is row for part in earlier for row in part.intent.subjects
+        )
+
+    def can_be_withheld(self) -> bool:
+        """Whether nothing else gives it away, and no write of the request can do without it."""
+        row = self.value
+        mine = isinstance(row, Row) and self.state.owner(row) is self.draft.user
+        if mine and len(own_rows(self.state, self.draft.user, row.table)) < 2:
+            return False
+        return not self.heard() and all(map(self.passed_by, writes(self.part.handling)))
+
+    def neighbour(self) -> Any:
+        """Another value of the same kind, or None."""
+        match self.value:
+            case int() | Decimal():
+                return self.value + (10 if self.money else 1)
+            case date() if self.value.year < 9999:
+                return self.value + timedelta(days=1)
+            case str() if re.fullmatch(r"[-+() 0-9]{6,}[0-9]", self.value):
+                return f"{self.value[:-1]}{(int(self.value[-1]) + 3) % 10}"
+        return None
+
+    def other_value(self) -> str | None:
+        value = self.neighbour()
+        return None if value is None else self.usable(self.speech.say(value, self.money, str))
+
+    def other_row(self, random: Random) -> str | None:
+        row, state, draft = self.value, self.state, self.draft
+        if not isinstance(row, Row):
+            return None
+        other = state.find(row.table, look_alike(state, draft.user, row.table.name, row.id) or "")
+        if other is None or other in self.part.intent.subjects:
+            return None
+        if state.owner(other) is not state.owner(row):
+            return None
+        with suppress(Stop):
+            ref = Mentioner(draft.context.matcher, [state], draft.user, random, wish=1).refer(other)
+            return self.usable(ref.text) if ref else None
+        return None
+
+    def usable(self, other: str) -> str | None:
+        text = swapped(self.part.wording.text, self.phrase, other)
+        return other if text and not occurrences(self.phrase, text) else None
+
+    def first_version(self) -> Call | None:
+        """The write for `neighbour`, if it is allowed and the real one leaves no trace of it."""
+        drawn, handling, other = self.part.intent.drawn, self.part.handling, self.neighbour()
+        names = [name for name, value in drawn.locals.items() if _same(value, self.value)]
+        if other is None or len(names) != 1 or not _plain(handling) or self.heard():
+            return None
+        if not self.passed_by(handling.steps[0]):
+            return None
+        with suppress(Stop):
+            first = handle(drawn._replace(locals=drawn.locals | {names[0]: other}), self.state)
+            second = handle(drawn, first.state)
+            if (
+                _plain(first)
+                and _plain(second)
+                and second.decision() == handling.decision()
+                and _cells(first) == _cells(handling)
+                and diff(self.state, second.state, False) == diff(self.state, handling.state, False)
+            ):
+                return first.steps[0].call
+        return None
+
+
+def details(draft: Draft, index: int) -> Iterator[Detail]:
+    """Those for which other words can stand without spoiling the sentence."""
+    part = draft.parts[index]
+    wording, text = part.wording, part.wording.text
+    for phrase, value in zip(wording.phrases, wording.values, strict=True):
+        found = occurrences(phrase, text) if phrase else []
+        if len(found) != 1 or _DETERMINER.search(text[: found[0]]):
+            continue
+        if re.match(r"['\u2019-]|[.,:/]\d", text[found[0] + len(phrase) :]):
+            continue
+        detail = Detail(draft, index, phrase, value)
+        if isinstance(value, Row):
+            fit = any(ref.value is value and ref.kind in ("id", "query") for ref in wording.refs)
+        elif isinstance(value, str):  # any other text may be a turn of phrase, or a mere note
+            fit = any(map(detail.passed_by, part.handling.steps))
+        else:
+            fit = type(value) in (int, Decimal, date, datetime)
+        if fit and detail.usable(detail.vague()):
+            yield detail
+
+
+def writes(handling: Handling) -> list[Step]:
+    writers = handling.state.world.program.writers
+    return [step for step in handling.steps if step.tool.name in writers and not step.refused]
+
+
+def _plain(handling: Handling) -> bool:
+    """Whether it is a single call that only sets fields."""
+    if len(handling.steps) != 1 or handling.declined or handling.answers or handling.ends:
+        return False
+    run = handling.steps[0].outcome.run
+    return handling.changed and all(old and run.state.values(r) for r, old in run.before.items())
+
+
+def _cells(handling: Handling) -> list[tuple[str, str, list[str]]]:
+    changes = diff(handling.steps[0].before, handling.state)
+    return [(change["entity"], change["id"], list(change["fields"])) for change in changes]
+
+
+def _same(one: Any, other: Any) -> bool:
+    return not isinstance(one, bool) and bool(one == other)

@@ -1,0 +1,1 @@
+"""The user's words: values, mentions of rows, claims and whole messages."""

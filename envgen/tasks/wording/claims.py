@@ -1,0 +1,119 @@
+"""What users say they believe. Some of it is false, and the records decide."""
+
+import re
+from contextlib import suppress
+from datetime import date
+from random import Random
+from typing import Any, TypedDict
+
+from envgen.engine.run import Discarded, Fact, Query, Stop
+from envgen.engine.state import State
+from envgen.engine.values import Row
+from envgen.engine.wire import exact
+from envgen.tasks.context import Context
+from envgen.tasks.requests.handling import Draw, Handling, handle
+from envgen.tasks.scenario.boundaries import edited
+from envgen.tasks.scenario.field_stats import NUMBERS, TIMES
+from envgen.tasks.wording.mentions import Ref
+from envgen.tasks.wording.sentences import Wording
+
+_HEDGES = ("As far as I know,", "If I remember right,", "I'm fairly sure", "I believe")
+_TRUE_SHARE = 0.3  # or a claim would itself be the sign that it is false
+
+
+class Claim(TypedDict):
+    row: str
+    field: str
+    value: Any
+    hedge: int
+
+
+def _identifying(ref: Ref) -> list[Any]:
+    own = [read for reads in (ref.reading.reads if ref.reading else ()) for read in reads]
+    return own + [read for inner in ref.nested for read in _identifying(inner)]
+
+
+def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
+    """The facts that the agent must look up anyway, each with the words for its row."""
+    names = {
+        ref.value: ref.text
+        for ref in wording.refs
+        if isinstance(ref.value, Row) and ref.text and len(ref.matches) < 2
+    }
+    names[drawn.user] = ""
+    taken = [read for ref in wording.refs for read in _identifying(ref)]
+    needs = handling.steps[0].needs if handling.steps else []
+    return {
+        read: names[read[0]]
+        for read, hard in needs
+        if hard
+        and not isinstance(read, Query)
+        and read[0] in names
+        and read not in taken
+        and read[0].table.fields[read[1]].type.kind in ("bool", "Literal", *NUMBERS, *TIMES)
+    }
+
+
+def make_claim(
+    context: Context,
+    drawn: Draw,
+    handling: Handling,
+    wording: Wording,
+    states: list[State],
+    random: Random,
+) -> Claim | None:
+    """A claim about a fact on which the outcome turns."""
+    state, facts = states[-1], list(_claimable(drawn, handling, wording))
+    random.shuffle(facts)
+    for row, position in facts[:3]:
+        truth, values = state.get(row, position), context.field_stats.values(row.table, position)
+        if any(other.values(row) is None or other.get(row, position) != truth for other in states):
+            continue
+        for value in random.sample(values, min(len(values), 5)):
+            with suppress(Stop):
+                if (
+                    handle(drawn, edited(state, row, {position: value})).decision()
+                    != handling.decision()
+                ):
+                    said = truth if random.random() < _TRUE_SHARE else value
+                    return Claim(
+                        row=row.id,
+                        field=row.table.fields[position].name,
+                        value=exact(said),
+                        hedge=random.randrange(len(_HEDGES)),
+                    )
+    return None
+
+
+def voice(
+    context: Context,
+    claim: Claim,
+    drawn: Draw,
+    handling: Handling,
+    wording: Wording,
+    state: State,
+) -> tuple[str, bool]:
+    """The sentence, and whether it is false."""
+    for (row, position), name in _claimable(drawn, handling, wording).items():
+        field = row.table.fields[position]
+        if (row.id, field.name) == (claim["row"], claim["field"]):
+            value = row.table.codecs[position].load(claim["value"], lambda table, id: drawn.user)
+            said = context.speech.say(value, field.type.kind == "Money", lambda row: None)
+            body = _statement(name, field.name.replace("_", " "), value, said)
+            return f"{_HEDGES[claim['hedge'] % len(_HEDGES)]} {body}.", value != state.get(
+                row, position
+            )
+    raise Discarded("its claim is about nothing that the agent looks up")
+
+
+def _statement(row: str, label: str, value: Any, said: str) -> str:
+    """`row` is empty for the user. A field's name may be a noun, a participle or anything else."""
+    if isinstance(value, bool):
+        return f'{row or "my account"} is {"" if value else "not "}marked "{label}"'
+    if row and isinstance(value, date) and (verb := re.fullmatch(r"(\w+ed|born)( on| at)?", label)):
+        return f"{row} was {verb[1]} on {said}"
+    if re.search(
+        r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$", label
+    ):
+        return f'{f"the record for {row}" if row else "my record"} shows {said} under "{label}"'
+    return f"the {label} of {row} is {said}" if row else f"my {label} is {said}"
