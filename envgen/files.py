@@ -1,20 +1,29 @@
 """Reading text as people save it, and writing folders so that a crash leaves the old one whole."""
 
-import codecs
 import ctypes
 import hashlib
+import math
 import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from envgen.errors import EnvgenError
 
+WINDOWS = "cp1252"
+_ENCODINGS = ["utf_16", "utf_8", WINDOWS]
+
 
 def read_text(path: Path, limit: int) -> str:
     """The text of a file of at most `limit` bytes, whatever its BOM and line ends."""
+    return text_and_encoding(path, limit)[0]
+
+
+def text_and_encoding(path: Path, limit: int) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -22,14 +31,12 @@ def read_text(path: Path, limit: int) -> str:
         raise EnvgenError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > limit:
         raise EnvgenError(f"{path} is larger than the limit of {limit:,} bytes.")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+    # Our order decides, and not the library's scores, by which a short UTF-8 "£5" is "Â£5".
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    best = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    with suppress(UnicodeDecodeError):  # of a large file, only samples have been tried
+        if best is not None and "\0" not in (text := str(best)):
+            return text.replace("\r\n", "\n").replace("\r", "\n"), best.encoding
     raise EnvgenError(f"{path} is not a text file. Save it as UTF-8.")
 
 

@@ -1,6 +1,5 @@
 """Finding each entity's rows in a folder or a SQLite file."""
 
-import codecs
 import re
 import sqlite3
 import time
@@ -13,9 +12,13 @@ from envgen.data.grids import read_csv, read_xlsx
 from envgen.data.sheet import MAX_BYTES, Sheet, plain, table_among
 from envgen.engine.values import Table
 from envgen.errors import EnvgenError, UsageError
-from envgen.files import read_text
+from envgen.files import WINDOWS, text_and_encoding
 
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx")
+# Windows-1252 decodes nearly anything, so it is believed only if the text looks Western.
+_NOT_WESTERN = re.compile(
+    r"[^\0-\x7f]{3}|[ÂÃ][\xa0-\xbf]|\w[\xa1-\xb3\xb5-\xbf\u2021\u02c6\u2030]\w"
+)
 _QUERY_SECONDS = 60  # of CPU time for one table, since a view can run for ever and give no row
 
 
@@ -82,33 +85,18 @@ def _file(path: Path, table: Table) -> Sheet:
         raise EnvgenError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes.")
     if suffix == ".xlsx":
         return read_xlsx(path, table)
-    text = read_text(path, MAX_BYTES)
-    notes = _encoding_notes(path, text)
+    text, encoding = text_and_encoding(path, MAX_BYTES)
+    if encoding == WINDOWS and (odd := _NOT_WESTERN.search(text)):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise EnvgenError(
+            f"{path}, line {line}: the file is in an unknown encoding. Save it as UTF-8."
+        )
     if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
         text = re.sub("```.*", "", text.rstrip().removesuffix("```"), count=1)
     sheet = (read_csv if suffix in (".csv", ".tsv") else read_json)(str(path), text, table)
-    sheet.notes += notes
+    if encoding == WINDOWS:
+        sheet.notes.append(f"{path} is not UTF-8, and was read as Windows-1252.")
     return sheet
-
-
-def _encoding_notes(path: Path, text: str) -> list[str]:
-    """Windows-1252 decodes nearly anything, so it is believed only if the text looks Western."""
-    data = b"" if text.isascii() else path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return []
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        odd = re.search(
-            r"[^\0-\x7f]{3}|[ÂÃ][\xa0-\xbf]|\w[\xa1-\xb3\xb5-\xbf\u2021\u02c6\u2030]\w", text
-        )
-        if odd:
-            line = text.count("\n", 0, odd.start()) + 1
-            raise EnvgenError(
-                f"{path}, line {line}: the file is in an unknown encoding. Save it as UTF-8."
-            ) from None
-        return [f"{path} is not UTF-8, and was read as Windows-1252."]
-    return []
 
 
 def _database(path: Path, tables: list[Table]) -> dict[Table, Sheet]:
