@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
+from referencing.exceptions import Unresolvable
 
 Schema = dict[str, Any]
 
@@ -28,7 +29,8 @@ class Reader:
 
     def __init__(self, root: Any) -> None:
         self.notes: list[str] = []
-        self._root = root
+        # The registry holds this one document, and has no way to fetch another.
+        self._resolver = Registry[Any]().resolver_with_root(Resource.opaque(root))
         self._parts = 0
         self._bounded: list[str] = []
 
@@ -64,17 +66,12 @@ class Reader:
                 merged[key] = value
         return merged
 
-    def _target(self, pointer: str) -> Any:
-        if not pointer.startswith("#"):
-            raise Inexpressible(f"{pointer} is in another file")
-        node = self._root
-        for step in unquote(pointer).split("/")[1:]:
-            key = step.replace("~1", "/").replace("~0", "~")
-            try:
-                node = node[int(key) if isinstance(node, list) else key]
-            except (LookupError, ValueError, TypeError):
-                raise Inexpressible(f"{pointer} is not in the file") from None
-        return node
+    def _target(self, ref: str) -> Any:
+        try:
+            return self._resolver.lookup(ref).contents
+        except (Unresolvable, ValueError, TypeError):  # the last two from a step into a non-object
+            where = "not in the file" if ref.startswith("#") else "in another file"
+            raise Inexpressible(f"{ref} is {where}") from None
 
     def _plain(self, node: Any, path: str) -> Schema:
         schema = self.resolve(node)

@@ -5,6 +5,7 @@ import re
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from referencing import Registry, Resource
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -12,10 +13,11 @@ Shape = TypeVar("Shape", bound=BaseModel)
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
     """A schema that strict servers accept: no $ref, objects closed, every property required."""
     root = shape.model_json_schema()
+    resolver = Registry[Any]().resolver_with_root(Resource.opaque(root))
 
     def plain(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
-            return plain(root["$defs"][node["$ref"].rpartition("/")[2]])
+            return plain(resolver.lookup(node["$ref"]).contents)
         out: dict[str, Any] = {k: node[k] for k in ("type", "enum", "description") if k in node}
         if "items" in node:
             out["items"] = plain(node["items"])

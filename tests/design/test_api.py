@@ -119,3 +119,31 @@ def test_a_mock_may_narrow_text_and_change_nothing_else():
         "box.count is not in the API",
         "box.n is missing",
     ]
+
+
+@pytest.mark.parametrize(
+    "ref", ["#/$defs/none", "#/required/5", "#/required/x", "#/$defs/n/minimum/x", "#anchor"]
+)
+def test_a_reference_to_nothing_costs_only_its_argument(read, ref):
+    given = shape(["q"], q=TEXT, x={"$ref": ref}) | {"$defs": {"n": {"minimum": 1}}}
+    api = read([{"name": "find", "parameters": given}])
+    assert api.tools[0].schema == shape(["q"], q=TEXT)
+    assert api.notes == [f"find: the optional x is left out, as {ref} is not in the file."]
+
+
+def test_a_reference_to_a_file_that_exists_is_not_followed(read, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    other = tmp_path / "other.json"
+    other.write_text(json.dumps(TEXT))
+    refs = {"a": other.name, "b": str(other), "c": other.as_uri()}
+    given = shape(**{name: {"$ref": ref} for name, ref in refs.items()})
+    api = read([{"name": "find", "parameters": given | {"$id": tmp_path.as_uri() + "/"}}])
+    assert api.tools[0].schema == shape()
+    assert [note.endswith("is in another file.") for note in api.notes] == [True] * 3
+
+
+def test_references_that_multiply_at_each_step_are_given_up(read):
+    steps = {f"s{n}": {"allOf": [{"$ref": f"#/$defs/s{n + 1}"}] * 9} for n in range(9)}
+    bomb = shape(["x"], x={"$ref": "#/$defs/s0"}) | {"$defs": steps | {"s9": TEXT}}
+    api = read([{"name": "bomb", "parameters": bomb}, {"name": "fine"}])
+    assert api.notes == ["bomb is left out: its schema is too large, or refers to itself."]
