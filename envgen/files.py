@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing folders so that a crash leaves the old one whole."""
+"""Reading text as people save it, and writing files and folders so that a crash spoils none."""
 
 import ctypes
 import hashlib
@@ -43,6 +43,24 @@ def text_and_encoding(path: Path, limit: int) -> tuple[str, str]:
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replaces the file in one step, so that no reader meets half of it."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe is not to be replaced
+            path.write_bytes(data)
+            return
+        real = path.resolve()
+        real.parent.mkdir(parents=True, exist_ok=True)
+        draft = real.with_name(f".{real.name}.draft-{os.getpid()}")
+        try:
+            draft.write_bytes(data)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise EnvgenError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
 @contextmanager

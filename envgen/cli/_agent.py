@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from envgen.cli._model import Command, model_options
+from envgen.cli._model import model_options
+from envgen.cli._options import Command, with_options
 from envgen.errors import UsageError
 from envgen.llm.settings import Settings
 
@@ -105,9 +106,6 @@ def player_options(*roles: str, noise: str) -> Callable[[Command], Command]:
             )
             return command(players=players, **flags)
 
-        decorated: Command = with_players
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
+        return with_options(with_players, options)
 
     return decorate

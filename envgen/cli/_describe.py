@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from envgen.cli._model import Command, model_options
+from envgen.cli._model import model_options
+from envgen.cli._options import Command, with_options
 from envgen.errors import EnvgenError, UsageError
 from envgen.llm.settings import Settings
 from envgen.pack.manifest import DEFAULT_FOLDER
+from envgen.plural import counted
 
 if TYPE_CHECKING:
-    from envgen.design.run import Outcome
+    from envgen.design.run import DomainResult
     from envgen.episode.environment import Environment
     from envgen.fusion.sources import Sources
     from envgen.grading.task import Task
@@ -65,15 +67,11 @@ def describe_options(command: Command) -> Command:
             )
         return command(*args, flags=flags, **rest)
 
-    decorated: Command = with_flags
-    for option in (
-        model_options("designer", "reviewer", "reworder", batch=True, budget="400,000 a domain"),
-        click.option("--reword", is_flag=True, help="Reword prompts in a persona's voice."),
+    options = [
         click.option(
-            "--domains",
-            type=click.IntRange(1, MOST_DOMAINS),
-            metavar="N",
-            help="Expand the description, as a theme, into N services; -o is their parent.",
+            "--describe",
+            metavar="TEXT_OR_FILE",
+            help="Have a model design the service from a sentence or a document.",
         ),
         click.option(
             "--from",
@@ -82,13 +80,15 @@ def describe_options(command: Command) -> Command:
             help="Keep the tools of this MCP or OpenAI tool list, or OpenAPI 3 file.",
         ),
         click.option(
-            "--describe",
-            metavar="TEXT_OR_FILE",
-            help="Have a model design the service from a sentence or a document.",
+            "--domains",
+            type=click.IntRange(1, MOST_DOMAINS),
+            metavar="N",
+            help="Expand the description, as a theme, into N services; -o is their parent.",
         ),
-    ):
-        decorated = option(decorated)
-    return decorated
+        click.option("--reword", is_flag=True, help="Reword prompts in a persona's voice."),
+        model_options("designer", "reviewer", "reworder", batch=True, budget="400,000 a domain"),
+    ]
+    return with_options(with_flags, options)
 
 
 def design_packs(
@@ -109,7 +109,7 @@ def design_packs(
     parent = out if out and flags.domains else _beside(out)
     brief = Brief(description, Size(**size), api)
     outcomes, flags.spent = design(brief, flags.domains, flags.models, parent / HOME, _tell)
-    failures: list[tuple[Outcome, EnvgenError]] = []
+    failures: list[tuple[DomainResult, EnvgenError]] = []
     for outcome in outcomes:
         try:
             _build(outcome, parent, None if flags.domains else out, build)
@@ -120,8 +120,7 @@ def design_packs(
     if failures:
         lines = [_failure(outcome, error) for outcome, error in failures]
         if flags.domains:
-            plural = "s" * (len(outcomes) != 1)
-            lines.insert(0, f"{len(failures)} of {len(outcomes)} domain{plural} failed.")
+            lines.insert(0, f"{len(failures)} of {counted(len(outcomes), 'domain')} failed.")
         raise EnvgenError("\n".join(lines))
 
 
@@ -161,7 +160,7 @@ def reword_tasks(
                 async for task, verdict in reworded:
                     write(task)
                     verdicts[verdict] += 1
-        _tell(f"Reworded {verdicts.pop(KEPT, 0):,} of {count:,} prompt{'s' * (count != 1)}.")
+        _tell(f"Reworded {verdicts.pop(KEPT, 0):,} of {counted(count, 'prompt')}.")
         for why, left in verdicts.most_common():
             _tell(f"  {left:,} {'stays as it was' if left == 1 else 'stay as they were'}: {why}.")
 
@@ -178,7 +177,7 @@ def _beside(out: Path | None) -> Path:
     return DEFAULT_FOLDER if out is None else out.resolve().parent
 
 
-def _build(outcome: "Outcome", parent: Path, out: Path | None, build: Build) -> None:
+def _build(outcome: "DomainResult", parent: Path, out: Path | None, build: Build) -> None:
     import hashlib
 
     from envgen.blueprint.parse import parse
@@ -198,7 +197,7 @@ def _build(outcome: "Outcome", parent: Path, out: Path | None, build: Build) -> 
     build(source, filename, out)
 
 
-def _failure(outcome: "Outcome", error: EnvgenError) -> str:
+def _failure(outcome: "DomainResult", error: EnvgenError) -> str:
     text = f"{outcome.domain}: {error}" if outcome.domain else str(error)
     if outcome.path:
         text += f"\nThe best draft is {outcome.path}. Edit it, then pass it to `envgen generate`."

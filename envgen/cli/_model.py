@@ -7,10 +7,9 @@ from typing import Any
 
 import click
 
+from envgen.cli._options import Command, with_options
 from envgen.errors import UsageError, suggest
 from envgen.llm.settings import DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Settings
-
-Command = Callable[..., Any]
 
 
 def model_options(
@@ -68,10 +67,7 @@ def model_options(
             )
             return command(*args, models=models, **flags)
 
-        decorated: Command = with_models
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
+        return with_options(with_models, options)
 
     return decorate
 

@@ -6,10 +6,13 @@ from dataclasses import asdict
 
 import click
 
+from envgen.cli._options import json_option
+from envgen.plural import counted
+
 
 @click.command()
 @click.argument("blueprint")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(blueprint: str, as_json: bool) -> None:
     """Report every problem of a blueprint.
 
@@ -27,21 +30,12 @@ def command(blueprint: str, as_json: bool) -> None:
     except BlueprintError as error:  # in a bridge, or in one of its services
         checked = Checked(error.problems)
     if as_json:
-        click.echo(
-            json.dumps(
-                {"ok": not checked.errors, "problems": list(map(asdict, checked.problems))},
-                indent=1,
-            )
-        )
+        problems = list(map(asdict, checked.problems))
+        click.echo(json.dumps({"ok": not checked.errors, "problems": problems}, indent=1))
     else:
         for problem in checked.problems:
             click.echo(str(problem))
-        errors, warnings = (
-            len(checked.errors),
-            sum(p.severity == "warning" for p in checked.problems),
-        )
-        click.echo(
-            f"{blueprint}: {errors} error{'s' * (errors != 1)}, {warnings} "
-            f"warning{'s' * (warnings != 1)}"
-        )
+        errors = counted(len(checked.errors), "error")
+        warnings = counted(sum(p.severity == "warning" for p in checked.problems), "warning")
+        click.echo(f"{blueprint}: {errors}, {warnings}")
     sys.exit(1 if checked.errors else 0)

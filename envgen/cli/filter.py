@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from envgen.cli._agent import Players, player_options
+from envgen.cli._options import force_option, json_option
 from envgen.errors import UsageError
 
 
@@ -34,10 +35,8 @@ from envgen.errors import UsageError
     "--run", type=int, metavar="N", help="With no agent, the run to use.  [default: the latest]"
 )
 @player_options("judge", noise="From 0 to 1.  [default: 0]")
-@click.option(
-    "--force", is_flag=True, help="Replace the folder even if it holds rollouts or other files."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@force_option
+@json_option
 def command(
     folder: Path,
     out: Path,

@@ -14,8 +14,10 @@ from envgen.cli._describe import (
     designed_bridge,
     reword_tasks,
 )
+from envgen.cli._options import force_option, json_option
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import EnvgenError, UsageError
+from envgen.plural import counted
 from envgen.resources import built_ins
 
 MAX_TASKS = 10_000_000
@@ -73,10 +75,8 @@ MAX_SCALE = 1000
 )
 @workers_option
 @ray_option
-@click.option(
-    "--force", is_flag=True, help="Replace the folder even if it holds rollouts or other files."
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@force_option
+@json_option
 @describe_options
 def command(
     sources: tuple[str, ...],
@@ -158,8 +158,8 @@ def command(
         if as_json:
             click.echo(json.dumps({"pack": str(built.folder), **built.quality}))
         else:
-            count = built.quality["tasks"]
-            click.echo(f"Wrote {count} task{'s' * (count != 1)} to {built.folder}")
+            count = counted(built.quality["tasks"], "task", commas=False)
+            click.echo(f"Wrote {count} to {built.folder}")
             click.echo("\n".join(f"  {line}" for line in summary(built.quality)))
 
     if out is not None and not flags.domains:

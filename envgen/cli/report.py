@@ -5,6 +5,9 @@ from pathlib import Path
 
 import click
 
+from envgen.cli._options import json_option
+from envgen.plural import counted
+
 
 @click.command()
 @click.argument("folder", metavar="PACK", type=Path)
@@ -12,7 +15,7 @@ import click
     "-o", "--out", type=Path, metavar="FILE", help="The file to write.  [default: PACK/report.html]"
 )
 @click.option("--run", type=int, metavar="N", help="The run to show.  [default: the latest]")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(folder: Path, out: Path | None, run: int | None, as_json: bool) -> None:
     """Write one HTML file that shows a pack, and why its rollouts failed.
 
@@ -21,7 +24,6 @@ def command(folder: Path, out: Path | None, run: int | None, as_json: bool) -> N
     """
     import envgen
     from envgen.report.page import write_report
-    from envgen.rollout.summary import counted
 
     shown = write_report(envgen.load(folder), out or folder / "report.html", run)
     if as_json:

@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from envgen.cli._agent import Players, player_options
+from envgen.cli._options import json_option
 from envgen.cli._workers import ray_option
 from envgen.errors import EnvgenError, UsageError
+from envgen.plural import counted
 
 
 @click.command()
@@ -24,7 +26,7 @@ from envgen.errors import EnvgenError, UsageError
 @click.option("--recipe", help="The recipe whose curriculum --noise auto follows.")
 @ray_option
 @click.option("--regrade", is_flag=True, help="Replay the stored rollouts; call no model.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(
     folder: Path,
     samples: int,
@@ -50,7 +52,7 @@ def command(
 
     from envgen.pack.pack import Pack
     from envgen.rollout import evaluation
-    from envgen.rollout.summary import counted, lines
+    from envgen.rollout.summary import lines
     from envgen.tasks.mix.recipe import load_recipe
 
     pack = Pack(folder)

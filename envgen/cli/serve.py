@@ -9,6 +9,7 @@ import click
 
 from envgen.errors import UsageError
 from envgen.host.limits import Limits
+from envgen.plural import counted
 
 F = TypeVar("F", bound=Callable[..., None])
 
@@ -71,7 +72,7 @@ def command(
         names = ", ".join(catalog.packs) if len(packs) <= 5 else f"{len(catalog.packs):,} packs"
         if not given:
             click.echo(f"ENVGEN_TOKEN={token}")
-        click.echo(f"Serving {names} ({count:,} task{'s' * (count != 1)}) at {url}")
+        click.echo(f"Serving {names} ({counted(count, 'task')}) at {url}")
 
     limits = Limits(max_episodes, max_calls, max_body, max_depth, max_idle)
     settings = Settings(host, port, workers, given or None, journal, allow_host, limits)

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import click
 
+from envgen.cli._options import json_option
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
+from envgen.plural import counted
 
 
 @click.command()
 @click.argument("pack", type=click.Path(path_type=Path))
 @workers_option
 @ray_option
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@json_option
 def command(pack: Path, workers: int | None, ray: str | None, as_json: bool) -> None:
     """Check a pack's files, and audit every task again.
 
@@ -28,9 +30,7 @@ def command(pack: Path, workers: int | None, ray: str | None, as_json: bool) -> 
     else:
         for failure in report["failures"][:20]:
             click.echo(f"task {failure['task']}: {failure['fault']}")
-        count, played = report["tasks"], sum(report["variants"].values())
-        click.echo(
-            f"{pack}: {count - report['failed']} of {count} task{'s' * (count != 1)} verified, by "
-            f"{played:,} episode{'s' * (played != 1)}"
-        )
+        tasks = counted(report["tasks"], "task", commas=False)
+        played = counted(sum(report["variants"].values()), "episode")
+        click.echo(f"{pack}: {report['tasks'] - report['failed']} of {tasks} verified, by {played}")
     sys.exit(0 if report["ok"] else 1)

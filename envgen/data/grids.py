@@ -14,6 +14,7 @@ from typing import Any
 from envgen.data.sheet import MAX_BYTES, Sheet, Unreadable, headings, plain, table_among
 from envgen.engine.values import Table
 from envgen.errors import EnvgenError
+from envgen.plural import counted
 
 Rows = Iterator[tuple[int, list[Any]]]
 _HEADER_WITHIN = 50
@@ -158,7 +159,7 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
         extra = any(cell != "" for cell in row[len(header) :])
         if not ragged and (extra or len(row) < len(header)):
             raise EnvgenError(
-                f"{sheet.name}, row {number}: it has {len(row)} cell{'s' * (len(row) != 1)}, and "
+                f"{sheet.name}, row {number}: it has {counted(len(row), 'cell')}, and "
                 f"the header has {len(header)}. Put quotes around a value that holds the "
                 "separator, and remove lines that are not data."
             )

@@ -26,6 +26,7 @@ from envgen.fusion.renaming import Part
 from envgen.llm.client import Client
 from envgen.llm.errors import BadReply
 from envgen.llm.settings import Settings
+from envgen.plural import counted
 
 LEAST_REQUESTS = 3
 _FILE = "<bridge>"
@@ -88,7 +89,7 @@ async def _design(
                 reviewed, reviews = whole, reviews + 1
         if not design.findings or repairs == MOST_REPAIRS:
             break
-        tell(f"  repair {repairs + 1}, of {design.counted}")
+        tell(f"  repair {repairs + 1}, of {counted(len(design.findings), 'finding')}")
         values = {
             "task": PROMPTS.fill("bridge", **services).strip(),
             "bridge": draft.text().strip(),

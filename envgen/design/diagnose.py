@@ -11,14 +11,14 @@ from envgen.design.api import Api
 from envgen.design.arguments import differences
 from envgen.design.brief import Brief
 from envgen.design.finding import Finding
-from envgen.design.plan import Plan, Size
+from envgen.design.plan import ServicePlan, Size
 from envgen.engine.program import Program
 from envgen.engine.schemas import tool_schema
 from envgen.graph.tools import ToolGraph
 from envgen.tasks.requests.stats import Survey
 
 
-def diagnose(source: str, plan: Plan, brief: Brief) -> list[Finding]:
+def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
     checked = check_blueprint(source, "blueprint.py")
     lines = source.split("\n")
     found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
@@ -107,7 +107,7 @@ def _unreachable(graph: ToolGraph) -> Iterator[Finding]:
         yield Finding("shallow", name, message)
 
 
-def _against_plan(graph: ToolGraph, plan: Plan) -> Iterator[Finding]:
+def _against_plan(graph: ToolGraph, plan: ServicePlan) -> Iterator[Finding]:
     derived = graph.graph
     for tool in plan.tools:
         if tool.name not in derived:

@@ -119,7 +119,7 @@ class PlannedRequest(BaseModel):
     tools: list[str] = []
 
 
-class Plan(BaseModel):
+class ServicePlan(BaseModel):
     tools: list[PlannedTool]
     rules: list[PlannedRule]
     requests: list[PlannedRequest]

@@ -8,13 +8,14 @@ from envgen.design.brief import Brief
 from envgen.design.diagnose import diagnose
 from envgen.design.draft import Draft
 from envgen.design.finding import Finding
-from envgen.design.plan import Plan
+from envgen.design.plan import ServicePlan
 from envgen.design.review import changed, review
 from envgen.design.stages import write
 from envgen.design.workspace import Workspace
 from envgen.errors import EnvgenError
 from envgen.llm.client import Client
 from envgen.llm.errors import BadReply
+from envgen.plural import counted
 
 MOST_REPAIRS = 5
 MOST_REVIEWS = 3
@@ -31,15 +32,11 @@ class Design:
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.kind == "error"]
 
-    @property
-    def counted(self) -> str:
-        return f"{len(self.findings)} finding{'s' * (len(self.findings) != 1)}"
-
 
 async def repair(
     client: Client,
     brief: Brief,
-    plan: Plan,
+    plan: ServicePlan,
     draft: Draft,
     space: Workspace,
     tell: Callable[[str], None],
@@ -63,7 +60,7 @@ async def repair(
             reviewed, reviews = draft, reviews + 1
         if not design.findings or repairs == MOST_REPAIRS:
             break
-        tell(f"repair {repairs + 1}, of {design.counted}")
+        tell(f"repair {repairs + 1}, of {counted(len(design.findings), 'finding')}")
         raised |= {finding for finding in design.findings if finding.kind == "plan"}
         try:
             repaired = await _repaired(client, brief, design)

@@ -17,7 +17,7 @@ TOKENS_A_DOMAIN = 400_000
 
 
 @dataclass(frozen=True)
-class Outcome:
+class DomainResult:
     domain: str  # its name within a theme, and otherwise empty
     result: Design | EnvgenError
     path: Path | None  # the blueprint, or the best draft of one that failed
@@ -29,7 +29,7 @@ def design(
     settings: Settings,
     home: Path,
     tell: Callable[[str], None],
-) -> tuple[list[Outcome], int]:
+) -> tuple[list[DomainResult], int]:
     """The outcomes and the tokens spent. A rerun resumes from what is kept under `home`."""
     models = [settings.endpoint(role).model for role in ("designer", "reviewer")]
     folder = home / brief.folder_name(domains, models[0])
@@ -44,7 +44,7 @@ def design(
         plan, draft = await first_draft(client, brief, space, step)
         return await repair(client, brief, plan, draft, space, step)
 
-    async def every() -> list[Outcome]:
+    async def every() -> list[DomainResult]:
         async with client:
             briefs = {"": brief}
             if domains:
@@ -55,7 +55,7 @@ def design(
                 }
             spaces.update({name: Workspace(folder / name) for name in briefs})
             results = await settle(one(name, briefs[name], spaces[name]) for name in briefs)
-        return [Outcome(n, r, spaces[n].best) for n, r in zip(briefs, results, strict=True)]
+        return [DomainResult(n, r, spaces[n].best) for n, r in zip(briefs, results, strict=True)]
 
     spaces: dict[str, Workspace] = {}
     try:

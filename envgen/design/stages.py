@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from envgen.design import prompt
 from envgen.design.brief import Brief
 from envgen.design.draft import Draft
-from envgen.design.plan import Domain, Ontology, Plan, Theme
+from envgen.design.plan import Domain, Ontology, ServicePlan, Theme
 from envgen.design.workspace import Workspace
 from envgen.llm.client import Client
 
@@ -29,7 +29,7 @@ async def expand(client: Client, theme: str, count: int) -> list[Domain]:
 
 async def first_draft(
     client: Client, brief: Brief, space: Workspace, tell: Callable[[str], None]
-) -> tuple[Plan, Draft]:
+) -> tuple[ServicePlan, Draft]:
     size, description = brief.size, brief.description
     tell("planning the data")
     ontology = await client.ask(
@@ -51,7 +51,7 @@ async def first_draft(
     plan = await client.ask(
         ROLE,
         prompt.planning("plan", api=brief.api_text(), **known, **counts),
-        Plan,
+        ServicePlan,
         stage="plan",
         check=lambda reply: reply.faults(size, given),
         max_tokens=PLAN_TOKENS,

@@ -9,6 +9,7 @@ from pathlib import Path
 from envgen import __version__
 from envgen.design.finding import Finding
 from envgen.errors import EnvgenError
+from envgen.files import write_whole
 
 
 class Workspace:
@@ -23,12 +24,9 @@ class Workspace:
             if path.exists() and path.read_bytes() != data:
                 path = path.with_stem(f"{path.stem}-{hashlib.sha256(data).hexdigest()[:8]}")
             if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                draft = path.with_name(f".{path.name}")
-                draft.write_bytes(data)
-                draft.replace(path)
+                write_whole(path, data)
         except OSError as error:
-            raise EnvgenError(f"Cannot write {path}: {error.strerror}.") from error
+            raise EnvgenError(f"Cannot read {path}: {error.strerror}.") from error
         return path
 
     def findings(self, source: str, diagnose: Callable[[], list[Finding]]) -> list[Finding]:

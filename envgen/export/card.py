@@ -9,6 +9,7 @@ import yaml
 from envgen.export.formats import FORMATS
 from envgen.export.tables import features
 from envgen.files import sha256
+from envgen.plural import counted
 from envgen.templates import Templates
 
 _USAGE = Templates(__file__, "usage/{}.md")
@@ -64,9 +65,8 @@ def _pack(pack: dict[str, Any]) -> list[str]:
     if "blueprint" in pack["manifest"].get("model_written", []):
         lines.append("The blueprint is model-written.")
     if reworded := pack["reworded"]:
-        lines.append(
-            f"In {reworded} row{'s' * (reworded != 1)} the user's message is model-written."
-        )
+        rows = counted(reworded, "row", commas=False)
+        lines.append(f"In {rows} the user's message is model-written.")
     return [
         " ".join(lines),
         "Its `pack.json`, with the seed, recipe, versions and hashes that reproduce it:",

@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from envgen.errors import EnvgenError
-from envgen.files import read_text
+from envgen.files import read_text, write_whole
 from envgen.llm.reply import error_text, failure_in
 
 MOST_REQUESTS = 50_000
@@ -60,13 +59,7 @@ class Batch:
             if fits and body["model"] == model:
                 lines.append(line)
                 size += len(line)
-        draft = self._requests.with_suffix(".draft")
-        try:
-            draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text("".join(lines), "utf-8")
-            draft.replace(self._requests)
-        except OSError as error:
-            raise EnvgenError(f"Cannot write {self._requests}: {error.strerror}.") from error
+        write_whole(self._requests, "".join(lines).encode())
         count = "1 request is" if len(lines) == 1 else f"{len(lines):,} requests are"
         return "\n".join(
             [

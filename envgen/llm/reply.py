@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Message = dict[str, Any]
-Outcome = Literal["text", "calls", "empty", "truncated", "refusal"]
+ReplyKind = Literal["text", "calls", "empty", "truncated", "refusal"]
 
 # Some providers reject a history from which these have been dropped.
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks")
@@ -27,7 +27,7 @@ class Reply:
     message: Message  # to append to the history; it keeps the reasoning
     text: str  # what was said, without any reasoning
     calls: tuple[ToolCall, ...]
-    outcome: Outcome
+    outcome: ReplyKind
     prompt_tokens: int
     completion_tokens: int
     cached: bool = False
@@ -92,7 +92,7 @@ def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
             {"id": call.id, "type": "function", "function": function, **kept}
         )
     text = _THOUGHTS.sub("", content).strip()
-    outcome: Outcome = "calls" if calls else "text" if text else "empty"
+    outcome: ReplyKind = "calls" if calls else "text" if text else "empty"
     if raw.get("refusal") or choice.get("finish_reason") == "content_filter":
         outcome, text = "refusal", _content(raw.get("refusal")) or text
     elif choice.get("finish_reason") == "length":

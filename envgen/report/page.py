@@ -4,11 +4,11 @@ import base64
 import hashlib
 import html
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 from envgen.errors import EnvgenError, UsageError
+from envgen.files import write_whole
 from envgen.pack.manifest import MANIFEST, RUNS
 from envgen.pack.pack import Pack
 from envgen.report.content import content
@@ -25,7 +25,10 @@ def write_report(pack: Pack, target: Path, run: int | None = None) -> dict[str, 
     if target.resolve() in own:
         raise UsageError(f"{target} is one of the pack's own files. Give -o another name.")
     data = content(pack, run)
-    _write(target, _page(data))
+    try:
+        write_whole(target, _page(data).encode())
+    except EnvgenError as error:
+        raise EnvgenError(f"{error} Choose another place with -o.") from None
     return {
         "path": str(target),
         "run": data["run"],
@@ -68,22 +71,3 @@ def _page(data: dict[str, Any]) -> str:
 
 def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _write(target: Path, text: str) -> None:
-    try:
-        if target.exists() and not target.is_file():  # a device or a pipe is not to be replaced
-            target.write_bytes(text.encode())
-            return
-        real = target.resolve()
-        real.parent.mkdir(parents=True, exist_ok=True)
-        draft = real.with_name(f".{real.name}.draft-{os.getpid()}")
-        try:
-            draft.write_bytes(text.encode())
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise EnvgenError(
-            f"Cannot write {target}: {error.strerror or error}. Choose another place with -o."
-        ) from None

@@ -13,6 +13,7 @@ from envgen.llm.client import Client
 from envgen.llm.settings import Settings
 from envgen.pack.pack import Pack
 from envgen.pack.writing import check_target
+from envgen.plural import counted
 from envgen.progress import bar
 from envgen.rollout.agents import Function
 from envgen.rollout.band import Band, Side, measure
@@ -25,7 +26,6 @@ from envgen.rollout.record import Setup
 from envgen.rollout.runner import Runner
 from envgen.rollout.store import Store
 from envgen.rollout.subset import write_subset
-from envgen.rollout.summary import counted
 from envgen.rollout.topology import Topology
 from envgen.tasks.mix.recipe import Filter
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
+from envgen.plural import counted
 from envgen.rollout.rates import Count, Rate, counts, pass_all, pass_any
 from envgen.rollout.record import Score
 
@@ -58,10 +59,6 @@ def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
         },
         "drifts": sum(score.drifts for score in scores),
     }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _tasks(count: int) -> str:

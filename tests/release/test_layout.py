@@ -7,9 +7,9 @@ import envgen
 
 PACKAGE = Path(envgen.__file__).parent
 ORDER = [
-    "errors", "files", "progress", "resources", "templates", "blueprint", "engine", "graph",
-    "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit", "pack", "llm",
-    "design", "rollout", "host", "export", "report", "agents", "client", "cli", "__main__",
+    "errors", "files", "plural", "progress", "resources", "templates", "blueprint", "engine",
+    "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit", "pack",
+    "llm", "design", "rollout", "host", "export", "report", "agents", "client", "cli", "__main__",
 ]  # fmt: skip
 
 
