@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator
@@ -30,7 +31,7 @@ class Reader:
     def __init__(self, root: Any) -> None:
         self.notes: list[str] = []
         # The registry holds this one document, and has no way to fetch another.
-        self._resolver = Registry[Any]().resolver_with_root(Resource.opaque(root))
+        self._lookup = cache(Registry[Any]().resolver_with_root(Resource.opaque(root)).lookup)
         self._parts = 0
         self._bounded: list[str] = []
 
@@ -68,7 +69,7 @@ class Reader:
 
     def _target(self, ref: str) -> Any:
         try:
-            return self._resolver.lookup(ref).contents
+            return self._lookup(ref).contents
         except (Unresolvable, ValueError, TypeError):  # the last two from a step into a non-object
             where = "not in the file" if ref.startswith("#") else "in another file"
             raise Inexpressible(f"{ref} is {where}") from None
