@@ -77,7 +77,7 @@ class SqliteCopy:
         sys.path.insert(0, str(folder / "service"))
         names = vars(importlib.import_module("server"))
         self.service = next(v for v in names.values() if type(v).__name__ == "Service")
-        self.refused = importlib.import_module("support.run").Refused
+        self.refused = importlib.import_module("support.runtime.stops").Refused
         self.seeded, self.copy = folder / "seeded.sqlite", folder / "copy.sqlite"
         self.service.open(self.seeded)
         self.service.close()

@@ -3,9 +3,10 @@
 import ast
 import re
 
-from envgen.blueprint.model import ANY, NONE, SCALARS, Blueprint, Type
-from envgen.blueprint.syntax import callee
+from envgen.blueprint.model import SCALARS, Blueprint
 from envgen.errors import suggest
+from envgen.runtime.shapes import ANY, NONE, Type
+from envgen.runtime.syntax import callee
 
 MAX_PARTS = 200
 
@@ -39,15 +40,6 @@ def stored_type(blueprint: Blueprint, node: ast.expr | None) -> tuple[Type, str 
             "entity, a record, list[T], dict[str, T] or T | None."
         )
     return type, wire
-
-
-def wire_name(name: str, type: Type) -> str:
-    type = type.bare
-    if type.kind == "entity":
-        return f"{name}_id"
-    if type.kind == "list" and type.item.bare.kind == "entity":
-        return (name[:-3] + "y" if name.endswith("ies") else name.removesuffix("s")) + "_ids"
-    return name
 
 
 class _Reader:

@@ -4,17 +4,7 @@ import ast
 import re
 
 from envgen.blueprint.annotations import BadType, read_type
-from envgen.blueprint.model import (
-    ANY,
-    SCALARS,
-    Blueprint,
-    Request,
-    Rule,
-    Service,
-    Shape,
-    Tool,
-    defined_name,
-)
+from envgen.blueprint.model import SCALARS, Blueprint, Request, Rule, Service, Tool, defined_name
 from envgen.blueprint.shapes import (
     check_distinct,
     check_references,
@@ -22,9 +12,10 @@ from envgen.blueprint.shapes import (
     read_shape,
     typed_field,
 )
-from envgen.blueprint.syntax import body_of, callee, is_text, keyword, parameters
 from envgen.blueprint.vocabulary import BUILT_INS, IMPORTS
 from envgen.errors import suggest
+from envgen.runtime.shapes import ANY, Shape
+from envgen.runtime.syntax import body_of, callee, is_text, keyword, parameters
 
 REPORT_TOOL = "submit_report"
 _TYPE_NAMES = frozenset({*SCALARS, "timedelta", "Any"})

@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from envgen.blueprint.model import ANY, Blueprint
-from envgen.blueprint.syntax import bound, callee, charge, free, locals_of, walk
-from envgen.blueprint.vocabulary import MUTATORS
+from envgen.blueprint.model import Blueprint
+from envgen.runtime.shapes import ANY
+from envgen.runtime.syntax import bound, callee, charge, free, locals_of, walk
+from envgen.runtime.vocabulary import MUTATORS
 
 ROWS = "*"  # in place of a field: which rows there are
 Cell = tuple[str, str]  # an entity and a field

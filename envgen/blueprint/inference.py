@@ -7,19 +7,14 @@ import ast
 from collections.abc import Iterable
 
 from envgen.blueprint.annotations import loose_type
-from envgen.blueprint.model import ANY, NONE, Blueprint, Type, list_of
+from envgen.blueprint.model import Blueprint, list_of
 from envgen.blueprint.results import BOOL, STR, arithmetic, built_in, common, element, member
 from envgen.blueprint.subset import top_level_expressions
-from envgen.blueprint.syntax import children, parameters
-from envgen.blueprint.vocabulary import (
-    BUILT_IN_ATTRIBUTES,
-    CLASS_METHODS,
-    FAKE,
-    METHODS,
-    PROPERTIES,
-    REAL_CLOCK,
-)
+from envgen.blueprint.vocabulary import BUILT_IN_ATTRIBUTES, FAKE, REAL_CLOCK
 from envgen.errors import suggest
+from envgen.runtime.shapes import ANY, NONE, Type
+from envgen.runtime.syntax import children, parameters
+from envgen.runtime.vocabulary import CLASS_METHODS, METHODS, PROPERTIES
 
 Scope = dict[str, Type]
 _FAKE = Type("fake")

@@ -10,10 +10,11 @@ from envgen.blueprint.model import Blueprint
 from envgen.blueprint.placement import check_placement
 from envgen.blueprint.problems import BlueprintError
 from envgen.blueprint.subset import check_subset
-from envgen.blueprint.syntax import TANGLED, Tangled, effort
 from envgen.errors import UsageError, suggest
 from envgen.files import read_text
 from envgen.resources import built_ins
+from envgen.runtime.syntax import TANGLED, Tangled, effort
+from envgen.runtime.values import is_storable as is_storable
 
 MAX_BYTES = 400_000
 MAX_DEPTH = 60
@@ -97,8 +98,3 @@ def syntax_tree(source: str, filename: str) -> ast.Module:
                 "This text holds a null or half of a surrogate pair", (filename, node.lineno, 1, "")
             )
     return tree
-
-
-def is_storable(text: str) -> bool:
-    """Whether text survives UTF-8 and SQLite."""
-    return "\0" not in text and (text.isascii() or not any("\ud800" <= c <= "\udfff" for c in text))

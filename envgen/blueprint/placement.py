@@ -4,9 +4,11 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from envgen.blueprint.effects import Analysis, checked_rule
-from envgen.blueprint.model import ANY, Blueprint, Request
-from envgen.blueprint.syntax import bound, braces, callee, free, inherited, walk
-from envgen.blueprint.vocabulary import DRAWS, MUTATORS
+from envgen.blueprint.model import Blueprint, Request
+from envgen.blueprint.vocabulary import DRAWS
+from envgen.runtime.shapes import ANY
+from envgen.runtime.syntax import bound, braces, callee, free, inherited, walk
+from envgen.runtime.vocabulary import MUTATORS
 
 
 def check_placement(blueprint: Blueprint) -> None:

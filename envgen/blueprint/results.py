@@ -2,8 +2,10 @@
 
 import ast
 
-from envgen.blueprint.model import ANY, NONE, Type, list_of
-from envgen.blueprint.vocabulary import CLASS_METHODS, FAKE, METHODS
+from envgen.blueprint.model import list_of
+from envgen.blueprint.vocabulary import FAKE
+from envgen.runtime.shapes import ANY, NONE, Type
+from envgen.runtime.vocabulary import CLASS_METHODS, METHODS
 
 BOOL, INT, STR = Type("bool"), Type("int"), Type("str")
 _NUMBERS = ("int", "Decimal", "Money")

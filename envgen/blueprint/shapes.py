@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from envgen.blueprint.annotations import BadType, loose_type, stored_type, wire_name
-from envgen.blueprint.model import ANY, Back, Blueprint, Field, Shape, Type
-from envgen.blueprint.syntax import body_of, callee, keyword, parameters
+from envgen.blueprint.annotations import BadType, loose_type, stored_type
+from envgen.blueprint.model import Blueprint
 from envgen.errors import suggest
+from envgen.runtime.shapes import ANY, Back, Field, Shape, Type, wire_name
+from envgen.runtime.syntax import body_of, callee, keyword, parameters
 
 MAX_RECORD_FIELDS = 500
 _METHODS = ("valid", "mentions", "introductions")

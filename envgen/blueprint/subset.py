@@ -3,18 +3,9 @@
 import ast
 
 from envgen.blueprint.model import Blueprint
-from envgen.blueprint.syntax import (
-    body_of,
-    callee,
-    children,
-    free,
-    is_text,
-    keyword,
-    locals_of,
-    walk,
-)
 from envgen.blueprint.vocabulary import BUILT_INS, IMPORTS
 from envgen.errors import suggest
+from envgen.runtime.syntax import body_of, callee, children, free, is_text, keyword, locals_of, walk
 
 _ALLOWED = (
     ast.Assign, ast.AugAssign, ast.AnnAssign, ast.If, ast.For, ast.While, ast.Break, ast.Continue,

@@ -2,9 +2,10 @@
 
 import textwrap
 
-from envgen.blueprint.model import Blueprint, Field, Shape, Type
+from envgen.blueprint.model import Blueprint
 from envgen.emit.spelling import Spelling, bracketed, docstring, quoted
-from envgen.engine.wire import exact
+from envgen.runtime.shapes import Field, Shape, Type
+from envgen.runtime.wire import exact
 
 _HEADER = '''"""The service's tables, as SQLModel classes."""
 
@@ -37,9 +38,9 @@ def models_source(spelling: Spelling) -> str:
         standard_imports(spelling, code),
         spelling.imports("sqlmodel", ["Field", "Integer", "Text"], code),
         spelling.imports("support.columns", ["Cents", "Day", "Exact", "Json", "Moment"], code)
-        + spelling.imports("support.entity", ["Back", "Entity", "Link", "prepare"], code)
-        + spelling.imports("support.kinds", ["Money", "Note", "Wire"], code)
-        + spelling.imports("support.values", ["Record"], code),
+        + spelling.imports("support.entity", ["Back", "Entity", "Link", "Record"], code)
+        + spelling.imports("support.language", ["Money", "Note", "Wire"], code)
+        + spelling.imports("support.loading", ["prepare"], code),
     ]
     return assembled(_HEADER, groups, code)
 

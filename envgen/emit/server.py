@@ -8,19 +8,19 @@ from contextlib import suppress
 from typing import Any
 
 from envgen.blueprint.annotations import loose_type
-from envgen.blueprint.model import Shape
-from envgen.blueprint.syntax import free, parameters
 from envgen.emit.models import assembled, standard_imports
 from envgen.emit.spelling import Spelling, bracketed, fresh, quoted
-from envgen.engine.run import STEPS, STEPS_PER_ROW
 from envgen.engine.state import World
+from envgen.runtime.shapes import Shape
+from envgen.runtime.state import STEPS, STEPS_PER_ROW
+from envgen.runtime.syntax import free, parameters
 
 _HEADER = '''"""The {name} service: an MCP server whose tools keep their state in SQLite.
 
     python server.py [--http PORT] [--db FILE] [--reset] [--user ID]
 
 Each call is a transaction. In the functions below `/` gives a Decimal and `round` rounds a half up:
-support/sandbox.py runs them, and gives them nothing but the names of this file.
+support/runtime runs them, and gives them nothing but the names of this file.
 """
 
 from __future__ import annotations
@@ -71,13 +71,15 @@ def server_source(spelling: Spelling, world: World) -> str:
     ]
     code = "\n\n\n".join(filter(None, [writer.definitions(), *functions, "\n".join(ending)]))
     literals = [name for name, type in spelling.aliases.items() if type.kind == "Literal"]
-    language = ["Rule", "account_in", "caller", "delete", "invariant", "now", "require", "tool"]
+    language = ["Money", "Note", "Rule", "Wire", "invariant", "tool"]
+    builtin = ["account_in", "caller", "now", "require"]
     groups = [
         standard_imports(spelling, code),
         spelling.imports("fastmcp", ["FastMCP"], code),
         spelling.imports("models", [own["MODELS"], *sorted([*blueprint.shapes, *literals])], code)
-        + spelling.imports("support.kinds", ["Money", "Note", "Wire"], code)
         + spelling.imports("support.language", language, code)
+        + spelling.imports("support.runtime.language", builtin, code)
+        + spelling.imports("support.runtime.rows", ["delete"], code)
         + spelling.imports("support.serve", ["POLICY", "add_tools", "main"], code)
         + spelling.imports("support.service", ["Service"], code),
     ]

@@ -6,8 +6,7 @@ import shutil
 from importlib.metadata import requires
 from pathlib import Path
 
-from envgen import engine, errors
-from envgen.blueprint import vocabulary
+from envgen import errors, runtime
 from envgen.emit import support
 from envgen.emit.models import models_source
 from envgen.emit.server import part_servers, server_source
@@ -16,15 +15,8 @@ from envgen.engine.schemas import tool_schema
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
 
-# The engine's modules that know nothing of its storage. The service gets copies, so that the two
-# cannot differ on arithmetic, text or arguments. Their imports of `run` and `values` find the
-# service's own modules of those names.
-_SHARED = ("built_ins", "guards", "ids", "members", "scalars")
-_TABLES = ("CLASS_METHODS", "METHODS", "MUTATORS", "PROPERTIES")
 _NEEDS = ("fastmcp", "pydantic", "sqlmodel")
-_OWN_IMPORT = re.compile(
-    r"^( *from )envgen(?:\.engine|\.emit\.support|\.blueprint)?\b", re.MULTILINE
-)
+_OWN_IMPORT = re.compile(r"^( *from )envgen(?:\.emit\.support)?\b", re.MULTILINE)
 
 
 def emit_service(world: World, folder: Path) -> None:
@@ -42,21 +34,16 @@ def emit_service(world: World, folder: Path) -> None:
         "requirements.txt": "\n".join(needs) + "\n",
         **{f"support/{name}": text for name, text in _support().items()},
     }
-    (target / "support").mkdir(parents=True)
+    (target / "support/runtime").mkdir(parents=True)
     for name, text in files.items():
         (target / name).write_text(text, "utf-8", newline="\n")
     shutil.copyfile(folder / "world.sqlite", target / "world.sqlite")
 
 
 def _support() -> dict[str, str]:
-    paths = [Path(engine.__file__).with_name(f"{name}.py") for name in _SHARED]
-    paths += [Path(errors.__file__), *Path(support.__file__).parent.glob("*.py")]
-    files = {path.name: _OWN_IMPORT.sub(r"\1support", path.read_text("utf-8")) for path in paths}
-    lines = ['"""The attributes that tools may use on anything but a row or a record."""', ""]
-    for name in _TABLES:
-        table = getattr(vocabulary, name)
-        names = (
-            {k: sorted(v) for k, v in table.items()} if isinstance(table, dict) else sorted(table)
-        )
-        lines.append(f"{name} = {json.dumps(names, indent=4)}")
-    return files | {"vocabulary.py": "\n".join(lines) + "\n"}
+    paths = {"errors.py": Path(errors.__file__)}
+    paths |= {path.name: path for path in Path(support.__file__).parent.glob("*.py")}
+    paths |= {f"runtime/{path.name}": path for path in Path(runtime.__file__).parent.glob("*.py")}
+    return {
+        name: _OWN_IMPORT.sub(r"\1support", path.read_text("utf-8")) for name, path in paths.items()
+    }

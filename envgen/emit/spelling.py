@@ -8,12 +8,12 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from envgen.blueprint.annotations import loose_type, wire_name
-from envgen.blueprint.model import Field, Shape, Type
+from envgen.blueprint.annotations import loose_type
 from envgen.blueprint.vocabulary import BUILT_INS, IMPORTS
 from envgen.emit.support.entity import Entity
 from envgen.engine.program import Program
-from envgen.engine.values import Record
+from envgen.runtime.shapes import Field, Shape, Type, wire_name
+from envgen.runtime.values import Record
 
 WIDTH = 100
 # What the emitted files import, besides names that the language reserves.

@@ -3,13 +3,13 @@
 from typing import Any
 
 from envgen.blueprint.model import Tool
-from envgen.engine.guards import weigh
-from envgen.engine.integrity import check_changes
-from envgen.engine.run import UNTRACED, Crash, Refused, Run, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row
-from envgen.engine.wire import result
-from envgen.errors import suggest
+from envgen.runtime.guards import weigh
+from envgen.runtime.integrity import check_changes
+from envgen.runtime.run import UNTRACED, Run
+from envgen.runtime.stops import Crash, Stop, failure, no_such_tool
+from envgen.runtime.values import Row
+from envgen.runtime.wire import result
 
 
 class Outcome:
@@ -20,7 +20,7 @@ class Outcome:
 
     __slots__ = ("json", "run", "stop", "value")
 
-    def __init__(self, run: Run, stop: Stop | None = None) -> None:
+    def __init__(self, run: Run[State], stop: Stop | None = None) -> None:
         self.run = run
         self.stop = stop
         self.value: Any = None
@@ -31,7 +31,7 @@ class Outcome:
         if self.stop is None:
             return None
         if isinstance(self.stop, Crash):
-            return f"The service could not process this call, and nothing was changed: {self.stop}."
+            return failure(self.stop)
         return str(self.stop)
 
     @property
@@ -47,19 +47,18 @@ def call(
     program, run = state.world.program, Run(state, user, watch)
     try:
         if not isinstance(name, str) or name not in program.tools:
-            name = ascii(name)[:80].strip("'")
-            raise Refused(f'There is no tool "{name}". {suggest(name, program.tools)}')
+            raise no_such_tool(name, program.tools)
         if name not in program.readers:
-            from envgen.engine.arguments import Reader
+            from envgen.runtime.arguments import Reader
 
-            program.readers[name] = Reader(program.tools[name], program)
+            program.readers[name] = Reader(name, program.tools[name].parameters.values(), program)
         given = program.readers[name](arguments, state)
     except Stop as stop:
         return Outcome(run, stop)
     return perform(run, program.tools[name], given)
 
 
-def perform(run: Run, tool: Tool, arguments: dict[str, Any], show: bool = True) -> Outcome:
+def perform(run: Run[State], tool: Tool, arguments: dict[str, Any], show: bool = True) -> Outcome:
     """Runs a tool on `run.state`, which is left as it was unless the call succeeds.
 
     Without `show`, the outcome has no `json`.

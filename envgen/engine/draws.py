@@ -7,10 +7,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from envgen.blueprint.vocabulary import FAKE
-from envgen.engine.guards import LISTS, listed, sized, weigh
 from envgen.engine.phrases import Phrase
-from envgen.engine.run import Crash, Discarded, current, spend
-from envgen.engine.values import Record, Row
+from envgen.runtime.guards import LISTS, listed, sized, weigh
+from envgen.runtime.run import current, spend
+from envgen.runtime.stops import Crash, Discarded
+from envgen.runtime.values import Record, Row
 
 _local = threading.local()
 
@@ -83,7 +84,8 @@ def _dice() -> Dice:
     if run.dice is None:
         raise Crash("draws belong in the world, or in a request before say")
     run.spend(3)
-    return run.dice
+    dice: Dice = run.dice
+    return dice
 
 
 def _options(values: Any) -> Sequence[Any]:

@@ -1,173 +1,20 @@
-"""The context in which blueprint code runs: its state, its permissions and its budget."""
+"""Names that moved to `envgen.runtime`."""
 
-from __future__ import annotations
+from envgen.runtime.run import Fact, Query, Read, Run, allowance
+from envgen.runtime.state import STEPS, STEPS_PER_ROW
+from envgen.runtime.stops import Crash, Discarded, Refused, Skipped, Stop
 
-import math
-import re
-import time
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-if TYPE_CHECKING:
-    from envgen.engine.draws import Dice
-    from envgen.engine.state import State
-    from envgen.engine.values import Row, Table, Values
-
-T = TypeVar("T")
-FILENAME = "<blueprint>"
-STEPS = 1_000_000  # for one call, besides STEPS_PER_ROW for each row of the world
-STEPS_PER_ROW = 100
-UNTRACED = -(10**6)  # a `watch` that no nesting brings above zero
-_SLICE = 5_000
-# Steps bound the work. The clock only backs them up, against such things as colliding hashes.
-_SECONDS_PER_SLICE = 5
-
-
-class Stop(Exception):
-    """Ends blueprint code early. `line` is where, once it has left the blueprint."""
-
-    line = 0
-
-
-class Refused(Stop):
-    """The service turns a call down."""
-
-
-class Discarded(Stop):
-    """A draw leads to no task; the message is the cause."""
-
-
-class Crash(Stop):
-    """The blueprint is at fault."""
-
-
-class Skipped(Crash):
-    """Code that was reported as outside the subset has been reached."""
-
-
-class Query(NamedTuple):
-    """A read of which rows there are. `terms` pairs field positions with values."""
-
-    table: Table
-    terms: tuple[tuple[int, Any], ...]
-    rows: tuple[Row, ...]
-
-
-Fact = tuple["Row", int]  # a row and a field's position
-Read = Fact | Query
-
-
-class Check(NamedTuple):
-    """One check of a rule. Its condition made `reads[start:end]`."""
-
-    rule: str
-    held: bool
-    start: int
-    end: int
-
-
-class Run:
-    """One stretch of blueprint code. Reads are noted in `reads` while `watch` is above zero."""
-
-    writable = False
-    probing = False  # carry on past a broken rule, to find the others
-    dice: Dice | None = None
-    handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
-    hidden: frozenset[Row] | None = None  # rows that watched queries leave out
-    flip = ""  # "lists" or "ties": reversed, to see whether their order matters
-    clock = 0.0
-
-    def __init__(self, state: State, user: Row | None = None, watch: int = UNTRACED) -> None:
-        self.state = state
-        self.changed = state.changed
-        self.user = user
-        self.watch = watch
-        self.steps = _SLICE
-        self.reserve = STEPS + STEPS_PER_ROW * state.world.size
-        self.reads: list[Read] = []
-        self.checks: list[Check] = []
-        self.marks: list[int] = []
-        self.broken: list[str] = []
-        self.before: dict[Row, Values | None] = {}
-        self.gone: dict[Row, Values] = {}
-
-    @property
-    def spent(self) -> int:
-        return STEPS + STEPS_PER_ROW * self.state.world.size - self.reserve + _SLICE - self.steps
-
-    def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.steps < 0:
-            self.refill()
-
-    def refill(self) -> None:
-        self.reserve += self.steps - _SLICE
-        self.steps = _SLICE
-        last, self.clock = self.clock, time.thread_time()
-        if self.clock > _DEADLINE.get():
-            raise Crash(
-                "the blueprint has used up the time for checking it. Make its loops cheaper"
-            )
-        if self.reserve < 0 or (last and self.clock - last > _SECONDS_PER_SLICE):
-            raise Crash(
-                "it ran past its budget of steps and memory. "
-                "Look for a loop that never ends, or a value that keeps growing"
-            )
-
-    def do(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:
-        """Calls blueprint code. Whatever goes wrong in it comes out as a `Stop` with its line."""
-        token = _RUN.set(self)
-        try:
-            return function(*args, **kwargs)
-        except Stop as stop:
-            stop.line = stop.line or _line(stop)
-            raise
-        except Exception as error:
-            crash = Crash(_explain(error))
-            crash.line = _line(error)
-            raise crash from error
-        finally:
-            _RUN.reset(token)
-
-
-_RUN: ContextVar[Run] = ContextVar("run")
-current = _RUN.get
-_DEADLINE: ContextVar[float] = ContextVar("deadline", default=math.inf)
-
-
-@contextmanager
-def allowance(seconds: float) -> Iterator[None]:
-    """Bounds the sum of many runs: after this much CPU time, any long one fails."""
-    token = _DEADLINE.set(time.thread_time() + seconds)
-    try:
-        yield
-    finally:
-        _DEADLINE.reset(token)
-
-
-def spend(steps: int) -> None:
-    run = current()
-    run.steps -= steps
-    if run.steps < 0:
-        run.refill()
-
-
-def _line(error: BaseException) -> int:
-    found = 0
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if frame.f_code.co_filename == FILENAME:
-            found = line
-    return found
-
-
-def _explain(error: Exception) -> str:
-    if missing := re.match(r"'(\w+)' object has no attribute '\$(\w+)'", str(error)):
-        if missing[1] == "NoneType":
-            return f'it read ".{missing[2]}" of None. Test `is None` first'
-        return f'{missing[1]} has no field "{missing[2]}"'
-    if isinstance(error, ArithmeticError) and type(error).__module__ == "decimal":
-        return f"decimal arithmetic failed ({type(error).__name__})"
-    return f"{type(error).__name__}: {str(error)[:200]}"
+__all__ = [
+    "STEPS",
+    "STEPS_PER_ROW",
+    "Crash",
+    "Discarded",
+    "Fact",
+    "Query",
+    "Read",
+    "Refused",
+    "Run",
+    "Skipped",
+    "Stop",
+    "allowance",
+]

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from envgen.blueprint.model import Field, Tool, Type
+from envgen.blueprint.model import Tool
 from envgen.engine.program import Program
-from envgen.engine.wire import shown
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.wire import shown
 
 _SCALARS: dict[str, dict[str, Any]] = {
     "str": {"type": "string"},

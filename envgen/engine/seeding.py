@@ -5,11 +5,13 @@ from typing import Any
 
 from envgen.blueprint.problems import BlueprintError
 from envgen.engine.draws import Dice
-from envgen.engine.integrity import check_world
 from envgen.engine.program import Program
-from envgen.engine.run import Run, Skipped, Stop
-from envgen.engine.state import State, World, by_creation, keys_of
-from envgen.engine.values import Row, Table, Values
+from envgen.engine.state import State, World
+from envgen.runtime.integrity import check_world
+from envgen.runtime.run import Run
+from envgen.runtime.state import by_creation, keys_of
+from envgen.runtime.stops import Skipped, Stop
+from envgen.runtime.values import Row, Table, Values
 
 STEPS_PER_SCALE = 3_000_000
 

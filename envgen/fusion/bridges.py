@@ -5,13 +5,14 @@ import re
 from typing import Any
 
 from envgen.blueprint.declarations import read_import
-from envgen.blueprint.model import Blueprint, Shape, defined_name
+from envgen.blueprint.model import Blueprint, defined_name
 from envgen.blueprint.parse import syntax_tree
 from envgen.blueprint.problems import BlueprintError
-from envgen.blueprint.syntax import body_of, callee, keyword, parameters
 from envgen.errors import suggest
 from envgen.fusion.people import PEOPLE
 from envgen.fusion.renaming import Part, by_table, define_as, for_account, prefixed, renamed
+from envgen.runtime.shapes import Shape
+from envgen.runtime.syntax import body_of, callee, keyword, parameters
 
 BRIDGE = "bridge"
 _OWN_MODULE = "envgen.blueprint.bridge"

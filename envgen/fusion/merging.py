@@ -8,11 +8,11 @@ from typing import Any
 
 from envgen.blueprint.model import Blueprint, defined_name
 from envgen.blueprint.problems import Problem
-from envgen.blueprint.syntax import body_of, callee, walk
 from envgen.errors import UsageError
 from envgen.fusion import people
 from envgen.fusion.bridges import BRIDGE, Bridge
 from envgen.fusion.renaming import Part, by_table, define_as, for_account, renamed
+from envgen.runtime.syntax import body_of, callee, walk
 
 _NEEDED = {
     "__future__": ["annotations"],

@@ -5,9 +5,9 @@ import re
 from itertools import cycle, islice
 from typing import Any
 
-from envgen.blueprint.model import Field
-from envgen.blueprint.syntax import body_of, braces, callee, keyword, locals_of
 from envgen.fusion.renaming import Part, by_table, renamed
+from envgen.runtime.shapes import Field
+from envgen.runtime.syntax import body_of, braces, callee, keyword, locals_of
 
 PEOPLE = "Person"
 _TRAITS = {

@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from envgen.blueprint.model import Blueprint, defined_name
-from envgen.blueprint.syntax import COMPREHENSIONS, bound, locals_of, parameters
+from envgen.runtime.syntax import COMPREHENSIONS, bound, locals_of, parameters
 
 MAX_NAME = 64
 

@@ -4,7 +4,8 @@ from typing import Any
 
 import networkx as nx
 
-from envgen.blueprint.model import Blueprint, Shape
+from envgen.blueprint.model import Blueprint
+from envgen.runtime.shapes import Shape
 
 
 def ontology(blueprint: Blueprint) -> "nx.MultiDiGraph[str]":

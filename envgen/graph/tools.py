@@ -12,8 +12,8 @@ import networkx as nx
 
 from envgen.blueprint.effects import ROWS, Cell, Effects, checked_rule
 from envgen.blueprint.model import Tool
-from envgen.blueprint.syntax import callee, walk
 from envgen.engine.program import Program
+from envgen.runtime.syntax import callee, walk
 
 
 class ToolGraph:

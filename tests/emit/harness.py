@@ -13,8 +13,8 @@ from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import State
-from envgen.engine.wire import exact
 from envgen.pack.database import read_world, write_world
+from envgen.runtime.wire import exact
 
 ROOT = Path(__file__).parents[2]
 

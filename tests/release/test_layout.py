@@ -1,15 +1,19 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import pytest
 
 import envgen
 
 PACKAGE = Path(envgen.__file__).parent
 ORDER = [
-    "errors", "files", "plural", "progress", "resources", "templates", "blueprint", "engine",
-    "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit", "pack",
-    "llm", "design", "rollout", "host", "export", "report", "agents", "client", "cli", "__main__",
+    "errors", "files", "plural", "progress", "resources", "templates", "runtime", "blueprint",
+    "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
+    "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client", "cli",
+    "__main__",
 ]  # fmt: skip
 
 
@@ -28,6 +32,27 @@ def test_each_part_imports_only_from_those_before_it():
             if name[0] == "envgen" and name[1:] and name[1] in ORDER[ORDER.index(part) + 1 :]:
                 wrong.append((path.relative_to(PACKAGE), ".".join(name)))
     assert wrong == []
+
+
+CIRCLES_REMAIN = ["check", "episode", "grading", "host", "pack", "parallel", "rollout", "tasks"]
+FOLDERS = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
+
+
+@pytest.mark.parametrize("folder", [name for name in FOLDERS if name not in CIRCLES_REMAIN])
+def test_no_modules_of_a_folder_import_each_other_in_a_circle(folder):
+    """Imports inside functions and under TYPE_CHECKING count too."""
+    modules = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path
+        for path in (PACKAGE / folder).rglob("*.py")
+    }
+
+    def module_of(name):
+        return ".".join(name) if ".".join(name) in modules else ".".join(name[:-1])
+
+    graph = {module: set(map(module_of, imported(path))) for module, path in modules.items()}
+    TopologicalSorter(graph).prepare()  # its CycleError names the circle
 
 
 def test_the_validators_use_only_the_public_interface():

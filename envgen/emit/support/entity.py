@@ -1,23 +1,40 @@
-"""The base of the SQLModel classes, and the fields that hold rows and records."""
+"""The bases of the classes of models.py, and the fields that hold rows and records."""
 
 from __future__ import annotations
 
 import inspect
 import json
-import sys
-from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from sqlalchemy import func, literal_column, select, true
 from sqlalchemy.orm import object_session, registry
 from sqlmodel import SQLModel
 
-from envgen.emit.support.kinds import REQUIRED, Kind, Shape, Slot
-from envgen.emit.support.values import Record, Row, rows_in
+from envgen.runtime import values
+from envgen.runtime.shapes import Field
+from envgen.runtime.values import FrozenDict, FrozenList, Row, rows_in
 
 ROWID: Any = literal_column("_rowid_")  # the order of creation
+
+
+class Record:
+    """An immutable value. `__renamed__` gives the tools' name for a field, where it differs."""
+
+    __renamed__: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, /, **fields: Any) -> None:
+        vars(self).update({n: getattr(self, n, None) for n in inspect.get_annotations(type(self))})
+        vars(self).update(fields)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{n}={v!r}' for n, v in vars(self).items())})"
 
 
 class Link:
@@ -30,7 +47,20 @@ class Link:
     def __get__(self, row: Entity | None, owner: Any = None) -> Any:
         if row is None:
             return self
-        return Kind.read(self.annotation()).load(getattr(row, self.column), partial(_find, row))
+        models = row.__models__
+
+        def modelled(part: Any) -> Any:
+            if isinstance(part, Row):
+                return _session(row).get_one(models.classes[part.table], part.id)
+            if isinstance(part, values.Record):
+                cls = models.classes[part.table]
+                names = inspect.get_annotations(cls)
+                return cls(**dict(zip(names, mapped(part.values, modelled), strict=True)))
+            return part
+
+        fields = models.tables[type(row).__name__].fields
+        field = next(field for field in fields if models.attributes[field] == self.column)
+        return mapped(_held(row, field), modelled)
 
 
 class Back:
@@ -40,39 +70,23 @@ class Back:
         self.entity = entity
         self.via = via
 
-    def __get__(self, row: Entity | None, owner: Any = None) -> Any:
+    def __get__(self, row: Any, owner: Any = None) -> Any:
         if row is None:
             return self
-        entity = self.entity()
-        slot = entity.__shape__.fields[self.via]
-        query = select(entity).where(may_hold(entity, slot, row)).order_by(ROWID)
+        models, entity, id = row.__models__, self.entity(), row.id
+        field = models.tables[entity.__name__].shape.fields[self.via]
+        query = select(entity).where(may_hold(models.columns[field], field, id)).order_by(ROWID)
         return [
             other
-            for other in session_of(row).scalars(query)
-            if row in rows_in(slot.kind.load(getattr(other, slot.attribute), partial(_find, row)))
+            for other in _session(row).scalars(query)
+            if any(
+                (held.table.name, held.id) == (type(row).__name__, id)
+                for held in rows_in(_held(other, field))
+            )
         ]
 
 
-def may_hold(entity: Any, slot: Slot, row: Any) -> Any:
-    """A condition that the rows whose field is or holds `row` meet, and few others do."""
-    column = getattr(entity, slot.attribute)
-    if not slot.kind.compound:
-        return column == row.id
-    spelled_one_way = json.dumps(row.id)[1:-1] == row.id
-    return func.instr(column, row.id) > 0 if spelled_one_way else true()
-
-
-def _find(beside: Entity, entity: Any, id: str) -> Any:
-    return session_of(beside).get_one(entity, id)
-
-
-def session_of(row: Entity) -> Any:
-    if (session := object_session(row)) is None:
-        raise RuntimeError(f"{row} is in no session, so its related rows cannot be loaded.")
-    return session
-
-
-class Entity(SQLModel, Row, registry=registry()):
+class Entity(SQLModel, registry=registry()):
     """A table. `__ids__` is the pattern of new ids: # is a digit and ? a capital letter.
 
     `__renamed__` gives the tools' name for an attribute, where SQLModel has taken that name.
@@ -81,9 +95,9 @@ class Entity(SQLModel, Row, registry=registry()):
     model_config = {"ignored_types": (Link, Back), "protected_namespaces": ()}
     __ids__: ClassVar[str]
     __renamed__: ClassVar[dict[str, str]] = {}
-    __shape__: ClassVar[Shape]
+    __models__: ClassVar[Any]  # what `prepare` has read from all the classes
 
-    # To a tool a row is an identity, and neither a bag of fields nor a sequence of them.
+    # A row is an identity, and neither a bag of fields nor a sequence of them.
     __eq__, __hash__, __iter__ = object.__eq__, object.__hash__, None  # type: ignore[assignment]
 
     def __repr__(self) -> str:
@@ -92,45 +106,31 @@ class Entity(SQLModel, Row, registry=registry()):
     __str__ = __repr__
 
 
-def prepare(classes: Iterable[Any]) -> None:
-    """Gives entities and records their shapes, once all of them are defined."""
-    classes = list(classes)
-    for cls in sorted(classes, key=lambda cls: issubclass(cls, Entity)):
-        type.__setattr__(cls, "__shape__", _shape(cls))
-    for cls in classes:
-        for slot in cls.__shape__.fields.values() if issubclass(cls, Entity) else ():
-            held = dict.fromkeys(slot.kind.entities())
-            cls.__shape__.links += [slot.name] * bool(held)
-            for other in held:
-                other.__shape__.referrers.append((cls, slot.name))
+def may_hold(column: Any, field: Field, id: str) -> Any:
+    """A condition that the rows whose field is or holds the row `id` meet, and few others do."""
+    if field.type.bare.kind == "entity":
+        return column == id
+    spelled_one_way = json.dumps(id)[1:-1] == id
+    return func.instr(column, id) > 0 if spelled_one_way else true()
 
 
-def _shape(cls: Any) -> Shape:
-    shape, members = Shape(), vars(cls)
-    links = {link.column: name for name, link in members.items() if isinstance(link, Link)}
-    for attribute, text in inspect.get_annotations(cls).items():
-        link = links.get(attribute)
-        name = cls.__renamed__.get(link or attribute, link or attribute)
-        if link:
-            annotation = members[link].annotation()
-        else:
-            annotation = eval(text, vars(sys.modules[cls.__module__]))
-        slot = Slot.read(name, attribute, annotation, REQUIRED)
-        if issubclass(cls, Record):
-            if attribute in members:
-                slot = replace(slot, default=slot.kind.store(members[attribute]))
-        elif attribute == "id":
-            continue
-        else:
-            slot = replace(slot, wire=cls.__mapper__.columns[attribute].name)
-            if not (info := cls.model_fields[attribute]).is_required():
-                slot = replace(slot, default=slot.kind.load(info.default, _no_row))
-        shape.fields[name] = slot
-    for name, back in members.items():
-        if isinstance(back, Back):
-            shape.backs[cls.__renamed__.get(name, name)] = back.entity(), back.via
-    return shape
+def mapped(value: Any, convert: Callable[[Any], Any]) -> Any:
+    """A frozen copy of a value's collections, with all else that is in them converted."""
+    if isinstance(value, list | tuple):
+        items = (mapped(item, convert) for item in value)
+        return FrozenList(items) if isinstance(value, list) else tuple(items)
+    if isinstance(value, dict):
+        return FrozenDict({mapped(k, convert): mapped(v, convert) for k, v in value.items()})
+    return convert(value)
 
 
-def _no_row(entity: Any, id: str) -> Any:
-    raise ValueError(f"A default cannot refer to the row {id}.")
+def _held(row: Entity, field: Field) -> Any:
+    """A field's value, in which a row is no more than its table and its id."""
+    content = getattr(row, row.__models__.attributes[field])
+    return row.__models__.codec(field).load(content, lambda table, id: table.cls(id, 0, ()))
+
+
+def _session(row: Entity) -> Any:
+    if (session := object_session(row)) is None:
+        raise RuntimeError(f"{row} is in no session, so its related rows cannot be loaded.")
+    return session

@@ -18,8 +18,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from envgen.emit.support.database import SetupError
-from envgen.emit.support.run import Refused
 from envgen.emit.support.service import FOLDER, STATE, Service
+from envgen.runtime.stops import Refused
 
 POLICY = FOLDER / "policy.md"
 _HOST = "127.0.0.1"

@@ -1,27 +1,23 @@
 """Tool calls, as transactions on SQLite."""
 
-import sys
 import threading
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from decimal import Decimal
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import OperationalError
-from sqlmodel import Session
 
 from envgen.emit.support import database
-from envgen.emit.support.arguments import Reader
-from envgen.emit.support.integrity import check_changes
-from envgen.emit.support.kinds import shown
-from envgen.emit.support.run import Crash, Refused, Run, Stop, current, spend
-from envgen.emit.support.sandbox import guarded
-from envgen.emit.support.transaction import Transaction
-from envgen.emit.support.values import Row
-from envgen.engine.guards import weigh
-from envgen.errors import suggest
+from envgen.emit.support.loading import Models
+from envgen.emit.support.transaction import SECONDS, Stored, Transaction
+from envgen.runtime.arguments import Reader
+from envgen.runtime.guards import weigh
+from envgen.runtime.integrity import check_changes
+from envgen.runtime.run import OVER_BUDGET, Run, allowance
+from envgen.runtime.stops import Refused, Stop, failure, no_such_tool
+from envgen.runtime.wire import result
 
 FOLDER = Path(__file__).resolve().parent.parent
 SEEDED = FOLDER / "world.sqlite"
@@ -45,18 +41,17 @@ class Service:
         steps: int,
         people: Any = None,
     ) -> None:
-        self.people = people
-        self.models, self.now, self.seed, self.steps = list(models), now, seed, steps
+        self.models, self.seed, self.steps = list(models), seed, steps
         self.user_model = user
         self.user: str | None = None
         self.path = STATE
-        self._functions = guarded(module, self.models)
+        self._program: Models = user.__models__
+        self._program.now = now
+        self._program.identify(user.__name__, people.__name__ if people else "")
+        self._functions = self._program.load(module)
         self.tools = {
             name: module[name] for name in self._functions if "ends" in vars(module[name])
         }
-        for name, function in self._functions.items():
-            if model := vars(module[name]).get("model"):
-                model.__shape__.valid, model.__shape__.depends = function, module[name].reads
         self._readers: dict[str, Reader] = {}
         self._engine: Engine | None = None
         self._ended: str | None = None
@@ -93,52 +88,28 @@ class Service:
             if self._ended:
                 raise Refused(f"{self._ended} has ended the conversation.")
             if name not in self.tools:
-                name = ascii(name)[:80].strip("'")
-                raise Refused(f'There is no tool "{name}". {suggest(name, self.tools)}')
+                raise no_such_tool(name, self.tools)
             engine = self._engine or self.open(self.path, self.user)
             try:
-                with Session(engine, autoflush=False, expire_on_commit=False) as session:
-                    value = self._perform(name, arguments, Transaction(self, session))
+                with engine.begin() as connection, allowance(SECONDS, OVER_BUDGET):
+                    state = Transaction(Stored(self._program, self.seed, self.steps, connection))
+                    value = Run(state).do(self._perform, name, arguments, state)
+                    state.write()
             except Refused:
                 raise
             except (Stop, OperationalError) as error:
-                cause = getattr(error, "orig", error)
-                raise Refused(
-                    f"The service could not process this call, and nothing was changed: {cause}."
-                ) from error
+                raise Refused(failure(getattr(error, "orig", error))) from error
             if self.tools[name].ends:
                 self._ended = name
             return value
 
-    def _perform(self, name: str, arguments: Any, transaction: Transaction) -> Any:
+    def _perform(self, name: str, arguments: Any, state: Transaction) -> Any:
+        program, tool = self._program, self.tools[name]
         if name not in self._readers:
-            self._readers[name] = Reader(self.tools[name])
-        given = self._readers[name](arguments, transaction)
-        user = transaction.find(self.user_model, self.user)
-        run = Run(transaction, user, writable=not self.tools[name].read_only)
-        value = run.do(lambda: _result(weigh(self._functions[name](**given))))
-        if transaction.before:
-            checking = Run(transaction)
-            checking.reserve = sys.maxsize  # each invariant has a budget of its own
-            checking.do(check_changes, transaction)
-            transaction.commit()
+            self._readers[name] = Reader(name, program.parameters(tool), program)
+        given = self._readers[name](arguments, state)
+        run = Run(state, state.find(program.user, self.user or ""))
+        run.writable = not tool.read_only
+        value = run.do(lambda: result(weigh(self._functions[name](**given)), run))
+        check_changes(state, run.before)
         return value
-
-
-def _result(value: Any) -> Any:
-    """What a tool returned, as JSON: a row is its id and stored fields."""
-    if isinstance(value, Row):
-        row: Any = value
-        fields = row.__shape__.fields.values()
-        spend(len(fields))
-        read = current().transaction.read
-        return {"id": row.id} | {slot.wire: shown(read(row, slot.name)) for slot in fields}
-    if isinstance(value, list | tuple | range):
-        return [_result(item) for item in value]
-    if isinstance(value, dict):
-        return {str(shown(key)): _result(item) for key, item in value.items()}
-    if isinstance(value, timedelta):
-        raise Crash("a timedelta is not a result. Return a number of days or minutes")
-    if isinstance(value, Decimal) and value.adjusted() > 30:
-        raise Crash("a number in the result is too large")
-    return shown(value)

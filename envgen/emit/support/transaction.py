@@ -1,214 +1,189 @@
 """One call's view of the database.
 
-Changes stay in the session until the call is over. SQLite checks a unique column at each
-statement, and a tool may pass through states that would fail that check.
+Rows are read as they are needed, and changes stay in memory until the call is over. SQLite checks
+a unique column at each statement, and a tool may pass through states that would fail that check.
 """
 
-from __future__ import annotations
-
-import time
+import sys
+from collections.abc import Callable
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
-from sqlalchemy import func, select, text, update
-from sqlalchemy.orm import Session
-from sqlalchemy.orm.attributes import flag_modified
+from sqlalchemy import Connection, func, select, text, true
 
 from envgen.emit.support.entity import ROWID, may_hold
-from envgen.emit.support.kinds import Slot, is_plain, shown
-from envgen.emit.support.run import Crash, Refused, current, spend
-from envgen.emit.support.values import rows_in
-from envgen.engine.ids import candidate_id
-
-if TYPE_CHECKING:
-    from envgen.emit.support.service import Service
+from envgen.emit.support.loading import Models
+from envgen.runtime.run import current
+from envgen.runtime.shapes import Field
+from envgen.runtime.state import BaseState, BaseWorld, keys_of
+from envgen.runtime.stops import Crash
+from envgen.runtime.values import Row, Table, is_storable
+from envgen.runtime.wire import exact
 
 SECONDS = 20  # of processor time for one call, since queries cost more than their steps say
-_ID_TRIES = 20_000
-_COMPARABLE = {"str": str, "Note": str, "bool": bool, "date": date, "datetime": datetime}
-Values = dict[str, Any]
+_COMPARABLE = {
+    "str": str, "Note": str, "Literal": str, "int": int, "bool": bool, "date": date,
+    "datetime": datetime,
+}  # fmt: skip
 
 
-class Transaction:
-    """`before` has the values of each changed row as the call found it, or None if it is new."""
+class _Rows(NamedTuple):
+    """What the runtime asks of a table's dict of rows."""
 
-    def __init__(self, service: Service, session: Session) -> None:
-        self.service = service
-        self.session = session
-        self.deadline = time.thread_time() + SECONDS
-        self.before: dict[Any, Values | None] = {}
-        self.gone: set[Any] = set()
-        self._known: dict[tuple[Any, str], Any] = {}
-        self._order: dict[Any, tuple[bool, int]] = {}
-        self._values: dict[Any, Values] = {}
-        self._queries: dict[Any, list[Any]] = {}
-        self._cursors: dict[str, int] = {}
-
-    def _query(self, entity: Any, key: Any, *conditions: Any) -> list[Any]:
-        if (entity, key) not in self._queries:
-            found = self.session.execute(select(entity, ROWID).where(*conditions)).all()
-            for row, position in found:
-                self._known[entity, row.id], self._order[row] = row, (False, position)
-            self._queries[entity, key] = [row for row, _ in found]
-        return self._queries[entity, key]
-
-    def _ever(self, entity: Any, id: Any) -> Any:
-        """The row with this id, even if this call has deleted it."""
-        if (entity, id) not in self._known and type(id) is str and is_plain(id):
-            self._query(entity, id, entity.id == id)
-        return self._known.get((entity, id))
-
-    def find(self, entity: Any, id: Any) -> Any:
-        row = self._ever(entity, id)
-        return None if row in self.gone else row
-
-    def _follow(self, entity: Any, id: str) -> Any:
-        if (row := self._ever(entity, id)) is None:
-            raise Crash(f"the database refers to {entity.__name__} {id}, which it does not have")
-        return row
-
-    def read(self, row: Any, name: str) -> Any:
-        values = self._values.setdefault(row, {})
-        if name not in values:
-            slot = row.__shape__.fields[name]
-            values[name] = slot.kind.load(getattr(row, slot.attribute), self._follow)
-        return values[name]
-
-    def values(self, row: Any) -> Values:
-        return {name: self.read(row, name) for name in row.__shape__.fields}
-
-    def _current(self, entity: Any, stored: list[Any]) -> list[Any]:
-        """The rows that a query gave and those that this call changed, in order of creation."""
-        rows = {*stored, *(row for row in self.before if type(row) is entity)} - self.gone
-        spend(1 + (len(stored) + len(self.before)) // 4)
-        return sorted(rows, key=self._order.__getitem__)
-
-    def where(self, entity: Any, equal: Values) -> list[Any]:
-        fields = entity.__shape__.fields
-        if "id" in equal:
-            rows = [row] if (row := self.find(entity, equal.pop("id"))) else []
-        else:
-            plain = {name: v for name, v in equal.items() if not fields[name].kind.compound}
-            hash(tuple(plain.values()))  # a list is not a value to look up
-            terms = tuple((name, v) for name, v in plain.items() if _comparable(fields[name], v))
-            conditions = [
-                getattr(entity, fields[name].attribute) == _column_value(fields[name], value)
-                for name, value in terms
-            ]
-            rows = self._current(entity, self._query(entity, terms, *conditions))
-        return [row for row in rows if all(self.read(row, n) == v for n, v in equal.items())]
-
-    def holders(self, row: Any, entity: Any, via: str) -> list[Any]:
-        """The rows of `entity` whose field `via` is or holds `row`."""
-        key, slot = ("holds", via, row), entity.__shape__.fields[via]
-        stored = self._queries.get((entity, key))
-        if stored is None:
-            stored = self._query(entity, key, may_hold(entity, slot, row))
-        found = []
-        for other in self._current(entity, stored):
-            held = rows_in(self.read(other, via))
-            spend(len(held) // 16)
-            found += [other] * (row in held)
-        return found
-
-    def _change(self, row: Any) -> None:
-        if not current().writable:
-            raise Crash("only a tool or the world may change a row")
-        if row in self.gone:
-            raise Crash(f"it changed {row.id}, which has been deleted")
-        if row not in self.before:
-            self.before[row] = self.values(row)
-
-    def write(self, row: Any, name: str, value: Any) -> None:
-        self._change(row)
-        self._values[row][name] = stored(type(row), row.__shape__.fields[name], value)
-
-    def create(self, entity: Any, values: Values) -> Any:
-        row = entity(id=self._next_id(entity))
-        self._known[entity, row.id], self._order[row] = row, (True, len(self.before))
-        self.before[row], self._values[row] = None, values
-        return row
-
-    def delete(self, row: Any) -> None:
-        self._change(row)
-        for entity, via in row.__shape__.referrers:
-            if any(other is not row for other in self.holders(row, entity, via)):
-                raise Refused(
-                    f"{type(row).__name__} {row.id} cannot be deleted while any "
-                    f"{entity.__name__} refers to it."
-                )
-        self.gone.add(row)
-
-    def _next_id(self, entity: Any) -> str:
-        name = entity.__name__
-        start = self._cursors.get(name)
-        if start is None:
-            start = self._sql("SELECT next FROM _cursors WHERE entity = :entity", name) or 0
-        for number in range(start, start + _ID_TRIES):
-            spend(1)
-            id = candidate_id(entity.__ids__, f"new/{self.service.seed}", name, number)
-            if self._ever(entity, id) is None and not self._sql(
-                "SELECT 1 FROM _deleted WHERE entity = :entity AND id = :value", name, id
-            ):
-                self._cursors[name] = number + 1
-                return id
-        raise Crash(f'{name} has run out of ids. Add a # to "{entity.__ids__}"')
-
-    def _sql(self, statement: str, entity: str, value: Any = None) -> Any:
-        result: Any = self.session.execute(text(statement), {"entity": entity, "value": value})
-        return result.scalar() if result.returns_rows else None
-
-    def commit(self) -> None:
-        session = self.session
-        for row, old in self.before.items():
-            if old is not None and row in self.gone:
-                self._sql(
-                    "INSERT INTO _deleted VALUES (:entity, :value)", type(row).__name__, row.id
-                )
-                session.delete(row)
-        session.flush()
-        for row, old in self.before.items():
-            if row not in self.gone:
-                self._stage(row, old)
-        for name, number in self._cursors.items():
-            self._sql("REPLACE INTO _cursors VALUES (:entity, :value)", name, number)
-        session.commit()
-
-    def _stage(self, row: Any, old: Values | None) -> None:
-        table = row.__table__
-        for name, value in self._values[row].items():
-            slot = row.__shape__.fields[name]
-            if old is None or old[name] is not value:
-                setattr(row, slot.attribute, _column_value(slot, value))
-                flag_modified(row, slot.attribute)  # 1.0 and 1.00 are equal, yet differ
-                if old is not None and (column := column_of(row, slot)).unique:
-                    # The old value is set aside first, for another row may be taking it.
-                    aside = update(table).values({column: func.randomblob(16)})
-                    self.session.execute(aside.where(table.c.id == row.id))
-        self.session.add(row)
+    get: Callable[[Any], Row | None]
+    values: Callable[[], list[Row]]
 
 
-def column_of(row: Any, slot: Slot) -> Any:
-    return row.__mapper__.columns[slot.attribute]
+class _Index(NamedTuple):
+    """What the runtime asks of an index."""
+
+    get: Callable[[Any, Any], dict[Row, None]]
 
 
-def stored(cls: Any, slot: Slot, value: Any) -> Any:
-    try:
-        return slot.kind.store(value)
-    except ValueError as error:
-        raise Crash(f"{cls.__name__}.{slot.name} {error}") from None
+class Stored(BaseWorld):
+    """The rows of the database. One that is only referred to is read when it is first used."""
+
+    patience, steps_per_row = SECONDS, 0
+    program: Models
+
+    def __init__(self, program: Models, seed: int, steps: int, connection: Connection) -> None:
+        super().__init__(program, seed)
+        self.steps, self.connection = steps, connection
+        self.size = sys.maxsize  # new rows come after every rowid
+        self.sql = {table: program.classes[table].__table__ for table in self.rows}
+        self._known: dict[tuple[Table, str], Row] = {}
+        self._read: set[Row] = set()
+        self._found: dict[tuple[Table, int | None, Any], dict[Row, None]] = {}
+        rows: Any = {t: _Rows(partial(self.find, t), partial(self._all, t)) for t in self.rows}
+        self.rows = rows
+
+    def find(self, table: Table, id: Any) -> Row | None:
+        if type(id) is not str or not is_storable(id):
+            return None
+        if (row := self._refer(table, id)) not in self._read:
+            self._query(table, self.sql[table].c.id == id)
+        return row if row in self._read else None
+
+    def index(self, table: Table, position: int) -> Any:
+        return _Index(lambda key, _: self._search(table, position, key))
+
+    def count(self, table: Table, position: int, key: Any) -> int:
+        hash(key)  # a list is not a value to look up
+        query = select(func.count()).select_from(self.sql[table])
+        return self.connection.scalar(query.where(self._condition(table, position, key))) or 0
+
+    def _all(self, table: Table) -> list[Row]:
+        return list(self._search(table, None, None))
+
+    def _search(self, table: Table, position: int | None, key: Any) -> dict[Row, None]:
+        if (table, position, key) not in self._found:
+            if position is None:
+                rows = self._query(table, true())
+            else:
+                rows = self._query(table, self._condition(table, position, key))
+                rows = [row for row in rows if key in keys_of(table, position, row.base[position])]
+            self._found[table, position, key] = dict.fromkeys(rows)
+        return self._found[table, position, key]
+
+    def _condition(self, table: Table, position: int, key: Any) -> Any:
+        """What every row meets whose field is or holds `key` in Python, and perhaps others."""
+        field = table.fields[position]
+        column = self.program.columns[field]
+        if isinstance(key, Row):
+            return may_hold(column, field, key.id)
+        if (type(key) is str and not is_storable(key)) or (type(key) is int and abs(key) >= 2**63):
+            return true()
+        comparable = key is None or type(key) is _COMPARABLE.get(field.type.bare.kind)
+        return column == key if comparable else true()
+
+    def _query(self, table: Table, condition: Any) -> list[Row]:
+        sql, rows = self.sql[table], []
+        query = select(ROWID, sql.c.id, *map(self.program.columns.get, table.fields))
+        for seq, id, *cells in self.connection.execute(query.where(condition).order_by(ROWID)):
+            if (row := self._refer(table, id)) not in self._read:
+                row.seq, row.base = seq, tuple(map(self._load, table.fields, cells))
+                self._read.add(row)
+            rows.append(row)
+        return rows
+
+    def _load(self, field: Field, cell: Any) -> Any:
+        options = field.type.bare.values
+        if options and cell not in options:  # a number in a column of text
+            cell = next((v for v in options if type(v) is not str and str(int(v)) == cell), cell)
+        return self.program.codec(field).load(cell, self._refer)
+
+    def _refer(self, table: Table, id: str) -> Row:
+        if (table, id) not in self._known:
+            row = self._known[table, id] = object.__new__(_lazy(table))
+            row.id, row.shown = id, None
+        return self._known[table, id]
 
 
-def _column_value(slot: Slot, value: Any) -> Any:
-    return shown(value, str) if slot.kind.compound or slot.kind.bare.name == "entity" else value
+@cache
+def _lazy(table: Table) -> type[Row]:
+    """The class of a table's rows, which from now on read their values when those are missing."""
+
+    def missing(row: Row, name: str) -> Any:
+        if name in ("base", "seq") and current().state.world.find(table, row.id) is None:
+            raise Crash(f"the database refers to {table.name} {row.id}, which it does not have")
+        return object.__getattribute__(row, name)
+
+    table.cls.__getattr__ = missing
+    cls: type[Row] = table.cls
+    return cls
 
 
-def _comparable(slot: Slot, value: Any) -> bool:
-    """Whether SQL finds every row whose field equals this value in Python."""
-    kind = slot.kind.bare
-    if type(value) is str and not is_plain(value):
-        return False
-    if kind.name == "int":
-        return type(value) is int and abs(value) < 2**63
-    wanted = {**_COMPARABLE, "entity": kind.of, "Literal": str}.get(kind.name)
-    return value is None or type(value) is wanted
+class Transaction(BaseState):
+    """The changes of one call."""
+
+    world: Stored
+
+    def next_id(self, table: Table) -> str:
+        if table not in self.cursors:
+            start = self._sql("SELECT next FROM _cursors WHERE entity = :entity", table)
+            self.cursors = self.cursors | {table: start or 0}
+        return super().next_id(table)
+
+    def used(self, table: Table, id: str) -> bool:
+        deleted = "SELECT 1 FROM _deleted WHERE entity = :entity AND id = :value"
+        return super().used(table, id) or bool(self._sql(deleted, table, id))
+
+    def write(self) -> None:
+        """Makes the changes in the database. References are checked when it commits."""
+        world, execute = self.world, self.world.connection.execute
+        kept = []
+        for row, values in self.changed.items():
+            sql, new = world.sql[row.table], (row.table, row.id) in self.born
+            if values is None:
+                if not new:
+                    self._sql("INSERT INTO _deleted VALUES (:entity, :value)", row.table, row.id)
+                    execute(sql.delete().where(sql.c.id == row.id))
+                continue
+            cells = {  # by identity, since 1.0 and 1.00 are equal, yet differ
+                world.program.columns[field]: _cell(field, value)
+                for field, value, old in zip(row.table.fields, values, row.base, strict=True)
+                if new or value is not old
+            }
+            if new:
+                kept.append(sql.insert().values({sql.c.id: row.id} | cells))
+            elif cells:
+                update = sql.update().where(sql.c.id == row.id)
+                # An old unique value is set aside first, for another row may be taking it.
+                if aside := {column: func.randomblob(16) for column in cells if column.unique}:
+                    execute(update.values(aside))
+                kept.append(update.values(cells))
+        for statement in kept:
+            execute(statement)
+        for table, number in self.cursors.items():
+            self._sql("REPLACE INTO _cursors VALUES (:entity, :value)", table, number)
+
+    def _sql(self, statement: str, table: Table, value: Any = None) -> Any:
+        found = self.world.connection.execute(
+            text(statement), {"entity": table.name, "value": value}
+        )
+        return found.scalar() if found.returns_rows else None
+
+
+def _cell(field: Field, value: Any) -> Any:
+    return exact(value) if field.type.bare.kind in ("entity", "record", "list", "dict") else value

@@ -7,11 +7,12 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from envgen.blueprint.vocabulary import CLASS_METHODS, METHODS, MUTATORS, PROPERTIES
-from envgen.engine.built_ins import ordering, to_dict
-from envgen.engine.guards import divide, listed, mutable, room, sized, strftime, weigh
-from envgen.engine.run import Crash, spend
-from envgen.engine.values import FrozenDict, FrozenList, Row
+from envgen.runtime.built_ins import ordering, to_dict
+from envgen.runtime.guards import divide, listed, mutable, room, sized, strftime, weigh
+from envgen.runtime.run import spend
+from envgen.runtime.stops import Crash
+from envgen.runtime.values import FrozenDict, FrozenList, Row
+from envgen.runtime.vocabulary import CLASS_METHODS, METHODS, MUTATORS, PROPERTIES
 
 
 def _text(name: str, text: str, /, *args: Any, **kwargs: Any) -> Any:

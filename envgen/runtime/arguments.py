@@ -1,18 +1,17 @@
 """From an agent's JSON to a tool's arguments."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
-from envgen.blueprint import model
-from envgen.engine import scalars
-from envgen.engine.program import Program
-from envgen.engine.run import Refused, Run
-from envgen.engine.state import State
-from envgen.engine.values import FrozenList, Record, Row, Table, parts
+from envgen.runtime import scalars, shapes
+from envgen.runtime.run import Run
+from envgen.runtime.state import BaseState
+from envgen.runtime.stops import Refused
+from envgen.runtime.values import Catalog, FrozenList, Record, Row, Table, parts
 
 _SCALARS: dict[str, Any] = {
     "str": scalars.Text, "Note": scalars.Text, "entity": scalars.Text, "int": scalars.Whole,
@@ -21,7 +20,7 @@ _SCALARS: dict[str, Any] = {
 }  # fmt: skip
 
 
-def _annotation(type: model.Type, program: Program) -> Any:
+def _annotation(type: shapes.Type, program: Catalog) -> Any:
     match type.kind:
         case "Literal":
             # pydantic takes True for 1, so the option itself is picked out afterwards.
@@ -39,7 +38,7 @@ def _annotation(type: model.Type, program: Program) -> Any:
     return _SCALARS[type.kind]
 
 
-def _object(fields: Iterable[model.Field], program: Program) -> Any:
+def _object(fields: Iterable[shapes.Field], program: Catalog) -> Any:
     types = {}
     for field in fields:
         type = _annotation(field.type, program)
@@ -50,23 +49,23 @@ def _object(fields: Iterable[model.Field], program: Program) -> Any:
 class Reader:
     """Validates the arguments of one tool."""
 
-    def __init__(self, tool: model.Tool, program: Program) -> None:
+    def __init__(self, tool: str, fields: Collection[shapes.Field], program: Catalog) -> None:
         self.tool = tool
-        fields = tool.parameters.values()
         self.validate = TypeAdapter(_object(fields, program)).validator.validate_python
         self.fields = {f.wire: (f.name, _table(f.type, program), program.codec(f)) for f in fields}
         self.invariants = any(
-            "valid" in shape.methods for shape in program.blueprint.records.values()
+            "valid" in table.methods and table.shape.pattern is None
+            for table in program.tables.values()
         )
 
-    def __call__(self, arguments: Any, state: State) -> dict[str, Any]:
+    def __call__(self, arguments: Any, state: BaseState) -> dict[str, Any]:
         """The arguments by their Python names. Raises `Refused`."""
         try:
             given = self.validate(
                 arguments if type(arguments) is dict else scalars.as_object(arguments)
             )
         except ValidationError as error:
-            raise Refused(scalars.explain(error, self.tool.name, list(self.fields))) from None
+            raise Refused(scalars.explain(error, self.tool, list(self.fields))) from None
         except ValueError as error:
             raise Refused(str(error)) from None
         found = {}
@@ -84,20 +83,20 @@ class Reader:
         return found
 
 
-def _table(type: model.Type, program: Program) -> Table | None:
+def _table(type: shapes.Type, program: Catalog) -> Table | None:
     """The entity of a parameter that takes one id, or a list of them."""
     held = type.bare.item if type.bare.kind == "list" else type.bare
     return program.entities[held.name] if held.kind == "entity" else None
 
 
-def _find(state: State, table: Table, id: str) -> Row:
+def _find(state: BaseState, table: Table, id: str) -> Row:
     row = state.find(table, id) or state.find(table, id.strip())
     if row is None:
         raise Refused(f'No {table.name} has the id "{id[:80]}".')
     return row
 
 
-def _check_records(state: State, wire: str, value: Any) -> None:
+def _check_records(state: BaseState, wire: str, value: Any) -> None:
     for part in parts(value):
         valid = part.table.methods.get("valid") if isinstance(part, Record) else None
         if valid and not Run(state).do(valid, part):

@@ -7,8 +7,9 @@ from functools import partial
 from types import GeneratorType
 from typing import Any
 
-from envgen.engine.guards import add, formatted, listed, sized, weigh
-from envgen.engine.run import Crash, current, spend
+from envgen.runtime.guards import add, formatted, listed, sized, weigh
+from envgen.runtime.run import current, spend
+from envgen.runtime.stops import Crash
 
 
 def ordering(pick: Callable[..., Any], /, *args: Any, key: Any = None, **options: Any) -> Any:

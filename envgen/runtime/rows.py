@@ -4,9 +4,11 @@ from collections.abc import Callable
 from operator import attrgetter
 from typing import Any
 
-from envgen.engine.guards import weigh
-from envgen.engine.run import Crash, Query, Refused, Run, current
-from envgen.engine.values import Record, Row, Table, Values
+from envgen.runtime.guards import weigh
+from envgen.runtime.run import Query, Run, current
+from envgen.runtime.state import BaseState
+from envgen.runtime.stops import Crash, Refused
+from envgen.runtime.values import Record, Row, Table, Values
 
 
 def equip(table: Table, tables: dict[str, Table], default: Callable[[Any], Any]) -> object:
@@ -57,7 +59,7 @@ def _stored(table: Table, position: int, value: Any) -> Any:
         raise Crash(f"{table.name}.{table.fields[position].name} {error}") from None
 
 
-def _for_change(run: Run, row: Row) -> Values:
+def _for_change(run: Run[BaseState], row: Row) -> Values:
     if not run.writable:
         raise Crash("only a tool or the world may change a row")
     values = run.state.values(row)
@@ -81,7 +83,7 @@ def _back(table: Table, position: int) -> Callable[[Row], list[Row]]:
 
 
 def _noted(
-    run: Run, table: Table, terms: tuple[tuple[int, Any], ...], rows: list[Row]
+    run: Run[BaseState], table: Table, terms: tuple[tuple[int, Any], ...], rows: list[Row]
 ) -> list[Row]:
     if run.hidden:
         rows = [row for row in rows if row not in run.hidden]
@@ -136,7 +138,7 @@ class Maker:
             raise Crash(f"{record} breaks its invariant")
         return record
 
-    def row(self, run: Run, id: Any, values: Values) -> Row:
+    def row(self, run: Run[BaseState], id: Any, values: Values) -> Row:
         table, state = self.table, run.state
         if not run.writable:
             raise Crash("only a tool or the world may create a row")
@@ -164,7 +166,7 @@ class Maker:
         elif plain:
             first = plain[0]
             if len(plain) > 1:
-                first = min(plain, key=lambda t: len(state.world.index(table, t[0]).get(t[1], ())))
+                first = min(plain, key=lambda t: state.world.count(table, *t))
             rows = state.select(table, *first)
         else:
             rows = state.select(table)
