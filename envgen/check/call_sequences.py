@@ -1,7 +1,7 @@
 """Random call sequences that get far into a blueprint's tools.
 
 Hypothesis draws who calls and which tools. Arguments depend on the state that the earlier calls
-leave, so a `Prober` picks them as the sequence runs, seeded by what Hypothesis drew.
+leave, so a `SequencePlayer` picks them as the sequence runs, seeded by what Hypothesis drew.
 """
 
 import ast
@@ -42,35 +42,35 @@ class CallSequence(NamedTuple):
 
 def _bits(count: int) -> st.SearchStrategy[int]:
     # Hypothesis mixes constants from whichever modules are imported into its integers and text, and
-    # caches them on disk. Booleans are free of that, so every process draws the same plans.
+    # caches them on disk. Booleans are free of that, so every process draws the same sequences.
     return st.tuples(*[st.booleans()] * count).map(
         lambda bits: sum(bit << place for place, bit in enumerate(bits))
     )
 
 
-def plans(world: World) -> st.SearchStrategy[CallSequence]:
-    """Plans in which tools that write come up more often than tools that read."""
+def sequences(world: World) -> st.SearchStrategy[CallSequence]:
+    """Sequences in which tools that write come up more often than tools that read."""
     program = world.program
     tools = [t for t in program.tools.values() if t.node not in program.blueprint.refused]
     tools += 2 * [tool for tool in tools if tool.name in program.writers and not tool.ends]
     if not tools:
         return st.just(CallSequence(0, []))
 
-    def plan(seed: int, picks: tuple[int, ...]) -> CallSequence:
+    def made(seed: int, picks: tuple[int, ...]) -> CallSequence:
         order = Random(f"{seed}/{picks}").sample(tools, len(tools))  # zeros favour no tool
         return CallSequence(seed, [order[pick % len(order)] for pick in picks])
 
-    return st.builds(plan, _bits(16), st.tuples(*[_bits(len(tools).bit_length())] * LENGTH))
+    return st.builds(made, _bits(16), st.tuples(*[_bits(len(tools).bit_length())] * LENGTH))
 
 
-class Prober:
-    """Plays one plan on a state of its own."""
+class SequencePlayer:
+    """Plays one sequence on a state of its own."""
 
-    def __init__(self, world: World, plan: CallSequence) -> None:
-        self.plan = plan
+    def __init__(self, world: World, sequence: CallSequence) -> None:
+        self.sequence = sequence
         self.program = world.program
         self.state = State(world)
-        self.random = Random(f"{plan.seed}/{[tool.name for tool in plan.tools]}")
+        self.random = Random(f"{sequence.seed}/{[tool.name for tool in sequence.tools]}")
         users = self.state.users()
         self.user = self.random.choice(users) if users else None
         self._own = self._around([self.user] if self.user else [], 3)
@@ -80,7 +80,7 @@ class Prober:
 
     def calls(self) -> Iterator[tuple[Call, Outcome]]:
         """Makes the calls one at a time, those that are refused included."""
-        for tool in self.plan.tools:
+        for tool in self.sequence.tools:
             self._numbers = self._numbers_in(tool)
             for _ in range(_TRIES if tool.parameters else 1):
                 self._picked = []
@@ -142,7 +142,7 @@ class Prober:
                 return self._row(self.program.tables[type.name])
             case "list":
                 items = [self._value(type.item, name) for _ in range(pick((0, 1, 1, 1, 2, 2, 3)))]
-                return items + items[:1] * self._chance(15)
+                return items + items[:1] if self._chance(15) else items
             case "dict":
                 count = pick((0, 1, 1, 2))
                 return {self._key(): self._value(type.item, name) for _ in range(count)}

@@ -12,19 +12,19 @@ from envgen.engine.run import allowance
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
-from envgen.tasks.context import Context
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.context import Context, checked_rules
+from envgen.tasks.requests.stats import RequestStats
 
 MAX_SECONDS = 60  # of CPU time; a built-in takes about 3
 
 
 @dataclass
 class Checked:
-    """`context` and `survey` are None if the blueprint could not be run."""
+    """`context` and `stats` are None if the blueprint could not be run."""
 
     problems: list[Problem]
     context: Context | None = None
-    survey: Survey | None = None
+    stats: RequestStats | None = None
 
     @property
     def errors(self) -> list[Problem]:
@@ -55,38 +55,27 @@ def check_blueprint(
     except Tangled:
         return Checked(sorted({*problems, blueprint.problem(1, TANGLED)}))
     if not context.users:
-        problems.append(
-            blueprint.problem(
-                blueprint.world or 1, f"The world has no {program.user.name}. Create some."
-            )
-        )
-        return Checked(sorted(problems))
+        message = f"The world has no {program.user.name}. Create some."
+        return Checked(sorted([*problems, blueprint.problem(blueprint.world or 1, message)]))
     if not blueprint.requests and not blueprint.refused:
-        problems.append(
-            blueprint.problem(
-                1, "There is no request, so there can be no task. Add a @request.", "warning"
-            )
-        )
+        message = "There is no request, so there can be no task. Add a @request."
+        problems.append(blueprint.problem(1, message, "warning"))
     with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
-        survey = Survey(context)
+        stats = RequestStats(context)
         faults = find_faults(world)
-    for problem in [*faults, *_request_problems(context, survey)]:
+    for problem in [*faults, *_request_problems(context, stats)]:
         # A fault that reading has found would otherwise be reported again when it runs.
         errors = [other for other in problems if other.severity == "error"]
         unsound = any(other.definition == problem.definition for other in blueprint.problems)
         if not unsound and not any(other.line == problem.line for other in errors):
             problems.append(problem)
     if not any(problem.severity == "error" for problem in problems):
-        problems += _unbroken(context, survey)
-    return Checked(sorted(set(problems)), context, survey)
-
-
-def _checked_rules(program: Program) -> set[str]:
-    return {rule for tool in program.tools for rule in program.analysis.total(tool).rules}
+        problems += _unbroken(context, stats)
+    return Checked(sorted(set(problems)), context, stats)
 
 
 def _guidance(program: Program) -> Iterator[Problem]:
-    checked = _checked_rules(program)
+    checked = checked_rules(program)
     for name, rule in program.blueprint.rules.items():
         if name not in checked:
             message = (
@@ -96,9 +85,9 @@ def _guidance(program: Program) -> Iterator[Problem]:
             yield program.blueprint.problem(rule.text, message, "note")
 
 
-def _request_problems(context: Context, survey: Survey) -> Iterator[Problem]:
+def _request_problems(context: Context, stats: RequestStats) -> Iterator[Problem]:
     blueprint = context.program.blueprint
-    for name, found in survey.requests.items():
+    for name, found in stats.requests.items():
         node = blueprint.requests[name].node
         if found.crash:
             line, what = found.crash
@@ -112,8 +101,7 @@ def _request_problems(context: Context, survey: Survey) -> Iterator[Problem]:
             yield blueprint.problem(
                 node,
                 f"The tasks of {name} are misgraded: {fault}. Every call and every argument must "
-                "leave "
-                "a trace in the data; make free text a Note, and remove what has no effect.",
+                "leave a trace in the data; make free text a Note, and remove what has no effect.",
             )
         elif not found.tasks and found.discards:
             causes = "; ".join(
@@ -127,10 +115,10 @@ def _request_problems(context: Context, survey: Survey) -> Iterator[Problem]:
             )
 
 
-def _unbroken(context: Context, survey: Survey) -> Iterator[Problem]:
-    blueprint, checked = context.program.blueprint, _checked_rules(context.program)
+def _unbroken(context: Context, stats: RequestStats) -> Iterator[Problem]:
+    blueprint, checked = context.program.blueprint, checked_rules(context.program)
     for name, rule in blueprint.rules.items():
-        if name in checked and not any(found.broken[rule.id] for found in survey.requests.values()):
+        if name in checked and not any(found.broken[rule.id] for found in stats.requests.values()):
             message = (
                 f"No request was seen to break {name}. Let a request ask for what it forbids, and "
                 "give the world such cases."

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 
 from envgen.blueprint.problems import Problem
-from envgen.check.call_sequences import CallSequence, Prober, plans
-from envgen.check.invariant_index import Watchers
+from envgen.check.call_sequences import CallSequence, SequencePlayer, sequences
+from envgen.check.invariant_index import InvariantIndex
 from envgen.engine.calls import Outcome, call
 from envgen.engine.integrity import check_changes
 from envgen.engine.run import STEPS, STEPS_PER_ROW, Crash, Refused, Skipped
@@ -45,9 +45,9 @@ def find_faults(world: World, examples: int = EXAMPLES) -> list[Problem]:
         verbosity=Verbosity.quiet,
         backend="hypothesis",
     )
-    @given(plans(world))
-    def explore(plan: CallSequence) -> None:
-        search.play(plan)  # a fault is noted and not raised, so that one run finds them all
+    @given(sequences(world))
+    def explore(sequence: CallSequence) -> None:
+        search.play(sequence)  # a fault is noted and not raised, so that one run finds them all
 
     explore()
     return sorted(search.problem(fault) for fault in search.faults.values())
@@ -56,7 +56,7 @@ def find_faults(world: World, examples: int = EXAMPLES) -> list[Problem]:
 class _Search:
     def __init__(self, world: World) -> None:
         self.world = world
-        self.watchers = Watchers(world)
+        self.invariants = InvariantIndex(world)
         self.blueprint = world.program.blueprint
         self.faults: dict[tuple[int, str], _Fault] = {}
         self.shrunk: dict[tuple[int, str], int] = {}
@@ -69,15 +69,15 @@ class _Search:
     def spent(self) -> bool:
         return self.left <= 0 or time.thread_time() > self.deadline
 
-    def play(self, plan: CallSequence) -> None:
+    def play(self, sequence: CallSequence) -> None:
         if self.spent:
             return
-        tools = [tool for tool in plan.tools if tool.name not in self.runaways]
-        prober = Prober(self.world, CallSequence(plan.seed, tools))
+        tools = [tool for tool in sequence.tools if tool.name not in self.runaways]
+        player = SequencePlayer(self.world, CallSequence(sequence.seed, tools))
         writes: list[Call] = []
-        for made, outcome in prober.calls():
+        for made, outcome in player.calls():
             if crash := self.crash_in(made, outcome):
-                self.note(_Fault(crash, prober.user, [*writes, made]))
+                self.note(_Fault(crash, player.user, [*writes, made]))
                 if outcome.stop is None or made["name"] in self.runaways:
                     return
             elif outcome.stop is None and outcome.run.before:
@@ -93,7 +93,7 @@ class _Search:
         if stop is None and run.before:
             try:
                 with suppress(Refused):
-                    check_changes(run.state, run.before, self.watchers.affected)
+                    check_changes(run.state, run.before, self.invariants.affected)
             except Crash as crash:
                 stop = crash
         if not isinstance(stop, Crash) or isinstance(stop, Skipped):
@@ -103,7 +103,7 @@ class _Search:
 
     def key(self, fault: _Fault) -> tuple[int, str]:
         """Tools that break one invariant are each at fault; a line that crashes is one fault."""
-        return fault.crash.line, fault.calls[-1]["name"] * _is_invariant(fault.crash)
+        return fault.crash.line, fault.calls[-1]["name"] if _is_invariant(fault.crash) else ""
 
     def note(self, fault: _Fault) -> None:
         key = self.key(fault)
@@ -136,16 +136,16 @@ class _Search:
         crash, tool = fault.crash, self.blueprint.tools[fault.calls[-1]["name"]]
         cause = str(crash).rstrip(".")
         user = f", for {fault.user.table.name} {fault.user.id}" if fault.user else ""
-        sequence = f"Shortest sequence{user}: {'; '.join(map(_written, fault.calls))}."
+        shortest = f"Shortest sequence{user}: {'; '.join(map(_written, fault.calls))}."
         if _is_invariant(crash):
             return self.blueprint.problem(
                 tool.node,
-                f"After {tool.name}, {cause} (line {crash.line}). {sequence} Refuse such a call "
+                f"After {tool.name}, {cause} (line {crash.line}). {shortest} Refuse such a call "
                 "with require(...), or make the tool keep the invariant.",
             )
         return self.blueprint.problem(
             crash.line,
-            f"{tool.name} crashes: {cause}. {sequence} Mend this line, or refuse such a call "
+            f"{tool.name} crashes: {cause}. {shortest} Mend this line, or refuse such a call "
             "first with require(...).",
         )
 
@@ -156,5 +156,7 @@ def _is_invariant(crash: Crash) -> bool:
 
 def _written(made: Call) -> str:
     texts = {name: json.dumps(v, ensure_ascii=False) for name, v in made["arguments"].items()}
-    pairs = (f"{name}={text[:120]}{'...' * (len(text) > 120)}" for name, text in texts.items())
+    pairs = (
+        f"{name}={text[:120]}{'...' if len(text) > 120 else ''}" for name, text in texts.items()
+    )
     return f"{made['name']}({', '.join(pairs)})"

@@ -8,7 +8,7 @@ from envgen.engine.state import State, World, by_creation
 from envgen.engine.values import Row, Table, rows_in
 
 
-class Watchers:
+class InvariantIndex:
     """Every invariant holds in the world, and so in any state that changes nothing that it read."""
 
     def __init__(self, world: World) -> None:

@@ -147,8 +147,8 @@ def _diagnose(blueprints: list[Blueprint], source: str) -> list[Finding]:
             found.append(finding(problem, lines))
         elif problem.severity == "error":  # such as a service's invariant that the bridge broke
             found.append(Finding("error", "", f"In {problem.file}: {problem.message}"))
-    if checked.survey and not checked.errors:
-        count = sum(name.startswith(f"{BRIDGE}__") for name in checked.survey.usable)
+    if checked.stats and not checked.errors:
+        count = sum(name.startswith(f"{BRIDGE}__") for name in checked.stats.usable)
         if count < LEAST_REQUESTS:
             message = f"{count} requests yield tasks, and at least {LEAST_REQUESTS} must."
             found.append(Finding("shallow" if count else "error", "", message))

@@ -15,20 +15,20 @@ from envgen.design.plan import ServicePlan, Size
 from envgen.engine.program import Program
 from envgen.engine.schemas import tool_schema
 from envgen.graph.tools import ToolGraph
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 
 
 def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
     checked = check_blueprint(source, "blueprint.py")
     lines = source.split("\n")
     found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
-    if checked.context and checked.survey:
+    if checked.context and checked.stats:
         program = checked.context.program
         if brief.api:
             found += _against_api(program, brief.api)
         if not checked.errors:  # or else their consequences would be reported as well
             graph = ToolGraph(program)
-            found += _too_small(program, checked.survey, brief.size)
+            found += _too_small(program, checked.stats, brief.size)
             found += _unused(graph)
             found += _unreachable(graph)
             found += _against_plan(graph, plan)
@@ -59,21 +59,21 @@ def _against_api(program: Program, api: Api) -> Iterator[Finding]:
             yield Finding("error", wanted.name, message)
 
 
-def _too_small(program: Program, survey: Survey, size: Size) -> Iterator[Finding]:
+def _too_small(program: Program, stats: RequestStats, size: Size) -> Iterator[Finding]:
     checked = {rule for tool in program.tools for rule in program.analysis.total(tool).rules}
     counts = {
         "entities": (len(program.blueprint.entities), ""),
         "tools": (len(program.tools), ""),
         "rules": (len(checked), " that a tool checks"),
-        "requests": (len(survey.usable), " that yield tasks"),
+        "requests": (len(stats.usable), " that yield tasks"),
     }
     for what, least in asdict(size).items():
         count, which = counts[what]
         if count < least:
             message = f"There are {count} {what}{which}, and there must be at least {least}."
             yield Finding("shallow" if count else "error", "", message)
-    doomed = [name for name in survey.usable if survey.requests[name].telltale]
-    if len(doomed) > max(len(survey.usable) // 3, 1):
+    doomed = [name for name in stats.usable if stats.requests[name].telltale]
+    if len(doomed) > max(len(stats.usable) // 3, 1):
         message = (
             f"Too many requests are nearly always declined, so their wording gives the outcome "
             f"away: {', '.join(doomed)}. Let them draw allowed cases too."

@@ -57,11 +57,11 @@ def build_pack(
     if folder is not None:
         check_target(folder, order.force)
     checked = check_blueprint(source, filename, order.seed, order.scale, order.fill)
-    if checked.errors or checked.context is None or checked.survey is None:
+    if checked.errors or checked.context is None or checked.stats is None:
         raise BlueprintError(checked.problems)
     environment = checked.context.environment
     folder = folder or DEFAULT_FOLDER / environment.program.service.name
-    generation = Generation(checked.context, checked.survey, order.recipe, order.tasks)
+    generation = Generation(checked.context, checked.stats, order.recipe, order.tasks)
     settings = {
         "scale": order.scale,
         "recipe": order.recipe.model_dump(mode="json"),

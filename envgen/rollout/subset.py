@@ -21,7 +21,7 @@ from envgen.tasks.mix.generation import Generation
 from envgen.tasks.mix.profile import profile
 from envgen.tasks.mix.quality import quality
 from envgen.tasks.mix.recipe import load_recipe
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 
 DROPPED = "dropped.jsonl"
 _RECOUNTED = ("tasks", "splits", "mix", "coverage", "blind_agent_score")
@@ -63,7 +63,7 @@ def write_subset(
 def _recounted(pack: Pack, tasks: Iterable[Task], count: int) -> dict[str, Any]:
     """The pack's `quality.json`, with what describes the tasks counted anew."""
     context = Context(pack._environment)
-    generation = Generation(context, Survey(context), load_recipe(), count)
+    generation = Generation(context, RequestStats(context), load_recipe(), count)
     for task in tasks:
         try:
             generation.quota.tally.add(profile(redraft(context, task), task))

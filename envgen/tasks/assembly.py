@@ -100,7 +100,8 @@ def assemble(
     refs = [ref for part in draft.parts for ref in part.wording.refs]
     writes = sum(len(part.placement.writes) for part in draft.parts)
     turns: list[dict[str, Any]] = [
-        {"text": p.wording.text, "stated": p.wording.phrases} for p in draft.parts
+        {"text": p.wording.text, "stated": [slot.text for slot in p.wording.slots]}
+        for p in draft.parts
     ]
     turns[0]["introduction"] = draft.introduction
     counts = {

@@ -7,15 +7,21 @@ from functools import cache, cached_property
 from envgen.blueprint.model import Tool
 from envgen.blueprint.placement import stated
 from envgen.blueprint.syntax import walk
+from envgen.engine.program import Program
 from envgen.engine.values import Table
 from envgen.episode.environment import Environment
 from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.graph.tools import ToolGraph
-from envgen.tasks.lookup.observation import Looks, field_shown
+from envgen.tasks.lookup.observation import Observations, field_shown
 from envgen.tasks.scenario.field_stats import FieldStats
 from envgen.tasks.wording.matching import Matcher
-from envgen.tasks.wording.values import Speech
+from envgen.tasks.wording.values import ValueFormatter
+
+
+def checked_rules(program: Program) -> set[str]:
+    """The names of the rules that some tool checks. The others are guidance."""
+    return {rule for tool in program.tools for rule in program.analysis.total(tool).rules}
 
 
 class Traits:
@@ -59,7 +65,9 @@ class Traits:
             for n in nodes
         )
         loops = any(isinstance(n, ast.For) for n in nodes)
-        self.flips = ["lists"] * (loops and not picks) + ["ties"] * ranks
+        self.flips = ["lists"] if loops and not picks else []
+        if ranks:
+            self.flips.append("ties")
 
 
 class Context:
@@ -71,10 +79,10 @@ class Context:
         self.untouched = environment.untouched
         self.users = self.untouched.users()
         self.graph = ToolGraph(self.program)
-        self.speech = Speech(self.program)
-        self.matcher = Matcher(self.speech, self.untouched)
+        self.formatter = ValueFormatter(self.program)
+        self.matcher = Matcher(self.formatter, self.untouched)
         self.field_stats = FieldStats(self.untouched)
-        self.looks = Looks()
+        self.observations = Observations()
         self.traits = {name: Traits(environment, name) for name in self.program.scripts}
         self.followers = cache(self.graph.followers)
         self.providers = cache(self._providers)

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import date
-from decimal import Decimal
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NotRequired, TypedDict
 
@@ -12,7 +10,6 @@ from envgen.engine.draws import Dice
 from envgen.engine.run import Discarded, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Row, rows_in
-from envgen.engine.wire import exact
 from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
@@ -74,14 +71,14 @@ class Draft:
         if context.program.service.signed_in:
             self.planner.known.ids.update(self.accounts)
             return
-        random, script = (
-            (introduction, []) if isinstance(introduction, Random) else (None, introduction)
-        )
+        random = introduction if isinstance(introduction, Random) else None
+        script = [] if isinstance(introduction, Random) else introduction
         ref = Mentioner(context.matcher, self.states, user, random, script, wish=1).introduce()
         self.identity = ref.stated
         if len(self.accounts) > 1:  # the introduction may quote the other accounts too
             self.planner.stated = ref.stated
-            self.planner.known.ids.update(r for r in self.accounts if r.id in ref.text)
+            quoted = [value for _, value in ref.stated]
+            self.planner.known.ids.update(r for r in self.accounts if r.id in quoted)
         ground_mentions(self.planner, [ref])
         self.introduction, self.introduced = ref.text, ref.tape
 
@@ -136,9 +133,9 @@ class Draft:
         spec = Spec(request=intent.name, draws=drawn.dice.tape)
         wordings = drawn.script.wordings
         index = like.get("wording") if like else None
-        spec["wording"] = index = (
-            random.randrange(len(wordings)) if index is None and random else index or 0
-        )
+        if index is None:
+            index = random.randrange(len(wordings)) if random else 0
+        spec["wording"] = index
         script = like.get("mentions") if like else None
         mentioner = Mentioner(
             context.matcher,
@@ -151,22 +148,17 @@ class Draft:
             drawn.reads,
         )
         wording = word(drawn, wordings[index % len(wordings)], traits.used, mentioner)
-        if _gives_away(wording, handling):
+        if wording.gives_away(handling):
             raise Discarded("a mention states the answer")
-        spec["mentions"], tags = (
-            wording.tape,
-            {"interaction"} if self.interacts(intent, alone) else set(),
-        )
+        spec["mentions"] = wording.tape
+        tags = {"interaction"} if self.interacts(intent, alone) else set()
         said = like.get("claim") if like else None
         if claim and random:
             said = make_claim(context, drawn, handling, wording, self.states, random)
         if said:
             sentence, false = voice(context, said, drawn, handling, wording, self.state)
             spec["claim"] = said
-            wording.text, wording.inner = (
-                f"{wording.text} {sentence}",
-                f"{wording.inner} {sentence}",
-            )
+            wording = replace(wording, claim=sentence)
             tags.add("false_claim" if false else "true_claim")
         heard = " ".join(
             [self.introduction, *(part.wording.text for part in self.parts), wording.text]
@@ -199,28 +191,8 @@ class Draft:
             for k, v in handling.answers.items()
             if (f := requests[k].answer)
         ]
-        return key(
-            [
-                canonical_changes(program, changes, names),
-                sorted(handling.broken),
-                answers,
-                handling.ends,
-            ]
-        )
-
-
-def _gives_away(wording: Wording, handling: Handling) -> bool:
-    """As in "When is my appointment on Tuesday?"."""
-    if handling.steps or not handling.reads:
-        return False
-    said = [
-        (reads[-1], exact(value))
-        for ref in wording.refs
-        if ref.reading
-        for value, reads in zip(ref.reading.values, ref.reading.reads, strict=True)
-        if reads and isinstance(value, str | int | Decimal | date)
-    ]
-    return any((handling.reads[-1], answer) in said for answer in handling.answers.values())
+        canonical = canonical_changes(program, changes, names)
+        return key([canonical, sorted(handling.broken), answers, handling.ends])
 
 
 def intend(context: Context, state: State, user: Row, request: str, dice: Dice) -> Intent:

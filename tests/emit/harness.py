@@ -8,7 +8,7 @@ from pathlib import Path
 from hypothesis import HealthCheck, given, settings
 
 from envgen.blueprint.parse import parse
-from envgen.check.call_sequences import Prober, plans
+from envgen.check.call_sequences import SequencePlayer, sequences
 from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
@@ -70,9 +70,9 @@ def assert_equivalent(world, folder, examples):
         suppress_health_check=list(HealthCheck),
         phases=["generate"],
     )
-    @given(plans(world))
+    @given(sequences(world))
     def compare(plan):
-        prober = Prober(world, plan._replace(tools=[t for t in plan.tools if not t.ends]))
+        prober = SequencePlayer(world, plan._replace(tools=[t for t in plan.tools if not t.ends]))
         if plan.seed % 4 == 1:
             prober.user = None
         service.open(path, prober.user and prober.user.id, reset=True)

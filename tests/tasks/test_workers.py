@@ -42,7 +42,7 @@ def test_a_node_with_other_versions_refuses_a_snapshot(clinic):
 def test_making_tasks_leaves_little_to_the_garbage_collector():
     """Reference cycles in what every draw makes cost a tenth of the time."""
     checked = check_blueprint((DATA / "clinic.py").read_text("utf-8"), "clinic.py")
-    generation = Generation(checked.context, checked.survey, load_recipe("default"), 40)
+    generation = Generation(checked.context, checked.stats, load_recipe("default"), 40)
     gc.collect()
     gc.disable()
     try:

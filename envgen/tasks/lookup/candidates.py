@@ -37,7 +37,7 @@ class Argument(NamedTuple):
     guessed: bool = False
 
 
-class Route(NamedTuple):
+class CandidateCall(NamedTuple):
     tool: Tool
     arguments: dict[str, Argument]
 
@@ -73,11 +73,13 @@ def reachable(state: State, roots: Sequence[Row]) -> dict[Row, Chain]:
     return chains
 
 
-def routes(state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues) -> Iterator[Route]:
+def candidate_calls(
+    state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues
+) -> Iterator[CandidateCall]:
     """Cheapest first: by how much must be looked up before the call, then by how narrow it is."""
     clues.chains = reachable(state, clues.roots)
     near = reachable(state, clues.anchors)
-    found, rows = [], _Candidates(state, clues, near)
+    found, rows = [], _RowArguments(state, clues, near)
     for tool in tools:
         required, optional = _parameters(tool)
         needed = [_options(state, f, tool, clues, rows) for f in required.values()]
@@ -97,7 +99,7 @@ def routes(state: State, known: Knowledge, tools: Sequence[Tool], clues: Clues) 
                 if guesses <= 1:
                     found.append(((3 * guesses + unknown) * 4 + filters, tool, names, values))
     for _, tool, names, values in sorted(found, key=itemgetter(0)):
-        yield Route(tool, dict(zip(names, values, strict=True)))
+        yield CandidateCall(tool, dict(zip(names, values, strict=True)))
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +118,7 @@ def _narrows(filter: str, query: Query | None) -> bool:
     return bool(alike) and alike.isdisjoint(position for position, _ in query.terms)
 
 
-class _Candidates(dict[str, list[Argument]]):
+class _RowArguments(dict[str, list[Argument]]):
     """The rows to try for a parameter, by entity. Many tools take the same ones."""
 
     def __init__(self, state: State, clues: Clues, near: dict[Row, Chain]) -> None:
@@ -146,7 +148,7 @@ def _sources(field: Field, table: Table) -> list[tuple[str, int | None]]:
 
 
 def _options(
-    state: State, field: Field, tool: Tool, clues: Clues, rows: _Candidates
+    state: State, field: Field, tool: Tool, clues: Clues, rows: _RowArguments
 ) -> list[Argument]:
     type = field.type.bare
     if type.kind == "entity":

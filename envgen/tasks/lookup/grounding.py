@@ -14,9 +14,9 @@ from envgen.engine.wire import exact
 from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.tasks.lookup.candidates import Clues
-from envgen.tasks.lookup.observation import Look
-from envgen.tasks.lookup.planner import Planner, Ungrounded, describe
-from envgen.tasks.requests.handling import Draw, Handling, Need, Step, handle
+from envgen.tasks.lookup.observation import Observation
+from envgen.tasks.lookup.planner import Planner, Ungrounded
+from envgen.tasks.requests.handling import Draw, Handling, HandlingStep, Need, handle
 from envgen.tasks.wording.mentions import Ref, Stated
 from envgen.tasks.wording.sentences import Wording
 
@@ -119,32 +119,28 @@ def _ground_query(planner: Planner, ref: Ref) -> None:
         roots += planner.roots if ref.options is not None else own_accounts
         stated = [*ref.stated, ("", ref.text), *(planner.stated if ref.options is not None else ())]
         cells = [read for read in own if not isinstance(read, Query)]
-        looks = planner.need_rows(
+        observations = planner.need_rows(
             ref.value.table, ref.matches, Clues(roots, stated, ref.matches, cells)
         )
-        shown, mine = planner.listed(looks, ref.value.table), state.owner(ref.value) is user
-        rivals = [
-            row
-            for row in shown
-            if (
-                row in rivals
-                if rivals
-                else not mine or state.owner(row) is user or ref.value is user
-            )
-        ]
+        shown, mine = planner.listed(observations, ref.value.table), state.owner(ref.value) is user
+        if rivals:
+            rivals = [row for row in shown if row in rivals]
+        else:
+            anyones = not mine or ref.value is user
+            rivals = [row for row in shown if anyones or state.owner(row) is user]
         sent = [
-            value for look in looks for call in look.calls for value in call["arguments"].values()
+            value
+            for observation in observations
+            for call in observation.calls
+            for value in call["arguments"].values()
         ]
         passed = shown == [ref.value] and all(exact(value) in sent for value in ref.reading.values)
     for rival in rivals:
         if rival in ref.matches:
-            reads = [
-                read for reads in matcher.read(state, user, ref.form, rival).reads for read in reads
-            ]
+            reading = matcher.read(state, user, ref.form, rival)
             # A search by exactly these values that finds one row has confirmed them.
-            for read in ([] if passed else reads) + matcher.test(
-                state, user, ref.form, rival
-            ).reads:
+            reads = [] if passed else [read for reads in reading.reads for read in reads]
+            for read in reads + matcher.test(state, user, ref.form, rival).reads:
                 planner.need(read)
         else:
             _rule_out(planner, ref, rival)
@@ -166,7 +162,8 @@ def _rule_out(planner: Planner, ref: Ref, rival: Any) -> None:
         ]
     with suppress(Stop):
         test = matcher.test(state, user, ref.form, rival)
-        ways += [test.reads] * (not test.holds)
+        if not test.holds:
+            ways.append(test.reads)
     ways.sort(
         key=lambda reads: sum(isinstance(r, Query) or not planner.known.knows(r) for r in reads)
     )
@@ -197,22 +194,18 @@ def ground_request(
     raise Ungrounded("the handling reads too many rows that no look-up shows")
 
 
+@dataclass
 class _Grounder:
-    def __init__(
-        self, planner: Planner, drawn: Draw, handling: Handling, hidden: frozenset[Row], heard: str
-    ) -> None:
-        self.planner, self.drawn, self.handling, self.hidden, self.heard = (
-            planner,
-            drawn,
-            handling,
-            hidden,
-            heard,
-        )
-        self.start = planner.state
+    planner: Planner
+    drawn: Draw
+    handling: Handling
+    hidden: frozenset[Row]
+    heard: str
+
+    def __post_init__(self) -> None:
+        self.start = self.planner.state
         self.summed: list[Read] = []  # what the summaries that the handling has asked for read
-        self.reads = [n.read for step in handling.steps for n in step.needs] + [
-            n.read for n in handling.needs
-        ]
+        self.reads = [need.read for need in self.handling.all_needs]
 
     def run(self) -> Placement:
         planner, placement = self.planner, Placement()
@@ -227,43 +220,46 @@ class _Grounder:
             for row in rows_in(list(step.arguments.values())):
                 planner.need_id(row)
             if step.tool.name not in step.before.world.program.writers:
-                look = planner.context.looks.get(
+                observation = planner.context.observations.get(
                     step.before, planner.user, step.tool, step.arguments
                 )
-                if planner.permit and not all(map(planner.permit, look.calls)):
+                if planner.permit and not all(map(planner.permit, observation.calls)):
                     raise Ungrounded(f"the solution lacks its call of {step.tool.name}")
-                planner.known.learn(look)
-                if look.ids.issubset(look.given):
+                planner.known.learn(observation)
+                if observation.ids.issubset(observation.given):
                     self.summed += self.behind(step)
                 continue
             for name, value in step.arguments.items():
                 self.spelled(step.tool.parameters[name].type, value, f"{name} of {step.tool.name}")
-            placement.writes += [len(planner.known.calls)] * bool(step.edits or step.tool.ends)
+            if step.edits or step.tool.ends:
+                placement.writes.append(len(planner.known.calls))
             self.write(step)
             self.summed = []
         planner.state = self.handling.state
         self.meet(self.handling.needs)
         return placement
 
-    def behind(self, step: Step) -> list[Read]:
+    def behind(self, step: HandlingStep) -> list[Read]:
         """The reads behind a count, a total or a verdict: to see it is to see what a rule needs."""
         run = Run(step.before, self.planner.user, watch=1)
         value = perform(run, step.tool, step.arguments).value
         figures = any(isinstance(part, int | Decimal) for part in parts(value))
         return run.reads if figures else []
 
-    def write(self, step: Step) -> None:
+    def write(self, step: HandlingStep) -> None:
         known, run = self.planner.known, step.outcome.run
-        look = Look([step.call], [step.json], given=rows_in(list(step.arguments.values())))
+        observation = Observation(
+            [step.call], [step.json], given=rows_in(list(step.arguments.values()))
+        )
         edited = [
             (row, p)
             for row, old in run.before.items()
             for p in range(len(row.table.fields))
             if old is None or old[p] != run.state.get(row, p)
         ]
-        look.take(step.outcome.value, run.state, edited)
+        observation.take(step.outcome.value, run.state, edited)
         known.forget(step.before, run.state, list(run.before))
-        known.learn(look, again=True)
+        known.learn(observation, again=True)
 
     def meet(self, needs: list[Need]) -> None:
         planner = self.planner
@@ -285,9 +281,9 @@ class _Grounder:
         lists = [read for read in self.reads if isinstance(read, Query)]
         onward = [q for q in lists if any(value in query.rows for _, value in q.terms)]
 
-        def traverses(looks: list[Look]) -> bool:
-            asked = [other[:2] for look in looks for other in look.queries]
-            return query[:2] in asked and all(planner.covers(looks, q) for q in onward)
+        def traverses(observations: list[Observation]) -> bool:
+            asked = [other[:2] for observation in observations for other in observation.queries]
+            return query[:2] in asked and all(planner.covers(observations, q) for q in onward)
 
         if onward and set(rows_in([v for q in onward for _, v in q.terms])) >= set(query.rows):
             with suppress(Ungrounded):
@@ -296,32 +292,37 @@ class _Grounder:
                 )
                 return None
 
-        def suffices(looks: list[Look]) -> bool:
-            asked = [q for look in looks for q in look.queries if q.table is query.table]
+        def suffices(observations: list[Observation]) -> bool:
+            asked = [
+                q
+                for observation in observations
+                for q in observation.queries
+                if q.table is query.table
+            ]
             if not any(
                 not q.terms or not query.terms or any(t in query.terms for t in q.terms)
                 for q in asked
             ):
                 return False
-            unseen = frozenset(query.rows).difference(*(look.ids for look in looks))
+            unseen = frozenset(query.rows).difference(
+                *(observation.ids for observation in observations)
+            )
             if unseen:
                 with suppress(Stop):
                     other = handle(self.drawn, self.start, self.hidden | unseen)
-                    if (other.decision(), other.declined) == (
-                        self.handling.decision(),
-                        self.handling.declined,
-                    ):
+                    same = other.decision() == self.handling.decision()
+                    if same and other.declined == self.handling.declined:
                         raise _Hide(self.hidden | unseen, other)
             return not unseen
 
-        looks = planner.search(
-            query[:2], query.table, planner.around(query), suffices, describe(query), True
-        )
+        observations = planner.search_list(query, suffices)
         # A list that was filtered by fewer terms must show which of its rows meet the others.
-        asked = [q for look in looks for q in look.queries if q.table is query.table]
+        asked = [
+            q for observation in observations for q in observation.queries if q.table is query.table
+        ]
         for term in query.terms:
             if not any(term in q.terms for q in asked):
-                for row in planner.listed(looks, query.table):
+                for row in planner.listed(observations, query.table):
                     planner.need_fact((row, term[0]))
         return None
 

@@ -6,7 +6,7 @@ from envgen.engine.run import Discarded, Fact
 from envgen.engine.state import State
 from envgen.engine.values import Row
 from envgen.grading.task import Call
-from envgen.tasks.lookup.observation import Look
+from envgen.tasks.lookup.observation import Observation
 
 MAX_CALLS = 80
 
@@ -16,7 +16,7 @@ class Knowledge:
     ids: set[Row] = field(default_factory=set)
     whole: set[Row] = field(default_factory=set)
     facts: set[Fact] = field(default_factory=set)
-    looks: list[Look] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     made: set[str] = field(default_factory=set)  # each read with its result
     keyed: set[Row] = field(default_factory=set)  # known by a unique field, and not by their ids
@@ -27,19 +27,19 @@ class Knowledge:
     def knows(self, fact: Fact) -> bool:
         return fact[0] in self.whole or fact in self.facts
 
-    def learn(self, look: Look, again: bool = False) -> None:
-        """Makes the look's calls, but for those that would show nothing new, unless `again`."""
-        if look not in self.looks:
-            self.looks.append(look)
-            for call, key in zip(look.calls, look.texts, strict=True):
+    def learn(self, observation: Observation, again: bool = False) -> None:
+        """Makes its calls, but for those that would show nothing new, unless `again`."""
+        if observation not in self.observations:
+            self.observations.append(observation)
+            for call, key in zip(observation.calls, observation.texts, strict=True):
                 if again or key not in self.made:
                     self.made.add(key)
                     self.calls.append(call)
         if len(self.calls) > MAX_CALLS:
             raise Discarded(f"the solution needs more than {MAX_CALLS} calls")
-        self.ids |= look.ids
-        self.whole |= look.whole
-        self.facts |= look.facts
+        self.ids |= observation.ids
+        self.whole |= observation.whole
+        self.facts |= observation.facts
 
     def forget(self, before: State, after: State, rows: list[Row]) -> None:
         """Drops what a write has outdated."""

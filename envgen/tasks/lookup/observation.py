@@ -29,7 +29,7 @@ _CACHED = 20_000
 
 
 @dataclass(eq=False)
-class Look:
+class Observation:
     """One call, or all the pages of one search."""
 
     calls: list[Call] = field(default_factory=list)
@@ -80,7 +80,8 @@ class Look:
                 loose.append((None, name))
                 self._walk(item, name, state, loose)
         elif isinstance(value, list | tuple):
-            loose += [(key, ())] * (not value and key is not None)
+            if not value and key is not None:
+                loose.append((key, ()))
             for item in value:
                 self._walk(item, key, state, loose)
         elif isinstance(value, Record):
@@ -195,38 +196,35 @@ def pager(tool: Tool) -> str | None:
     return names[0] if names else None
 
 
-class Looks:
+class Observations:
     """Makes read calls, and remembers those that do not depend on what a state has changed."""
 
     def __init__(self) -> None:
-        self.cache: dict[Any, Look] = {}
+        self.cache: dict[Any, Observation] = {}
 
     def get(
         self, state: State, user: Row, tool: Tool, arguments: dict[str, Any], paged: bool = False
-    ) -> Look:
+    ) -> Observation:
         effects = state.world.program.analysis.total(tool.name)
         personal = "caller" in effects.names
-        key = (
-            tool.name,
-            paged,
-            user if personal else None,
-            tuple(arguments),
-            repr(list(arguments.values())),
-        )
-        look = self.cache.get(key)
-        if look is None or changes(state, look.rows, look.tables):
-            look = _look(state, user, tool, arguments, pager(tool) if paged else None)
-            if not changes(state, look.rows, look.tables):
+        values = repr(list(arguments.values()))
+        key = tool.name, paged, user if personal else None, tuple(arguments), values
+        observation = self.cache.get(key)
+        if observation is None or changes(state, observation.rows, observation.tables):
+            observation = _observe(state, user, tool, arguments, pager(tool) if paged else None)
+            if not changes(state, observation.rows, observation.tables):
                 if len(self.cache) >= _CACHED:
                     self.cache.clear()
-                self.cache[key] = look
-        return look
+                self.cache[key] = observation
+        return observation
 
 
-def _look(state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: str | None) -> Look:
-    look = Look(given=rows_in(list(arguments.values())))
-    look.keys = [value for value in arguments.values() if isinstance(value, str)]
-    look.rows.update(look.given)
+def _observe(
+    state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: str | None
+) -> Observation:
+    observation = Observation(given=rows_in(list(arguments.values())))
+    observation.keys = [value for value in arguments.values() if isinstance(value, str)]
+    observation.rows.update(observation.given)
     arguments, position = dict(arguments), 0
     if page:
         field = tool.parameters[page]
@@ -235,17 +233,23 @@ def _look(state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: 
         arguments |= {page: position} if field.default is None else {}
     for _ in range(MAX_PAGES + 1):
         outcome = perform(Run(state, user, watch=1), tool, arguments)
-        known, rows = len(look.ids), len(look.whole)
-        look.take(outcome.value, state, outcome.run.reads)
-        if outcome.stop or outcome.run.broken or (look.calls and len(look.ids) == known):
-            look.ok = bool(look.calls)
-            return look
+        known, rows = len(observation.ids), len(observation.whole)
+        observation.take(outcome.value, state, outcome.run.reads)
+        if (
+            outcome.stop
+            or outcome.run.broken
+            or (observation.calls and len(observation.ids) == known)
+        ):
+            observation.ok = bool(observation.calls)
+            return observation
         wire = {tool.parameters[name].wire: shown(value) for name, value in arguments.items()}
-        look.calls.append(Call(name=tool.name, arguments=wire))
-        look.results.append(outcome.json)
+        observation.calls.append(Call(name=tool.name, arguments=wire))
+        observation.results.append(outcome.json)
         if not page:
-            return look
-        position += 1 if page in _PAGES else len(look.whole) - rows or len(look.ids) - known
+            return observation
+        position += (
+            1 if page in _PAGES else len(observation.whole) - rows or len(observation.ids) - known
+        )
         arguments[page] = position
-    look.ok = False
-    return look
+    observation.ok = False
+    return observation

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from envgen.engine.run import Discarded, Fact, Query, Read
@@ -9,13 +10,13 @@ from envgen.engine.state import State
 from envgen.engine.values import Row, Table, rows_in
 from envgen.grading.task import Call
 from envgen.tasks.context import Context
-from envgen.tasks.lookup.candidates import MAX_SIBLINGS, Clues, Route, routes
+from envgen.tasks.lookup.candidates import MAX_SIBLINGS, CandidateCall, Clues, candidate_calls
 from envgen.tasks.lookup.knowledge import Knowledge
-from envgen.tasks.lookup.observation import Look
+from envgen.tasks.lookup.observation import Observation
 from envgen.tasks.wording.matching import own_rows
 from envgen.tasks.wording.mentions import Stated
 
-Goal = Callable[[list[Look]], bool]
+Goal = Callable[[list[Observation]], bool]
 MAX_ROWS = 300  # in one result; no agent should have to read more
 _TRIES = 1500  # calls tried for one request
 _NESTING = 6
@@ -62,40 +63,29 @@ class Planner:
             self.need_fact(read)
 
     def need_fact(self, fact: Fact) -> None:
+        row, position = fact
         if not self.known.knows(fact):
-            row, position = fact
             what = f"{row.table.name}.{row.table.fields[position].name}"
-            self.search(
-                fact,
-                row.table,
-                self.about(row),
-                lambda looks: any(k.shows(fact) for k in looks),
-                what,
-                False,
-            )
+            self.look_at(row, fact, lambda seen: any(one.shows(fact) for one in seen), what)
 
     def need_id(self, row: Row) -> None:
         if row in self.known.keyed:
             raise Ungrounded(f"no look-up shows the {row.table.name} that the user means")
         if row not in self.known.ids:
             what = f"the id of the {row.table.name}"
-            self.search(
-                row,
-                row.table,
-                self.about(row),
-                lambda looks: any(row in k.ids for k in looks),
-                what,
-                False,
-            )
+            self.look_at(row, row, lambda seen: any(row in one.ids for one in seen), what)
 
-    def about(self, row: Row) -> Clues:
-        return Clues([row] * (row in self.known.ids) + self.roots, self.stated, [row])
+    def look_at(self, row: Row, key: Any, goal: Goal, what: str) -> None:
+        roots = [row, *self.roots] if row in self.known.ids else list(self.roots)
+        self.search(key, row.table, Clues(roots, self.stated, [row]), goal, what, False)
 
-    def need_rows(self, table: Table, rows: Sequence[Row], clues: Clues) -> list[Look]:
+    def need_rows(self, table: Table, rows: Sequence[Row], clues: Clues) -> list[Observation]:
         """A listing that has all these rows, made without already knowing which they are."""
 
-        def lists(looks: list[Look]) -> bool:
-            return all(any(row in k.ids and row not in k.given for k in looks) for row in rows)
+        def lists(observations: list[Observation]) -> bool:
+            return all(
+                any(row in one.ids and row not in one.given for one in observations) for row in rows
+            )
 
         return self.search(
             (table, *rows), table, clues, lists, f"the {table.name} that the user means", True
@@ -103,23 +93,23 @@ class Planner:
 
     def need_list(self, query: Query) -> None:
         """All of a query's rows, by a call from which the agent can tell that there are no more."""
-        listing = next((look for look in self.known.looks if self.covers([look], query)), None)
-        looks = (
-            [listing]
-            if listing
-            else self.search(
-                query[:2],
-                query.table,
-                self.around(query),
-                lambda looks: self.covers(looks, query),
-                describe(query),
-                True,
-            )
-        )
-        for row in self.listed(looks, query.table):  # a wider list must show which rows count
-            if not any(asked[:2] == query[:2] for look in looks for asked in look.queries):
+        covers = partial(self.covers, query=query)
+        observations = next(([one] for one in self.known.observations if covers([one])), None)
+        if observations is None:
+            observations = self.search_list(query, covers)
+        for row in self.listed(
+            observations, query.table
+        ):  # a wider list must show which rows count
+            if not any(
+                asked[:2] == query[:2]
+                for observation in observations
+                for asked in observation.queries
+            ):
                 for position, _ in query.terms:
                     self.need_fact((row, position))
+
+    def search_list(self, query: Query, goal: Goal) -> list[Observation]:
+        return self.search(query[:2], query.table, self.around(query), goal, describe(query), True)
 
     def around(self, query: Query) -> Clues:
         terms = rows_in([value for _, value in query.terms])
@@ -127,20 +117,18 @@ class Planner:
         roots = [row for row in terms if row in self.known.ids] + self.roots
         return Clues(roots, [*values, *self.stated], [*terms, *query.rows[:2]], whole=query)
 
-    def listed(self, looks: list[Look], table: Table) -> list[Row]:
-        rows = {
-            row
-            for look in looks
-            for row in look.ids
-            if row.table is table and row not in look.given
-        }
+    def listed(self, observations: list[Observation], table: Table) -> list[Row]:
+        ids = {row for one in observations for row in one.ids if row not in one.given}
+        rows = [row for row in ids if row.table is table]
         return sorted((row for row in rows if self.state.values(row)), key=lambda row: row.seq)
 
-    def covers(self, looks: list[Look], query: Query) -> bool:
-        asked = [q for look in looks for q in look.queries if q.table is query.table]
+    def covers(self, observations: list[Observation], query: Query) -> bool:
+        asked = [
+            q for observation in observations for q in observation.queries if q.table is query.table
+        ]
         if not asked:
             return False
-        ids = set().union(*(look.ids for look in looks))
+        ids = set().union(*(observation.ids for observation in observations))
         if not all(
             row in ids or (row in self.known.ids and row.seq >= self.state.world.size)
             for row in query.rows
@@ -153,21 +141,15 @@ class Planner:
             return True
         # All of the user's own rows will do for those that belong to something of theirs.
         owned = any(isinstance(v, Row) and self.state.owner(v) is self.user for _, v in query.terms)
-        mine = (
-            own_rows(self.state, self.user, query.table)
-            if owned and query.table.shape.owner
-            else None
-        )
-        theirs = any(
-            isinstance(v, Row) and self.state.owner(v) is self.user
-            for q in asked
-            for _, v in q.terms
-        )
-        return mine is not None and theirs and ids.issuperset(mine)
+        if not (owned and query.table.shape.owner):
+            return False
+        terms = [value for q in asked for _, value in q.terms if isinstance(value, Row)]
+        theirs = any(self.state.owner(row) is self.user for row in terms)
+        return theirs and ids.issuperset(own_rows(self.state, self.user, query.table))
 
     def search(
         self, key: Any, table: Table, clues: Clues, goal: Goal, what: str, thorough: bool
-    ) -> list[Look]:
+    ) -> list[Observation]:
         """Makes the cheapest calls that meet the goal, after those that they depend on.
 
         Where an argument must be guessed, a `thorough` agent tries every guess.
@@ -175,39 +157,45 @@ class Planner:
         if key not in self.pending and len(self.pending) < _NESTING:
             self.pending.append(key)
             try:
-                for route in routes(self.state, self.known, self.context.providers(table), clues):
+                for candidate in candidate_calls(
+                    self.state, self.known, self.context.providers(table), clues
+                ):
                     with suppress(Ungrounded):
-                        if looks := self.follow(route, clues, goal, thorough):
-                            return looks
+                        if observations := self.follow(candidate, clues, goal, thorough):
+                            return observations
             finally:
                 self.pending.pop()
         raise Ungrounded(f"no look-up shows {what}")
 
-    def follow(self, route: Route, clues: Clues, goal: Goal, thorough: bool) -> list[Look]:
-        given = {name: argument.value for name, argument in route.arguments.items()}
+    def follow(
+        self, candidate: CandidateCall, clues: Clues, goal: Goal, thorough: bool
+    ) -> list[Observation]:
+        given = {name: argument.value for name, argument in candidate.arguments.items()}
         guessed = next(
-            (name for name, argument in route.arguments.items() if argument.guessed), None
+            (name for name, argument in candidate.arguments.items() if argument.guessed), None
         )
-        siblings: list[Any] = self.siblings(route, guessed, clues) if guessed else [None]
-        looks: list[Look] = []
+        siblings: list[Any] = self.siblings(candidate, guessed, clues) if guessed else [None]
+        observations: list[Observation] = []
         for sibling in siblings:
             self.tries -= 1
             if self.tries < 0:
                 raise Discarded("planning the look-ups took too long")
             arguments = given | {guessed: sibling} if guessed else given
-            look = self.context.looks.get(self.state, self.user, route.tool, arguments, paged=True)
+            observation = self.context.observations.get(
+                self.state, self.user, candidate.tool, arguments, paged=True
+            )
             if (
-                look.ok
-                and len(look.ids) <= MAX_ROWS
-                and (not self.permit or all(map(self.permit, look.calls)))
+                observation.ok
+                and len(observation.ids) <= MAX_ROWS
+                and (not self.permit or all(map(self.permit, observation.calls)))
             ):
-                looks.append(look)
-                if not thorough and goal(looks):
+                observations.append(observation)
+                if not thorough and goal(observations):
                     break
-        if not looks or not goal(looks):
+        if not observations or not goal(observations):
             return []
-        chains = [fact for argument in route.arguments.values() for fact in argument.chain]
-        rows = [row for look in looks for row in look.given]
+        chains = [fact for argument in candidate.arguments.values() for fact in argument.chain]
+        rows = [row for observation in observations for row in observation.given]
         if guessed or not (all(map(self.known.knows, chains)) and self.known.ids.issuperset(rows)):
             with self.trying():
                 if guessed and isinstance(siblings[0], Row):
@@ -218,13 +206,13 @@ class Planner:
                     self.need_fact(fact)
                 for row in rows:
                     self.need_id(row)
-        for look in looks:
-            self.known.learn(look)
-        return looks
+        for observation in observations:
+            self.known.learn(observation)
+        return observations
 
-    def siblings(self, route: Route, name: str, clues: Clues) -> list[Any]:
+    def siblings(self, candidate: CandidateCall, name: str, clues: Clues) -> list[Any]:
         """All that an agent would have to try for an argument, if that is few enough."""
-        value, type = route.arguments[name].value, route.tool.parameters[name].type.bare
+        value, type = candidate.arguments[name].value, candidate.tool.parameters[name].type.bare
         if not isinstance(value, Row):
             return list(type.values or (True, False))
         state, owner = self.state, self.state.owner(value)

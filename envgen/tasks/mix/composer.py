@@ -20,12 +20,12 @@ from envgen.tasks.draft import Draft, Spec
 from envgen.tasks.mix.growth import Grower, RoundPlan
 from envgen.tasks.mix.profile import Profile, profile, shortcuts
 from envgen.tasks.mix.recipe import Recipe
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.look_alikes import plant
-from envgen.tasks.scenario.targets import Feature, Seeker
+from envgen.tasks.scenario.targets import Target, TargetFinder
 from envgen.tasks.turns.moves import with_conversation
 
-_FEATURED_DECLINES = 0.5  # of the chance of a decline: how often a task is built around one
+_TARGETED_DECLINES = 0.5  # of the chance of a decline: how often a task is built around one
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Candidate:
 @dataclass
 class Composer:
     context: Context
-    survey: Survey
+    stats: RequestStats
     recipe: Recipe
 
     def compose(self, plan: RoundPlan, number: int) -> Candidate:
@@ -56,13 +56,9 @@ class Composer:
 
 class _Job:
     def __init__(self, composer: Composer, plan: RoundPlan, random: Random) -> None:
-        self.context, self.survey, self.recipe = (
-            composer.context,
-            composer.survey,
-            composer.recipe,
-        )
+        self.context, self.stats, self.recipe = composer.context, composer.stats, composer.recipe
         self.plan, self.random = plan, random
-        self.grower = Grower(self.context, self.survey, plan, self.recipe.claims, random)
+        self.grower = Grower(self.context, self.stats, plan, self.recipe.claims, random)
         self.candidate = Candidate()
         self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
 
@@ -72,15 +68,15 @@ class _Job:
     def run(self) -> None:
         plan = self.plan
         length = self.random.choices(list(plan.lengths), list(plan.lengths.values()))[0]
-        feature = self.feature(length)
-        draft, featured = self.grown(feature, length)
-        if self.chance(self.recipe.look_alikes) and not (feature and feature.twin):
+        target = self.target(length)
+        draft, targeted = self.grown(target, length)
+        if self.chance(self.recipe.look_alikes) and not (target and target.twin):
             draft = self.planted(draft)
         twin = None
-        if feature and featured is not None and self.chance(self.recipe.twins):
-            twin = self.twin(draft, featured, feature)
+        if target and targeted is not None and self.chance(self.recipe.twins):
+            twin = self.twin(draft, targeted, target)
         kin = self.finish(twin, 1, "twin") if twin else None
-        task = self.finish(draft, 0, *["twin"] * bool(kin))
+        task = self.finish(draft, 0, "twin") if kin else self.finish(draft, 0)
         if task is None:
             return
         self.keep(draft, task)
@@ -99,7 +95,7 @@ class _Job:
                 ):
                     self.keep(other, variant, task)
 
-    def feature(self, length: int) -> Feature | None:
+    def target(self, length: int) -> Target | None:
         plan, requests = self.plan, self.context.program.blueprint.requests
         if not any(plan.rules.values()):
             return None
@@ -107,24 +103,24 @@ class _Job:
         weights = {
             name: w for name, w in plan.requests.items() if length == 1 or not requests[name].alone
         }
-        seeker = Seeker(self.context, self.survey, weights, self.random)
+        finder = TargetFinder(self.context, self.stats, weights, self.random)
         if self.chance(self.recipe.close_calls):
-            return seeker.close_call(rule, broken=self.chance(min(0.5, 2.5 * self.recipe.declined)))
+            return finder.close_call(rule, broken=self.chance(min(0.5, 2.5 * self.recipe.declined)))
         return (
-            seeker.decline(rule) if self.chance(self.recipe.declined * _FEATURED_DECLINES) else None
+            finder.decline(rule) if self.chance(self.recipe.declined * _TARGETED_DECLINES) else None
         )
 
-    def grown(self, feature: Feature | None, length: int) -> tuple[Draft, int | None]:
-        """A draft, and which of its requests is the featured one."""
-        grower, featured = self.grower, None
-        user = feature.user if feature else self.random.choice(self.context.users)
-        draft = grower.start(user, feature.state if feature else self.context.untouched)
+    def grown(self, target: Target | None, length: int) -> tuple[Draft, int | None]:
+        """A draft, and which of its requests is the targeted one."""
+        grower, targeted = self.grower, None
+        user = target.user if target else self.random.choice(self.context.users)
+        draft = grower.start(user, target.state if target else self.context.untouched)
         place, interact = self.random.randrange(length), self.chance(self.plan.interacting)
         for slot in range(length):
             if draft.parts and draft.parts[-1].handling.ends:
                 break
-            if feature and slot == place and self.added(draft, feature):
-                featured = slot
+            if target and slot == place and self.added(draft, target):
+                targeted = slot
                 continue
             wanted = interact and (
                 not any("interaction" in p.tags for p in draft.parts) or self.chance(0.25)
@@ -134,34 +130,26 @@ class _Job:
             draft = longer
         if not draft.parts:
             raise Discarded("no request fitted the user")
-        return draft, featured
+        return draft, targeted
 
-    def added(self, draft: Draft, feature: Feature) -> bool:
+    def added(self, draft: Draft, target: Target) -> bool:
         try:
-            intent = draft.intend(feature.spec["request"], Dice(None, feature.spec["draws"]))
-            if intent.handling.broken != feature.broken:
+            intent = draft.intend(target.spec["request"], Dice(None, target.spec["draws"]))
+            if intent.handling.broken != target.broken:
                 return False
             part = self.grower.add(draft, intent)
         except Discarded as discard:
             self.grower.discard(discard)
             return False
-        part.tags.update([feature.tag] if feature.tag else [])
+        if target.tag:
+            part.tags.add(target.tag)
         return True
 
     def planted(self, draft: Draft) -> Draft:
         start = draft.states[0]
-        refs = [
-            inner
-            for part in draft.parts
-            for ref in part.wording.refs
-            for inner in (ref, *ref.nested)
-        ]
-        lonely = [
-            r.value
-            for r in refs
-            if r.kind == "query" and isinstance(r.value, Row) and r.look_alikes < 2
-        ]
-        lonely = [row for row in lonely if start.owner(row) is draft.user]
+        refs = [r for part in draft.parts for ref in part.wording.refs for r in (ref, *ref.nested)]
+        sought = [ref.value for ref in refs if ref.kind == "query" and ref.look_alikes < 2]
+        lonely = [row for row in sought if isinstance(row, Row) and start.owner(row) is draft.user]
         if lonely and (
             state := plant(self.context, start, self.random.choice(lonely), self.random)
         ):
@@ -176,17 +164,18 @@ class _Job:
                     return other
         return draft
 
-    def twin(self, draft: Draft, featured: int, feature: Feature) -> Draft | None:
-        twin = feature.twin
-        if twin is None or draft.setup != self.grower.start(draft.user, feature.state).setup:
+    def twin(self, draft: Draft, targeted: int, target: Target) -> Draft | None:
+        twin = target.twin
+        if twin is None or draft.setup != self.grower.start(draft.user, target.state).setup:
             return None
         specs = [part.spec for part in draft.parts]
-        if twin.spec["draws"] != feature.spec["draws"]:
-            specs[featured] = Spec(**twin.spec, wording=specs[featured]["wording"])
+        if twin.spec["draws"] != target.spec["draws"]:
+            specs[targeted] = Spec(**twin.spec, wording=specs[targeted]["wording"])
         with suppress(Discarded):
             other = self.grower.rebuilt(draft, twin.state, specs)
-            if other.parts[featured].handling.broken == twin.broken:
-                other.parts[featured].tags.update([twin.tag] if twin.tag else [])
+            if other.parts[targeted].handling.broken == twin.broken:
+                if twin.tag:
+                    other.parts[targeted].tags.add(twin.tag)
                 return other
         return None
 
@@ -220,7 +209,7 @@ class _Job:
         if verdict.fault:
             self.candidate.misgraded[verdict.fault] += 1
             return None
-        return replace(task, tags=sorted([*task.tags, *shortcuts(draft, task, self.survey)]))
+        return replace(task, tags=sorted([*task.tags, *shortcuts(draft, task, self.stats)]))
 
     def keep(self, draft: Draft, task: Task, base: Task | None = None) -> None:
         if base:

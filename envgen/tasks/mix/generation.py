@@ -13,7 +13,7 @@ from envgen.tasks.mix.composer import Candidate, Composer
 from envgen.tasks.mix.growth import RoundPlan
 from envgen.tasks.mix.quota import CROWDED, Quota
 from envgen.tasks.mix.recipe import Recipe
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 
 MAX_MISGRADED = 0.05
 _CHUNK = 8
@@ -23,7 +23,7 @@ _STALL = 300  # candidates over which the yield is judged
 
 
 class Generation:
-    def __init__(self, context: Context, survey: Survey, recipe: Recipe, wanted: int) -> None:
+    def __init__(self, context: Context, stats: RequestStats, recipe: Recipe, wanted: int) -> None:
         program = context.program
         for kind, given, known in (
             ("request", recipe.requests, program.scripts),
@@ -34,8 +34,8 @@ class Generation:
                     f'The recipe names the {kind} "{name}", which {program.service.name} lacks. '
                     f"{suggest(name, known)}"
                 )
-        self.composer = Composer(context, survey, recipe)
-        self.quota = Quota(recipe, survey, wanted)
+        self.composer = Composer(context, stats, recipe)
+        self.quota = Quota(recipe, stats, wanted)
         self.candidates = 0
         self.discards: Counter[str] = Counter()
         self.dropped: Counter[str] = Counter()
@@ -50,7 +50,7 @@ class Generation:
                 "No request yields a task. Run `envgen check` on the blueprint to see why."
             )
         mark, composer = (0, 0), self.composer
-        work = partial(_compose, composer.survey, composer.recipe)
+        work = partial(_compose, composer.stats, composer.recipe)
         with (
             pool(work, composer.context, workers, small=quota.wanted <= 50) as run,
             bar("Generating", quota.wanted) as advance,
@@ -107,14 +107,13 @@ class Generation:
             )
             raise EnvgenError(
                 f"The audit found {bad} of {self.candidates} tasks misgraded, which is a fault of "
-                "the "
-                f"blueprint or of the grader. No pack was written.\n{causes}\n"
+                f"the blueprint or of the grader. No pack was written.\n{causes}\n"
                 "An argument that leaves no trace in the data must be a Note, or be removed."
             )
 
 
 def _compose(
-    survey: Survey, recipe: Recipe, context: Context, chunk: tuple[RoundPlan, range]
+    stats: RequestStats, recipe: Recipe, context: Context, chunk: tuple[RoundPlan, range]
 ) -> list[Candidate]:
-    composer = Composer(context, survey, recipe)
+    composer = Composer(context, stats, recipe)
     return [composer.compose(chunk[0], number) for number in chunk[1]]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from envgen.engine.draws import Dice
@@ -13,7 +13,7 @@ from envgen.grading.changes import diff
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Part, Spec
 from envgen.tasks.requests.coherence import Intent
-from envgen.tasks.requests.stats import Survey, cause
+from envgen.tasks.requests.stats import RequestStats, cause
 from envgen.tasks.scenario.boundaries import both_sides, shifted, sound
 
 _TRIES = 14
@@ -35,18 +35,14 @@ class RoundPlan:
     interacting: float
 
 
+@dataclass
 class Grower:
-    def __init__(
-        self, context: Context, survey: Survey, plan: RoundPlan, claims: float, random: Random
-    ) -> None:
-        self.context, self.survey, self.plan, self.claims, self.random = (
-            context,
-            survey,
-            plan,
-            claims,
-            random,
-        )
-        self.discards: Counter[str] = Counter()
+    context: Context
+    stats: RequestStats
+    plan: RoundPlan
+    claims: float
+    random: Random
+    discards: Counter[str] = field(default_factory=Counter)
 
     def start(self, user: Row, state: State, introduction: list[int] | None = None) -> Draft:
         setup = diff(self.context.untouched, state, graded=False)
@@ -91,10 +87,10 @@ class Grower:
             }
         wanted = weights
         if decline:
-            yields = self.survey.requests
+            found = self.stats.requests
             taken = {rule for part in draft.parts for rule in part.handling.broken}
             wanted = {
-                n: w * sum(self.plan.rules.get(r, 0) for r in yields[n].users if r not in taken)
+                n: w * sum(self.plan.rules.get(r, 0) for r in found[n].users if r not in taken)
                 for n, w in weights.items()
             }
         elif interact:
@@ -149,7 +145,7 @@ class Grower:
         """Starts a balance or a count where the earlier requests tip it over a rule's limit."""
         start, state, context = draft.states[0], draft.state, self.context
         cells = {cell for part in draft.parts for cell in part.intent.cells}
-        for rule in self.survey.requests[intent.name].limits:
+        for rule in self.stats.requests[intent.name].limits:
             for fact, scale, (kept, broken) in both_sides(
                 context, intent.drawn, intent.handling, state, rule, self.random, cells
             ):

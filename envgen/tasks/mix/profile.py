@@ -11,7 +11,7 @@ from envgen.engine.values import rows_in
 from envgen.episode.episode import Episode
 from envgen.grading.task import Task
 from envgen.tasks.draft import Draft
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 
 Edge = tuple[str, str, str]
 
@@ -42,20 +42,13 @@ def profile(draft: Draft, task: Task) -> Profile:
     names = [step["name"] for step in task.solution]
     handlings = [part.handling for part in draft.parts]
     steps = [step for handling in handlings for step in handling.steps]
-    expected, refused = task.expected, [call for _, call in draft.refusals]
+    refused = [call for _, call in draft.refusals]
+    outcome = task.expected["changes"], task.expected["answers"], refused
+    refs = [ref for part in draft.parts for ref in part.wording.refs if ref.kind != "me"]
     return Profile(
         line=task.line(),
         prompt=_digest(" ".join(task.prompt.casefold().split())),
-        content=_digest(
-            [
-                task.user,
-                task.setup,
-                sorted(task.requests),
-                expected["changes"],
-                expected["answers"],
-                refused,
-            ]
-        ),
+        content=_digest([task.user, task.setup, sorted(task.requests), *outcome]),
         sequence=_digest(names),
         split=task.split,
         requests=task.requests,
@@ -63,12 +56,7 @@ def profile(draft: Draft, task: Task) -> Profile:
         calls=len(names),
         difficulty=task.difficulty["score"],
         declined=[sorted(handling.broken) for handling in handlings if handling.declined],
-        depths=[
-            min(ref.depth, 2)
-            for part in draft.parts
-            for ref in part.wording.refs
-            if ref.kind != "me"
-        ],
+        depths=[min(ref.depth, 2) for ref in refs],
         tools=sorted(set(names)),
         rules=sorted({check.rule for step in steps for check in step.outcome.run.checks}),
         edges=sorted(set(_edges(draft))),
@@ -77,11 +65,11 @@ def profile(draft: Draft, task: Task) -> Profile:
 
 def _edges(draft: Draft) -> Iterator[Edge]:
     """Where one call gave the id that a later one took, or wrote a row that a later one used."""
-    looks = draft.planner.known.looks
-    for at, look in enumerate(looks):
-        for earlier in looks[:at] if look.given else ():
-            if not earlier.ids.isdisjoint(look.given):
-                yield earlier.calls[0]["name"], look.calls[0]["name"], "provides"
+    observations = draft.planner.known.observations
+    for at, observation in enumerate(observations):
+        for earlier in observations[:at] if observation.given else ():
+            if not earlier.ids.isdisjoint(observation.given):
+                yield earlier.calls[0]["name"], observation.calls[0]["name"], "provides"
     steps = [step for part in draft.parts for step in part.handling.steps]
     for at, step in enumerate(steps):
         run = step.outcome.run
@@ -98,16 +86,18 @@ def _edges(draft: Draft) -> Iterator[Edge]:
                 yield first.tool.name, step.tool.name, "affects"
 
 
-def shortcuts(draft: Draft, task: Task, survey: Survey) -> list[str]:
+def shortcuts(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
     """Tags for what can be had without thought."""
     guessable = [
-        survey.requests[key].guessable(value) for key, value in task.expected["answers"].items()
+        stats.requests[key].guessable(value) for key, value in task.expected["answers"].items()
     ]
-    found = ["guessable"] * any(guessable)
-    found += ["telltale"] * any(
-        survey.requests[p.intent.name].telltale and p.handling.declined for p in draft.parts
-    )
-    return found + ["blind"] * (all(guessable) and _solved_blind(draft, task))
+    declined = [part.intent.name for part in draft.parts if part.handling.declined]
+    flags = {
+        "guessable": any(guessable),
+        "telltale": any(stats.requests[name].telltale for name in declined),
+        "blind": all(guessable) and _solved_blind(draft, task),
+    }
+    return [tag for tag, holds in flags.items() if holds]
 
 
 def _solved_blind(draft: Draft, task: Task) -> bool:

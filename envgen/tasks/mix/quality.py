@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from envgen.blueprint.problems import Problem
+from envgen.tasks.context import checked_rules
 from envgen.tasks.mix.generation import Generation
 
 
@@ -22,17 +23,11 @@ def _deciles(counts: Counter[float]) -> list[float]:
 
 
 def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
-    context, survey, quota = (
-        generation.composer.context,
-        generation.composer.survey,
-        generation.quota,
-    )
+    context, stats, quota = generation.composer.context, generation.composer.stats, generation.quota
     program, tally = context.program, quota.tally
     edges = set(context.graph.graph.edges(keys=True))
     several, short = tally.tasks - tally.lengths[1], tally.tasks < quota.wanted
-    guidance = set(program.rules) - {
-        rule.lower() for t in program.tools for rule in program.analysis.total(t).rules
-    }
+    guidance = set(program.rules) - {rule.lower() for rule in checked_rules(program)}
     return {
         "tasks": tally.tasks,
         "wanted": quota.wanted,
@@ -67,7 +62,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
                     else "enforced"
                     if rule in program.enforced
                     else "unenforced",
-                    "breakable": rule in survey.deciders,
+                    "breakable": rule in stats.deciders,
                     "checked": tally.checked[rule],
                     "broken": tally.broken[rule],
                     "only_reason": tally.sole[rule],

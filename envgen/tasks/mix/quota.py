@@ -9,7 +9,7 @@ from envgen.tasks.mix.composer import Candidate
 from envgen.tasks.mix.growth import RoundPlan
 from envgen.tasks.mix.profile import Edge, Profile
 from envgen.tasks.mix.recipe import Recipe
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 
 K = TypeVar("K")
 CAPPED_TAGS = ("blind", "guessable", "telltale", "revealed")
@@ -64,26 +64,26 @@ class Tally:
 
 
 class Quota:
-    def __init__(self, recipe: Recipe, survey: Survey, wanted: int) -> None:
+    def __init__(self, recipe: Recipe, stats: RequestStats, wanted: int) -> None:
         self.recipe, self.wanted = recipe, wanted
         self.tally = Tally()
         self.capped = True
         self.slack = 1.0  # widens the cap on one request, where there are too few others
         self.requests = {
             name: weight
-            for name, usual in survey.weights.items()
+            for name, usual in stats.weights.items()
             if (weight := recipe.requests.get(name, usual))
         }
-        self.rules = {rule: recipe.rules.get(rule, 1) for rule in survey.deciders}
+        self.rules = {rule: recipe.rules.get(rule, 1) for rule in stats.deciders}
         self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting
         self._last = (0, 0)
         # What tends to earn each capped tag, and how far it is being held back.
-        telltale = {name for name in self.requests if survey.requests[name].telltale}
+        telltale = {name for name in self.requests if stats.requests[name].telltale}
         self._earners = {
             "telltale": telltale
-            | {r for r, names in survey.deciders.items() if telltale.issuperset(names)},
-            "guessable": {name for name in self.requests if survey.requests[name].mostly_guessable},
-            "revealed": survey.enforced,
+            | {r for r, names in stats.deciders.items() if telltale.issuperset(names)},
+            "guessable": {name for name in self.requests if stats.requests[name].mostly_guessable},
+            "revealed": stats.enforced,
         }
         self._restraint = dict.fromkeys(self._earners, 1.0)
 
@@ -164,11 +164,11 @@ def _leeway(kept: int, wanted: int) -> float:
     return 1 + 0.5 * math.sqrt(kept) * (1 - kept / wanted)
 
 
-def _leaning(targets: Mapping[K, float], counts: Counter[K]) -> dict[K, float]:
+def _leaning(shares: Mapping[K, float], counts: Counter[K]) -> dict[K, float]:
     """Each weight, raised by how far its count is behind. One that cannot catch up is held back."""
-    whole, total = sum(targets.values()) or 1, sum(counts[key] for key in targets)
+    whole, total = sum(shares.values()) or 1, sum(counts[key] for key in shares)
     weights = {}
-    for key, weight in targets.items():
+    for key, weight in shares.items():
         behind = (weight / whole * total + 3) / (counts[key] + 3)
         weights[key] = round(weight * min(max(behind * behind, 0.15), 5), 6)
     return weights

@@ -12,7 +12,7 @@ from envgen.resources import bundled
 from envgen.tasks.wording.message import MAX_REQUESTS
 
 MAX_BYTES = 100_000
-Share = Annotated[float, Field(ge=0, le=1)]
+Proportion = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0, le=1e6)]
 Size = Annotated[int, Field(ge=1, le=100)]
 
@@ -22,18 +22,18 @@ class Settings(BaseModel):
 
 
 class Caps(Settings):
-    request: Share
-    blind: Share
-    guessable: Share
-    telltale: Share
-    revealed: Share
+    request: Proportion
+    blind: Proportion
+    guessable: Proportion
+    telltale: Proportion
+    revealed: Proportion
 
 
 class Conversation(Settings):
-    withheld: Share
-    corrected: Share
-    revised: Share
-    events: Share
+    withheld: Proportion
+    corrected: Proportion
+    revised: Proportion
+    events: Proportion
 
 
 class Design(Settings):
@@ -45,12 +45,12 @@ class Design(Settings):
 
 class Curriculum(Settings):
     levels: Annotated[list[Annotated[float, Field(gt=0, le=1)]], Field(min_length=1)]
-    gap: Share
+    gap: Proportion
     window: Annotated[int, Field(ge=1)]
 
 
 class Filter(Settings):
-    band: tuple[Share, Share]
+    band: tuple[Proportion, Proportion]
     samples: Annotated[int, Field(ge=1, le=128)]
     judges: Annotated[int, Field(ge=0, le=15)]
     top: Annotated[float, Field(gt=0, le=1)]
@@ -67,16 +67,16 @@ class Filter(Settings):
 class Recipe(Settings):
     lengths: dict[Annotated[int, Field(ge=1, le=MAX_REQUESTS)], Weight]
     depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
-    declined: Share
-    interacting: Share
-    close_calls: Share
-    twins: Share
-    look_alikes: Share
-    claims: Share
-    variants: Share
-    test: Share
+    declined: Proportion
+    interacting: Proportion
+    close_calls: Proportion
+    twins: Proportion
+    look_alikes: Proportion
+    claims: Proportion
+    variants: Proportion
+    test: Proportion
     caps: Caps
-    floors: dict[Literal["close_call", "interaction", "false_claim"], Share]
+    floors: dict[Literal["close_call", "interaction", "false_claim"], Proportion]
     conversation: Conversation
     requests: dict[str, Weight]
     rules: dict[str, Weight]

@@ -67,7 +67,8 @@ class Intent:
                     if new is False
                     else not old and not _counts(new) and _CLOSING.search(field.name)
                 )
-            rows.update([row] if ends else [])
+            if ends:
+                rows.add(row)
         return rows
 
     @lazy
@@ -89,7 +90,7 @@ class Intent:
         return any(type(part) is type(value) and part == value for part in given)
 
     @lazy
-    def targets(self) -> set[tuple[object, ...]]:
+    def write_calls(self) -> set[tuple[object, ...]]:
         """Each write tool that it calls, with the rows that it calls it on."""
         writers = self.state.world.program.writers
         steps = [step for step in self.handling.steps if step.tool.name in writers]
@@ -114,7 +115,7 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
         return "cannot be joined with"
     if first.handling.broken & later.handling.broken:
         return "is declined under the same rule as"
-    if first.targets & later.targets:
+    if first.write_calls & later.write_calls:
         return "repeats"
     if first.name == later.name and (
         later.drawn.script.request.answer or set(first.subjects) >= set(later.subjects)

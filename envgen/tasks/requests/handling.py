@@ -39,7 +39,7 @@ class Need(NamedTuple):
 
 
 @dataclass
-class Step:
+class HandlingStep:
     """One call of a handling, with what must be known before it."""
 
     tool: Tool
@@ -88,7 +88,7 @@ class Handling:
     """What a perfect agent does with a request. `reads` are those that follow the last step."""
 
     state: State
-    steps: list[Step] = field(default_factory=list)
+    steps: list[HandlingStep] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
     declined: list[list[str]] = field(default_factory=list)
     answers: dict[str, Any] = field(default_factory=dict)
@@ -98,6 +98,10 @@ class Handling:
     @property
     def needs(self) -> list[Need]:
         return [Need(read, True) for read in self.reads]
+
+    @property
+    def all_needs(self) -> list[Need]:
+        return [need for step in self.steps for need in step.needs] + self.needs
 
     @property
     def broken(self) -> set[str]:
@@ -187,7 +191,9 @@ class _Handler:
         if self.forced:
             done.declined[-1] += [rule for rule in broken if rule not in done.declined[-1]]
         else:
-            self.note(Step(tool, arguments, done.state.fork(), self.reads(), outcome), attempt)
+            self.note(
+                HandlingStep(tool, arguments, done.state.fork(), self.reads(), outcome), attempt
+            )
         if broken and attempt:
             return False
         if outcome.stop:
@@ -200,7 +206,7 @@ class _Handler:
             return outcome.value[::-1]
         return attempt or thawed(outcome.value)
 
-    def note(self, step: Step, attempt: bool) -> None:
+    def note(self, step: HandlingStep, attempt: bool) -> None:
         done, outcome = self.done, step.outcome
         if step.refused:
             if done.changed and not attempt:
@@ -278,7 +284,7 @@ def _decimals(value: Any) -> list[tuple[int, ...]]:
     return [digits for item in value if isinstance(item, _NUMERIC) for digits in _decimals(item)]
 
 
-def _checked(step: Step) -> list[Need]:
+def _checked(step: HandlingStep) -> list[Need]:
     """What a call's checks read. For a refusal, one broken rule is all that must be seen."""
     run, state = step.outcome.run, step.before
     enforced = state.world.program.enforced

@@ -25,7 +25,7 @@ _NUDGES = 4
 
 
 @dataclass
-class Yield:
+class DrawStats:
     """What came of one request's draws."""
 
     draws: int = 0
@@ -61,7 +61,7 @@ class Yield:
         return self.answers[key(answer)] >= max(0.25 * self.answers.total(), 3)
 
 
-class Survey:
+class RequestStats:
     def __init__(self, context: Context) -> None:
         self.requests = {name: _try_request(context, name) for name in context.program.scripts}
         self.usable = [name for name, found in self.requests.items() if found.tasks]
@@ -71,23 +71,17 @@ class Survey:
         heavy = max((len(self.usable) - len(bridging)) / max(len(bridging), 1), 1)
         self.weights = {name: heavy if name in bridging else 1 for name in self.usable}
         # For each rule, the usable requests that it can decide.
-        self.deciders = {
-            rule: names
-            for rule in context.program.rules
-            if (
-                names := [
-                    n
-                    for n in self.usable
-                    if rule in self.requests[n].users or rule in self.requests[n].limits
-                ]
-            )
-        }
+        self.deciders: dict[str, list[str]] = {}
+        for rule in context.program.rules:
+            for name in self.usable:
+                if rule in self.requests[name].users or rule in self.requests[name].limits:
+                    self.deciders.setdefault(rule, []).append(name)
         self.enforced = context.program.enforced
         self.exemptions = [rule for rule in self.deciders if has_exemption(context, rule)]
 
 
-def _try_request(context: Context, name: str) -> Yield:
-    found, random = Yield(), Random(f"survey/{context.environment.world.seed}/{name}")
+def _try_request(context: Context, name: str) -> DrawStats:
+    found, random = DrawStats(), Random(f"survey/{context.environment.world.seed}/{name}")
     built = 0
     while context.users and found.draws < (
         DRAWS if found.handled >= 25 and found.tasks else MAX_DRAWS
@@ -102,8 +96,10 @@ def _try_request(context: Context, name: str) -> Yield:
                 draft = Draft(context, user, [], random)
                 draft.add(intent, None, random, wish=built % 3)
                 fault = audit(context, assemble(draft, 0, 0, 0), draft.refusals).fault
-                found.misgraded.update([fault] if fault else [])
-                found.tasks += not fault
+                if fault:
+                    found.misgraded[fault] += 1
+                else:
+                    found.tasks += 1
         except Discarded as discard:
             found.discards[cause(discard)] += 1
         except Crash as crash:
@@ -113,7 +109,7 @@ def _try_request(context: Context, name: str) -> Yield:
     return found
 
 
-def _count(context: Context, found: Yield, intent: Intent, random: Random) -> None:
+def _count(context: Context, found: DrawStats, intent: Intent, random: Random) -> None:
     handling, state = intent.handling, context.untouched
     found.handled += 1
     found.broken.update(sorted(handling.broken))

@@ -78,13 +78,8 @@ class FieldStats:
             (u for u in (1, Decimal("0.1")) if all(value % u == 0 for value in values)),
             Decimal("0.01"),
         )
-        return Scale(
-            low,
-            high,
-            unit,
-            (),
-            listed=not (written or table.shape.owner or table in self.program.accounts),
-        )
+        listed = not (written or table.shape.owner or table in self.program.accounts)
+        return Scale(low, high, unit, (), listed)
 
     def peers(self, table: Table, kind: str) -> list[int]:
         family = TIMES if kind in TIMES else NUMBERS

@@ -15,20 +15,20 @@ _DONORS = 25
 _MAX_FAMILY = 30
 
 
-def plant(context: Context, state: State, target: Row, random: Random) -> State | None:
-    """`state` with a row like `target` beside it, or None if the world has none that fits."""
-    table, field_stats = target.table, context.field_stats
-    if not table.shape.owner or state.values(target) is None:
+def plant(context: Context, state: State, original: Row, random: Random) -> State | None:
+    """`state` with a row like `original` beside it, or None if the world has none that fits."""
+    table, field_stats = original.table, context.field_stats
+    if not table.shape.owner or state.values(original) is None:
         return None
     link = table.position[table.shape.owner[0]]
-    parent, distinct = state.get(target, link), field_stats.distinct(table, link)
+    parent, distinct = state.get(original, link), field_stats.distinct(table, link)
     if distinct is None or parent is None:
         return None
     siblings, rows = state.select(table, link, parent), field_stats.sample(table)
     donors = [
         row
         for row in random.sample(rows, min(len(rows), _DONORS))
-        if state.owner(row) not in (None, state.owner(target))
+        if state.owner(row) not in (None, state.owner(original))
         and not any(
             state.get(row, p) == state.get(other, p) for p in distinct for other in siblings
         )
@@ -36,7 +36,9 @@ def plant(context: Context, state: State, target: Row, random: Random) -> State 
 
     def differences(row: Row) -> int:
         return sum(
-            state.get(row, p) != state.get(target, p) for p in range(len(table.fields)) if p != link
+            state.get(row, p) != state.get(original, p)
+            for p in range(len(table.fields))
+            if p != link
         )
 
     for donor in sorted(filter(differences, donors), key=differences)[:5]:

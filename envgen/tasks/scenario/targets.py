@@ -1,4 +1,4 @@
-"""Seeking the request that a task is built around: a decline, a close call or an exemption."""
+"""Finding the request that a task is built around: a decline, a close call or an exemption."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,14 +14,14 @@ from envgen.tasks.context import Context
 from envgen.tasks.draft import Spec, intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import handle
-from envgen.tasks.requests.stats import Survey
+from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.boundaries import both_sides, exempted, shifted, sound, unexempted
 
 _TRIES = 30
 
 
 @dataclass
-class Feature:
+class Target:
     """A request with the state in which the task starts. Its `twin` has the opposite outcome."""
 
     user: Row
@@ -29,23 +29,23 @@ class Feature:
     state: State
     broken: set[str]
     tag: str | None = None
-    twin: "Feature | None" = None
+    twin: "Target | None" = None
 
 
-class Seeker:
+class TargetFinder:
     def __init__(
-        self, context: Context, survey: Survey, weights: dict[str, float], random: Random
+        self, context: Context, stats: RequestStats, weights: dict[str, float], random: Random
     ) -> None:
-        self.context, self.survey, self.weights, self.random = context, survey, weights, random
+        self.context, self.stats, self.weights, self.random = context, stats, weights, random
         self.state = context.untouched
 
     def intents(self, rule: str, tries: int = _TRIES) -> Iterator[Intent]:
         """Draws in which no other rule is broken."""
-        names = [name for name in self.survey.deciders[rule] if self.weights.get(name)]
+        names = [name for name in self.stats.deciders[rule] if self.weights.get(name)]
         for attempt in range(tries if names else 0):
             name = self.random.choices(names, [self.weights[n] for n in names])[0]
             user = self.random.choice(self.context.users)
-            known = self.survey.requests[name].users.get(rule)
+            known = self.stats.requests[name].users.get(rule)
             if known and attempt > _TRIES * 2 // 3:
                 user = self.state.world.rows[user.table][self.random.choice(known)]
             with suppress(Stop):
@@ -53,51 +53,43 @@ class Seeker:
                 if intent.handling.broken <= {rule}:
                     yield intent
 
-    def feature(
+    def target(
         self, intent: Intent, state: State, broken: set[str], tag: str | None = None
-    ) -> Feature:
-        return Feature(
-            intent.drawn.user,
-            Spec(request=intent.name, draws=intent.drawn.dice.tape),
-            state,
-            broken,
-            tag,
-        )
+    ) -> Target:
+        spec = Spec(request=intent.name, draws=intent.drawn.dice.tape)
+        return Target(intent.drawn.user, spec, state, broken, tag)
 
-    def decline(self, rule: str) -> Feature | None:
+    def decline(self, rule: str) -> Target | None:
         kept = None
         for intent in self.intents(rule):
             if intent.handling.broken:
-                return self.feature(intent, self.state, {rule})
+                return self.target(intent, self.state, {rule})
             kept = intent
         return self.nudged(kept, rule, broken=True) if kept else None
 
-    def close_call(self, rule: str, broken: bool) -> Feature | None:
-        if (
-            rule in self.survey.exemptions
-            and self.random.random() < 0.4
-            and (found := self.exemption(rule))
-        ):
+    def close_call(self, rule: str, broken: bool) -> Target | None:
+        exempt = rule in self.stats.exemptions and self.random.random() < 0.4
+        if exempt and (found := self.exemption(rule)):
             return found
         for intent in self.intents(rule, 8):
             if found := self.nudged(intent, rule, broken) or self.redrawn(intent, rule):
                 return found
         return None
 
-    def nudged(self, intent: Intent, rule: str, broken: bool) -> Feature | None:
-        if rule not in self.survey.requests[intent.name].limits:
+    def nudged(self, intent: Intent, rule: str, broken: bool) -> Target | None:
+        if rule not in self.stats.requests[intent.name].limits:
             return None
         for fact, scale, shifts in both_sides(
             self.context, intent.drawn, intent.handling, self.state, rule, self.random
         ):
-            sides: list[Feature | None] = []
+            sides: list[Target | None] = []
             for by, rules in zip(shifts, (set(), {rule}), strict=True):
                 state = shifted(self.state, fact, scale, by)
                 fits = (
                     sound(self.context, self.state, state, fact[0])
                     and self.outcome(intent, state) == rules
                 )
-                sides.append(self.feature(intent, state, rules, "close_call") if fits else None)
+                sides.append(self.target(intent, state, rules, "close_call") if fits else None)
             if found := sides[broken]:
                 found.twin = sides[not broken]
                 return found
@@ -108,7 +100,7 @@ class Seeker:
             return handle(intent.drawn, state).broken
         return None
 
-    def redrawn(self, intent: Intent, rule: str) -> Feature | None:
+    def redrawn(self, intent: Intent, rule: str) -> Target | None:
         """A twin that differs in one draw, by the smallest step that will do."""
         tape, drawn = intent.drawn.dice.tape, intent.drawn
         changes: list[tuple[int, Any]] = [
@@ -126,23 +118,19 @@ class Seeker:
                         if type(a.value) is type(b.value) is int and a.value != b.value
                     ]
                     near = any(abs(a - b) <= max(1, abs(a) // 20) for a, b in pairs)
-                    found, twin = (
-                        self.feature(
-                            i, self.state, i.handling.broken, "close_call" if near else None
-                        )
-                        for i in (intent, other)
-                    )
-                    found.twin = twin
+                    tag = "close_call" if near else None
+                    found = self.target(intent, self.state, intent.handling.broken, tag)
+                    found.twin = self.target(other, self.state, other.handling.broken, tag)
                     return found
         return None
 
-    def exemption(self, rule: str) -> Feature | None:
+    def exemption(self, rule: str) -> Target | None:
         """A request that passes only thanks to an exemption."""
         context = self.context
         for intent in self.intents(rule, 12):
             drawn, handling = intent.drawn, intent.handling
             if exempted(context, drawn, handling, self.state, rule):
-                return self.feature(intent, self.state, set(), "exemption")
+                return self.target(intent, self.state, set(), "exemption")
             for plain in () if handling.broken else unexempted(context, handling, self.state, rule):
                 with suppress(Stop):
                     for fact, scale, (_, over) in both_sides(
@@ -155,5 +143,5 @@ class Seeker:
                             and exempted(context, drawn, moved, state, rule)
                             and sound(context, self.state, state, fact[0])
                         ):
-                            return self.feature(intent, state, set(), "exemption")
+                            return self.target(intent, state, set(), "exemption")
         return None

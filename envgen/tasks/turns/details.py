@@ -17,45 +17,46 @@ from envgen.grading.changes import diff
 from envgen.grading.task import Call
 from envgen.tasks.audit.values import look_alike
 from envgen.tasks.draft import Draft
-from envgen.tasks.requests.handling import Handling, Step, handle
+from envgen.tasks.requests.handling import Handling, HandlingStep, handle
 from envgen.tasks.wording.matching import own_rows
 from envgen.tasks.wording.mentions import Mentioner
-from envgen.tasks.wording.values import attach, noun
+from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording.pieces import Slot, printed
+from envgen.tasks.wording.values import noun
 
-_DETERMINER = re.compile(r"\b(an?|the|my|our|this|that)\s$|^$|[.?!]\s$", re.IGNORECASE)
+# A slot that opens a sentence, follows a determiner or is part of a longer word must stay as it is.
+_BOUND_BEFORE = re.compile(r"\b(an?|the|my|our|this|that)\s$|^\s*$|[.?!]\s$|[^\W_]$", re.IGNORECASE)
+_BOUND_AFTER = re.compile(r"['\u2019-]|[.,:/]\d|[^\W_]")
 
 
 @dataclass
 class Detail:
-    """A value or a row, and the `phrase` for it in the wording of request `index`."""
+    """A value or a row that fills a slot in the wording of request `index`."""
 
     draft: Draft
     index: int
-    phrase: str
-    value: Any
+    slot: Slot
 
     def __post_init__(self) -> None:
         self.part = self.draft.parts[self.index]
         self.state = self.draft.states[self.index]
-        self.speech = self.draft.context.speech
-        self.money = bool(self.speech.currency) and self.speech.currency in self.phrase
+        self.value, self.phrase, self.money = self.slot.value, self.slot.text, self.slot.money
 
     def vague(self) -> str:
+        words: dict[str, str] = PHRASES["vague"]
         match self.value:
             case Row():
                 mine = self.state.owner(self.value) is self.draft.user
-                return attach("a ", f"particular {noun(self.value.table)}") + " of mine" * mine
+                return words["own_row" if mine else "row"].format(noun=noun(self.value.table))
             case datetime():
-                return "a certain day and time"
+                return words["moment"]
             case date():
-                return "a certain day"
-            case int() | Decimal() if self.money:
-                return "a certain amount"
+                return words["day"]
             case int() | Decimal():
-                return "(let me check the number)"
-        return "(let me look that up)"
+                return words["amount" if self.money else "number"]
+        return words["other"]
 
-    def passed_by(self, step: Step) -> bool:
+    def passed_by(self, step: HandlingStep) -> bool:
         fields = step.tool.parameters
         given = [value for name, value in step.arguments.items() if not is_note(fields[name].type)]
         return any(_same(item, self.value) for item in parts(given))
@@ -88,8 +89,8 @@ class Detail:
         return None
 
     def other_value(self) -> str | None:
-        value = self.neighbour()
-        return None if value is None else self.usable(self.speech.say(value, self.money, str))
+        value, formatter = self.neighbour(), self.draft.context.formatter
+        return None if value is None else self.usable(formatter.say(value, self.money, str))
 
     def other_row(self, random: Random) -> str | None:
         row, state, draft = self.value, self.state, self.draft
@@ -106,6 +107,7 @@ class Detail:
         return None
 
     def usable(self, other: str) -> str | None:
+        """A stored turn is text, in which the phrase and its stand-in must each have one place."""
         text = swapped(self.part.wording.text, self.phrase, other)
         return other if text and not occurrences(self.phrase, text) else None
 
@@ -134,14 +136,14 @@ class Detail:
 def details(draft: Draft, index: int) -> Iterator[Detail]:
     """Those for which other words can stand without spoiling the sentence."""
     part = draft.parts[index]
-    wording, text = part.wording, part.wording.text
-    for phrase, value in zip(wording.phrases, wording.values, strict=True):
-        found = occurrences(phrase, text) if phrase else []
-        if len(found) != 1 or _DETERMINER.search(text[: found[0]]):
+    wording = part.wording
+    for at, slot in enumerate(wording.pieces):
+        if not isinstance(slot, Slot) or not slot.words:
             continue
-        if re.match(r"['\u2019-]|[.,:/]\d", text[found[0] + len(phrase) :]):
+        before, after = printed(wording.pieces[:at]), printed(wording.pieces[at + 1 :])
+        if _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after):
             continue
-        detail = Detail(draft, index, phrase, value)
+        detail, value = Detail(draft, index, slot), slot.value
         if isinstance(value, Row):
             fit = any(ref.value is value and ref.kind in ("id", "query") for ref in wording.refs)
         elif isinstance(value, str):  # any other text may be a turn of phrase, or a mere note
@@ -152,7 +154,7 @@ def details(draft: Draft, index: int) -> Iterator[Detail]:
             yield detail
 
 
-def writes(handling: Handling) -> list[Step]:
+def writes(handling: Handling) -> list[HandlingStep]:
     writers = handling.state.world.program.writers
     return [step for step in handling.steps if step.tool.name in writers and not step.refused]
 

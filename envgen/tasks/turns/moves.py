@@ -1,11 +1,9 @@
 """Planning how a conversation delivers a task. The expected outcome stays as it is."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from envgen.engine.calls import call
 from envgen.engine.run import Query, Stop
@@ -13,11 +11,9 @@ from envgen.episode.chatter import Turn
 from envgen.grading.changes import apply, diff
 from envgen.grading.task import Task
 from envgen.tasks.draft import Draft, Part
+from envgen.tasks.mix.recipe import Conversation
 from envgen.tasks.turns.details import Detail, details, writes
 from envgen.tasks.wording.values import noun, series
-
-if TYPE_CHECKING:
-    from envgen.tasks.mix.recipe import Conversation
 
 
 def with_conversation(draft: Draft, task: Task, shares: Conversation, random: Random) -> Task:
@@ -149,8 +145,7 @@ def _event_turn(draft: Draft) -> int | None:
 def _depends(part: Part) -> set[Any]:
     """The fields that a request's handling or its tools' checks read, and those that it writes."""
     handling = part.handling
-    needs = [*handling.needs, *(need for step in handling.steps for need in step.needs)]
-    reads = [need.read for need in needs]
+    reads = [need.read for need in handling.all_needs]
     reads += [read for step in handling.steps for read in step.outcome.run.reads]
     return {read for read in reads if not isinstance(read, Query)} | set(part.intent.cells)
 

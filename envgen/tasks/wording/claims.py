@@ -14,10 +14,12 @@ from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import Draw, Handling, handle
 from envgen.tasks.scenario.boundaries import edited
 from envgen.tasks.scenario.field_stats import NUMBERS, TIMES
-from envgen.tasks.wording.mentions import Ref
+from envgen.tasks.wording.phrases import PHRASES
 from envgen.tasks.wording.sentences import Wording
 
-_HEDGES = ("As far as I know,", "If I remember right,", "I'm fairly sure", "I believe")
+_WORDS = PHRASES["claims"]
+_PARTICIPLE = re.compile(r"(\w+ed|born)( on| at)?")
+_NO_NOUN = re.compile(r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$")
 _TRUE_SHARE = 0.3  # or a claim would itself be the sign that it is false
 
 
@@ -28,11 +30,6 @@ class Claim(TypedDict):
     hedge: int
 
 
-def _identifying(ref: Ref) -> list[Any]:
-    own = [read for reads in (ref.reading.reads if ref.reading else ()) for read in reads]
-    return own + [read for inner in ref.nested for read in _identifying(inner)]
-
-
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
     """The facts that the agent must look up anyway, each with the words for its row."""
     names = {
@@ -41,7 +38,7 @@ def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, 
         if isinstance(ref.value, Row) and ref.text and len(ref.matches) < 2
     }
     names[drawn.user] = ""
-    taken = [read for ref in wording.refs for read in _identifying(ref)]
+    taken = [read for ref in wording.refs for read in ref.reads]
     needs = handling.steps[0].needs if handling.steps else []
     return {
         read: names[read[0]]
@@ -80,7 +77,7 @@ def make_claim(
                         row=row.id,
                         field=row.table.fields[position].name,
                         value=exact(said),
-                        hedge=random.randrange(len(_HEDGES)),
+                        hedge=random.randrange(len(_WORDS["hedges"])),
                     )
     return None
 
@@ -98,22 +95,21 @@ def voice(
         field = row.table.fields[position]
         if (row.id, field.name) == (claim["row"], claim["field"]):
             value = row.table.codecs[position].load(claim["value"], lambda table, id: drawn.user)
-            said = context.speech.say(value, field.type.kind == "Money", lambda row: None)
-            body = _statement(name, field.name.replace("_", " "), value, said)
-            return f"{_HEDGES[claim['hedge'] % len(_HEDGES)]} {body}.", value != state.get(
-                row, position
-            )
+            said = context.formatter.say(value, field.type.kind == "Money", lambda row: None)
+            hedge = _WORDS["hedges"][claim["hedge"] % len(_WORDS["hedges"])]
+            statement = _statement(name, field.name.replace("_", " "), value, said)
+            return hedge.format(claim=statement), value != state.get(row, position)
     raise Discarded("its claim is about nothing that the agent looks up")
 
 
 def _statement(row: str, label: str, value: Any, said: str) -> str:
     """`row` is empty for the user. A field's name may be a noun, a participle or anything else."""
+    form = "plain"
     if isinstance(value, bool):
-        return f'{row or "my account"} is {"" if value else "not "}marked "{label}"'
-    if row and isinstance(value, date) and (verb := re.fullmatch(r"(\w+ed|born)( on| at)?", label)):
-        return f"{row} was {verb[1]} on {said}"
-    if re.search(
-        r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$", label
-    ):
-        return f'{f"the record for {row}" if row else "my record"} shows {said} under "{label}"'
-    return f"the {label} of {row} is {said}" if row else f"my {label} is {said}"
+        form = "marked" if value else "unmarked"
+    elif row and isinstance(value, date) and (verb := _PARTICIPLE.fullmatch(label)):
+        form, label = "dated", verb[1]
+    elif _NO_NOUN.search(label):
+        form = "recorded"
+    phrase: str = _WORDS["about_row" if row else "about_user"][form]
+    return phrase.format(row=row, field=label, value=said)

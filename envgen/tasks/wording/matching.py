@@ -9,7 +9,7 @@ from envgen.engine.run import Crash, Query, Read, Run, Stop
 from envgen.engine.state import State, by_creation
 from envgen.engine.values import Row, Table
 from envgen.grading.canonical import plain_text
-from envgen.tasks.wording.values import Speech
+from envgen.tasks.wording.values import ValueFormatter
 
 T = TypeVar("T")
 _REMEMBERED = 50_000
@@ -75,8 +75,8 @@ class _Index(NamedTuple):
 class Matcher:
     """Evaluates phrases. Whole tables are indexed once, and patched for what a state changed."""
 
-    def __init__(self, speech: Speech, untouched: State) -> None:
-        self.speech, self.untouched = speech, untouched
+    def __init__(self, formatter: ValueFormatter, untouched: State) -> None:
+        self.formatter, self.untouched = formatter, untouched
         self.indexes: dict[Any, _Index | None] = {}
         self.memo: dict[Any, tuple[Any, tuple[Row, ...], tuple[Table, ...]]] = {}
         program = untouched.world.program
@@ -141,7 +141,7 @@ class Matcher:
     def key(self, value: Any) -> str:
         if isinstance(value, Row):
             return f"{value.table.name} {value.id}"
-        return plain_text(self.speech.say(value, False, lambda row: getattr(row, "id", None)))
+        return plain_text(self.formatter.say(value, False, lambda row: getattr(row, "id", None)))
 
     def fits(self, state: State, user: Row, form: Form, value: Any, keys: tuple[str, ...]) -> bool:
         try:
@@ -189,7 +189,9 @@ class Matcher:
             return state.select(table)
         rows = set(index.rows.get(keys, ()))
         for row in state.changed:
-            rows.update(index.readers.get(row, ()), [row] * (row.table is table))
+            rows.update(index.readers.get(row, ()))
+            if row.table is table:
+                rows.add(row)
         return sorted((row for row in rows if state.values(row) is not None), key=by_creation)
 
     def index(self, table: Table, form: Form) -> _Index | None:

@@ -11,9 +11,12 @@ from envgen.engine.run import Discarded, Query, Read, Run, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Record, Row, parts
 from envgen.tasks.wording.matching import Form, Listed, Matcher, Reading, own_rows
-from envgen.tasks.wording.values import attach, noun
+from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording.pieces import Piece, Slot, printed
+from envgen.tasks.wording.values import noun
 
 MAX_DEPTH = 4
+_WORDS = PHRASES["mentions"]
 Stated = tuple[str, Any]  # a value that the user gives, and the name of the field it came from
 
 
@@ -35,6 +38,12 @@ class Ref:
     look_alikes: int = 0
 
     @property
+    def reads(self) -> list[Read]:
+        """The facts that its words state, with those of the mentions inside it."""
+        own = [read for reads in self.reading.reads for read in reads] if self.reading else []
+        return own + [read for inner in self.nested for read in inner.reads]
+
+    @property
     def depth(self) -> int:
         """How many rows must be found, one from another."""
         return (self.kind == "query") + max((ref.depth for ref in self.nested), default=0)
@@ -51,8 +60,8 @@ def stated_values(value: Any, reads: Sequence[Read] = (), name: str = "") -> lis
     return [(name, part) for name, part in found if part is not None]
 
 
-def possessive(text: str, rest: str) -> tuple[str, str]:
-    return ("my", rest[2:]) if text == "me" and rest.startswith("'s") else (text, rest)
+def _plain(phrase: str, row: Row) -> str:
+    return str(_WORDS[phrase]).format(noun=noun(row.table), id=row.id)
 
 
 @dataclass
@@ -78,7 +87,7 @@ class Mentioner:
     def introduce(self) -> Ref:
         user = self.user
         if "introductions" not in user.table.methods:
-            return Ref(user, f"My {noun(user.table)} id is {user.id}.", "id")
+            return Ref(user, _plain("introduction", user), "id")
         ref = self.pick(user, user.table.methods["introductions"], None, (user,), "introductions")
         if ref is None:
             raise Discarded("no introduction fits this user alone")
@@ -87,7 +96,7 @@ class Mentioner:
     def refer(self, value: Any, trail: tuple[Any, ...] = ()) -> Ref | None:
         """None for a record that has no phrases, and is to be spelled out."""
         if any(value is account for account in self.state.accounts(self.user)):
-            return Ref(value, "me", "me")
+            return Ref(value, _WORDS["user"], "me")
         choice = None if trail else self.choice(value)
         own = value.table.methods.get("mentions")
         if isinstance(value, Row) and self.states[0].values(value) is None:
@@ -101,7 +110,7 @@ class Mentioner:
         elif own:
             ref = self.pick(value, own, None, trail, "mentions")
         else:
-            ref = Ref(value, f"{noun(value.table)} {value.id}", "id")
+            ref = Ref(value, _plain("by_id", value), "id")
         if ref is None:
             raise Discarded(f"no mention fits one {value.table.name} alone")
         return ref
@@ -119,8 +128,7 @@ class Mentioner:
         if new != [row]:
             raise Discarded(f"several new rows of {row.table.name} cannot be told apart")
         last = self.states[-2].values(row) is None
-        when = "you've just created" if last else "you created for me earlier in this conversation"
-        return Ref(row, f"the {noun(row.table)} {when}", "new")
+        return Ref(row, _plain("just_made" if last else "made_earlier", row), "new")
 
     def pick(
         self,
@@ -265,24 +273,24 @@ class Mentioner:
             ref.tape += inner.tape
             return inner.text
 
-        text, said = "", ""
+        pieces: list[Piece] = []
         try:
             for piece in phrase.pieces:
                 if isinstance(piece, Brace):
                     value, reads = next(values)
-                    said = self.say(value, piece.money, text, mention)
+                    pieces.append(self.slot(value, piece.money, pieces, mention))
                     ref.stated += stated_values(value, reads)
-                    text = attach(text, said)
                 else:
-                    mended, piece = possessive(said, piece)
-                    text, said = text.removesuffix(said) + mended + piece, ""
+                    pieces.append(piece)
         except Discarded:
             return False
-        ref.text = text
+        ref.text = printed(pieces)
         return True
 
-    def say(self, value: Any, money: bool, before: str, mention: Any) -> str:
-        speech = self.matcher.speech
-        text = speech.say(value, money, mention)
-        signed = money and speech.currency and before.rstrip().endswith(speech.currency)
-        return text.replace(speech.currency, "", 1).lstrip() if signed else text
+    def slot(self, value: Any, money: bool, before: list[Piece], mention: Any) -> Slot:
+        """An amount goes without its currency where the words `before` it end in that."""
+        formatter = self.matcher.formatter
+        words, currency = formatter.say(value, money, mention), formatter.currency
+        if money and currency and printed(before).rstrip().endswith(currency):
+            return Slot(value, words.replace(currency, "", 1).lstrip())
+        return Slot(value, words, money and bool(currency))

@@ -12,9 +12,11 @@ from envgen.engine.guards import weigh
 from envgen.engine.phrases import Brace, Phrase
 from envgen.engine.run import Discarded, Query, Run, Stop
 from envgen.engine.values import Record, Row, parts, rows_in, thawed
-from envgen.tasks.requests.handling import Draw
-from envgen.tasks.wording.mentions import Mentioner, Ref, Stated, possessive, stated_values
-from envgen.tasks.wording.values import attach
+from envgen.engine.wire import exact
+from envgen.lazy import lazy
+from envgen.tasks.requests.handling import Draw, Handling
+from envgen.tasks.wording.mentions import Mentioner, Ref, Stated, stated_values
+from envgen.tasks.wording.pieces import Piece, Slot, printed
 
 _KEEPS_CAPITAL = re.compile(
     r"I\b|\w\w*[A-Z]|(Mr|Ms|Mrs|Dr|Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)(day)?\b"
@@ -23,23 +25,52 @@ _KEEPS_CAPITAL = re.compile(
 
 @dataclass
 class Wording:
-    """`text` stands alone, and `inner` follows a connective. `phrases` are its filled-in braces."""
+    """One request in the user's words. A `claim` is a sentence that follows them."""
 
-    text: str = ""
-    inner: str = ""
-    phrases: list[str] = field(default_factory=list)
-    values: list[Any] = field(default_factory=list)  # what each phrase stands for
+    pieces: list[Piece] = field(default_factory=list)
     refs: list[Ref] = field(default_factory=list)
     stated: list[Stated] = field(default_factory=list)
+    claim: str = ""
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [piece for piece in self.pieces if isinstance(piece, Slot)]
+
+    @lazy
+    def text(self) -> str:
+        return f"{printed(self.pieces).strip()} {self.claim}".strip()
+
+    @property
+    def inner(self) -> str:
+        """The text as it reads after a word such as "Then,"."""
+        first = self.pieces[0] if self.pieces else ""
+        if isinstance(first, Slot) and first.words:
+            return first.words[0] + self.text[1:]
+        if _KEEPS_CAPITAL.match(self.text):
+            return self.text
+        return self.text[:1].lower() + self.text[1:]
 
     @property
     def tape(self) -> list[int]:
         return [index for ref in self.refs for index in ref.tape]
 
+    def gives_away(self, handling: Handling) -> bool:
+        """Whether a mention states the answer, as in "When is my appointment on Tuesday?"."""
+        if handling.steps or not handling.reads:
+            return False
+        said = [
+            (reads[-1], exact(value))
+            for ref in self.refs
+            if ref.reading
+            for value, reads in zip(ref.reading.values, ref.reading.reads, strict=True)
+            if reads and isinstance(value, str | int | Decimal | date)
+        ]
+        return any((handling.reads[-1], answer) in said for answer in handling.answers.values())
+
 
 def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> Wording:
     """`used` are the locals that the handling reads. Raises `Discarded`."""
-    wording, said = Wording(), ""
+    wording = Wording()
 
     def mention(value: Any) -> str | None:
         ref = next((ref for ref in wording.refs if ref.value is value), None)
@@ -49,28 +80,16 @@ def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> W
 
     for piece in phrase.pieces:
         if isinstance(piece, str):
-            mended, piece = possessive(said, piece)
-            wording.text, said = wording.text.removesuffix(said) + mended + piece, ""
+            wording.pieces.append(piece)
             continue
         run = Run(mentioner.state, drawn.user, watch=1)
         value = run.do(_value, piece, drawn.locals)
-        said = mentioner.say(value, piece.money, wording.text, mention)
+        slot = mentioner.slot(value, piece.money, wording.pieces, mention)
+        opens = rows_in(value) and re.search(r"(^|[.?!] )$", printed(wording.pieces))
+        if opens and re.match(r"[a-z]+ ", slot.words):
+            slot = slot._replace(capital=True)
+        wording.pieces.append(slot)
         wording.stated += stated_values(value, run.reads, piece.names[0] if piece.names else "")
-        if not wording.text:
-            wording.inner = said
-        if (
-            rows_in(value)
-            and re.search(r"(^|[.?!] )$", wording.text)
-            and re.match(r"[a-z]+ ", said)
-        ):
-            said = said[0].upper() + said[1:]
-        wording.phrases.append(said)
-        wording.values.append(value)
-        wording.text = attach(wording.text, said)
-    text = wording.text = wording.text.strip()
-    wording.inner = (
-        wording.inner[:1] or (text[:1] if _KEEPS_CAPITAL.match(text) else text[:1].lower())
-    ) + text[1:]
     alone = {brace.names[0] for brace in phrase.braces if brace.alone}
     for name in sorted(used - alone):
         _Pin(drawn, name, [b for b in phrase.braces if name in b.names], mentioner, wording).check()
@@ -181,12 +200,8 @@ def _near(value: Any) -> Iterator[Any]:
         case Decimal():
             yield from (value + Decimal("0.01"), value - Decimal("0.01"))
         case datetime() if 1 < value.year < 9999:
-            for step in (
-                timedelta(minutes=1),
-                timedelta(hours=1),
-                timedelta(days=1),
-                timedelta(days=7),
-            ):
+            for minutes in (1, 60, 24 * 60, 7 * 24 * 60):
+                step = timedelta(minutes=minutes)
                 yield from (value + step, value - step)
         case date() if 1 < value.year < 9999:
             yield from (value + timedelta(days=days) for days in (1, -1, 7, -7))

@@ -1,6 +1,5 @@
 """Values as a person would write them."""
 
-import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
@@ -8,13 +7,9 @@ from typing import Any
 
 from envgen.engine.program import Program
 from envgen.engine.values import Record, Row, Table
+from envgen.tasks.wording.phrases import PHRASES
 
-# Spelled out here because strftime follows the locale.
-_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTHS = (
-    "January", "February", "March", "April", "May", "June", "July", "August", "September",
-    "October", "November", "December",
-)  # fmt: skip
+_WORDS = PHRASES["values"]
 
 
 def noun(table: Table) -> str:
@@ -23,21 +18,17 @@ def noun(table: Table) -> str:
 
 def series(items: Sequence[str]) -> str:
     if len(items) < 2:
-        return items[0] if items else "none"
-    comma = "; " if any("," in item for item in items) else ", "
-    return f"{comma.join(items[:-1])}{'; and ' if comma == '; ' else ' and '}{items[-1]}"
+        return items[0] if items else str(_WORDS["none"])
+    if any("," in item for item in items):
+        return _filled("series_with_commas", most="; ".join(items[:-1]), last=items[-1])
+    return _filled("series", most=", ".join(items[:-1]), last=items[-1])
 
 
-def attach(before: str, text: str) -> str:
-    """Joins a value to the words before it, and mends "a" and "an"."""
-    if re.search(r"(^|\s)[Aa] $", before) and re.match(
-        r"(?!u[bcfhjkqrst][aeiou]|uni|eu|one)[aeiou]|(8|11\b|18\b)", text
-    ):
-        return f"{before[:-1]}n {text}"
-    return before + text
+def _filled(phrase: str, **values: object) -> str:
+    return str(_WORDS[phrase]).format(**values)
 
 
-class Speech:
+class ValueFormatter:
     def __init__(self, program: Program) -> None:
         self.year = program.now.year
         self.currency = program.service.currency
@@ -53,13 +44,13 @@ class Speech:
             case str():
                 return value.replace("_", " ") if value in self.options else value
             case bool():
-                return "yes" if value else "no"
+                return str(_WORDS["booleans"][value])
             case int() | Decimal() if money:
                 return self.amount(Decimal(value))
             case Decimal():
                 return f"{value.normalize():f}" if abs(value.adjusted()) < 30 else str(value)
             case datetime():
-                return f"{self.day(value)} at {self.clock(value.time())}"
+                return _filled("moment", day=self.day(value), time=self.clock(value.time()))
             case date():
                 return self.day(value)
             case time():
@@ -79,28 +70,29 @@ class Speech:
                 )
             case list() | tuple() | range():
                 return series([self.say(item, money, mention) for item in value])
-        return "none" if value is None else str(value)
+        return str(_WORDS["none"] if value is None else value)
 
     def amount(self, value: Decimal) -> str:
         places = max(2, -int(value.normalize().as_tuple().exponent))
         digits = f"{abs(value):,.{min(places, 30)}f}"
-        space = " " * self.currency[-1:].isalpha()
-        return f"{'-' * (value < 0)}{self.currency}{space}{digits}"
+        space = " " if self.currency[-1:].isalpha() else ""
+        return f"{'-' if value < 0 else ''}{self.currency}{space}{digits}"
 
     def day(self, value: date) -> str:
-        year = "" if value.year == self.year else f" {value.year}"
-        return f"{_DAYS[value.weekday()]} {value.day} {_MONTHS[value.month - 1]}{year}"
+        weekday, month = _WORDS["weekdays"][value.weekday()], _WORDS["months"][value.month - 1]
+        phrase = "day" if value.year == self.year else "day_of_another_year"
+        return _filled(phrase, weekday=weekday, day=value.day, month=month, year=value.year)
 
     def clock(self, value: time) -> str:
         return value.isoformat("auto" if value.second or value.microsecond else "minutes")
 
     def span(self, value: timedelta) -> str:
-        sign, value = "minus " * (value < timedelta(0)), abs(value)
+        if value < timedelta(0):
+            return _filled("negative_time", time=self.span(-value))
         counts = value.days, value.seconds // 3600, value.seconds // 60 % 60, value.seconds % 60
-        units = zip(counts, ("day", "hour", "minute", "second"), strict=True)
-        return sign + series(
-            [f"{n} {unit}{'s' * (n != 1)}" for n, unit in units if n] or ["0 minutes"]
-        )
+        units = zip(counts, _WORDS["units"], strict=True)
+        said = [(one if n == 1 else many).format(count=n) for n, (one, many) in units if n]
+        return series(said or [_WORDS["no_time"]])
 
     def record(self, value: Record, mention: Callable[[Any], str | None]) -> str:
         """Each field is named, since an agent must tell which value goes where."""
