@@ -2,14 +2,13 @@
 
 import functools
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from envgen.cli._model import model_options
-from envgen.cli._options import Command, with_options
+from envgen.cli._options import Command, Decorator, with_options
 from envgen.errors import UsageError
 from envgen.llm.settings import Settings
 
@@ -59,7 +58,7 @@ class Players:
         return load_function(self.agent) if self.agent else None
 
 
-def player_options(*roles: str, noise: str) -> Callable[[Command], Command]:
+def player_options(*roles: str, noise: str) -> Decorator:
     """Adds the flags, and hands them to the command as one argument, `players: Players`."""
     options = [
         model_options("agent", "user", *roles, budget="300,000 a rollout"),

@@ -1,20 +1,17 @@
 """The flags with which every command chooses its models."""
 
 import functools
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from envgen.cli._options import Command, with_options
+from envgen.cli._options import Command, Decorator, with_options
 from envgen.errors import UsageError, suggest
-from envgen.llm.settings import DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Settings
+from envgen.llm.settings import DEFAULT_CONCURRENCY, Settings
 
 
-def model_options(
-    *roles: str, batch: bool = False, budget: str = f"{DEFAULT_BUDGET:,}"
-) -> Callable[[Command], Command]:
+def model_options(*roles: str, budget: str, batch: bool = False) -> Decorator:
     """Adds the flags, and hands them to the command as one argument, `models: Settings`.
 
     `budget` is how the help describes the command's default.

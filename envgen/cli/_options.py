@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 force_option = click.option(
@@ -13,7 +14,7 @@ force_option = click.option(
 )
 
 
-def with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+def with_options(command: Command, options: Sequence[Decorator]) -> Command:
     """The help lists them in this order."""
     for option in reversed(options):
         command = option(command)

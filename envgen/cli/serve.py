@@ -1,20 +1,17 @@
 """`envgen serve`."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
+from envgen.cli._options import Decorator
 from envgen.errors import UsageError
 from envgen.host.limits import Limits
 from envgen.plural import counted
 
-F = TypeVar("F", bound=Callable[..., None])
 
-
-def _limit(flag: str, default: int, meaning: str, most: int | None = None) -> Callable[[F], F]:
+def _limit(flag: str, default: int, meaning: str, most: int | None = None) -> Decorator:
     kind = click.IntRange(1, most)
     return click.option(flag, type=kind, default=default, metavar="N", help=meaning)
 
@@ -47,11 +44,7 @@ def command(
     workers: int,
     journal: Path | None,
     allow_host: tuple[str, ...],
-    max_episodes: int,
-    max_calls: int,
-    max_body: int,
-    max_depth: int,
-    max_idle: int,
+    **most: int,
 ) -> None:
     """Host episodes of the packs over MCP and plain JSON.
 
@@ -74,6 +67,6 @@ def command(
             click.echo(f"ENVGEN_TOKEN={token}")
         click.echo(f"Serving {names} ({counted(count, 'task')}) at {url}")
 
-    limits = Limits(max_episodes, max_calls, max_body, max_depth, max_idle)
+    limits = Limits(**{flag.removeprefix("max_"): value for flag, value in most.items()})
     settings = Settings(host, port, workers, given or None, journal, allow_host, limits)
     serve(catalog, settings, announce)

@@ -3,7 +3,6 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -57,16 +56,12 @@ def _pick(path: Path, tables: list[Table], names: dict[str, str], kind: str) -> 
         else:
             missing.append(table.shape.table)
     if missing:
-        unused = [name for name in names if name not in found.values()]
+        unused = ", ".join([name for name in names if name not in found.values()][:12])
         raise EnvgenError(
             f"{path} has no {kind} for: {', '.join(missing)}. Each entity needs one with its name, "
-            f"even if it has no rows.{f' Not used: {_few(unused)}.' * bool(unused)}"
+            f"even if it has no rows.{f' Not used: {unused}.' * bool(unused)}"
         )
     return found
-
-
-def _few(names: Iterable[str]) -> str:
-    return ", ".join(list(names)[:12])
 
 
 def _folder(folder: Path, tables: list[Table]) -> dict[Table, Sheet]:

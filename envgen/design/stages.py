@@ -1,6 +1,7 @@
 """From a brief to a whole first draft, in five requests."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 
 from envgen.design import prompt
 from envgen.design.brief import Brief
@@ -8,6 +9,7 @@ from envgen.design.draft import Draft
 from envgen.design.plan import Domain, Ontology, ServicePlan, Theme
 from envgen.design.workspace import Workspace
 from envgen.llm.client import Client
+from envgen.llm.structured import Shape
 
 ROLE = "designer"
 # Room for a reasoning model's thoughts as well as its reply.
@@ -16,14 +18,8 @@ CODE_TOKENS = 32_000
 
 
 async def expand(client: Client, theme: str, count: int) -> list[Domain]:
-    reply = await client.ask(
-        ROLE,
-        prompt.planning("theme", theme=theme, count=count),
-        Theme,
-        stage="theme",
-        check=lambda listed: listed.faults(count),
-        max_tokens=PLAN_TOKENS,
-    )
+    values = {"theme": theme, "count": count}
+    reply = await _planned(client, "theme", Theme, lambda new: new.faults(count), values)
     return reply.services[:count]
 
 
@@ -32,30 +28,15 @@ async def first_draft(
 ) -> tuple[ServicePlan, Draft]:
     size, description = brief.size, brief.description
     tell("planning the data")
-    ontology = await client.ask(
-        ROLE,
-        prompt.planning(
-            "ontology", description=description, api=brief.api_text(), entities=size.entities
-        ),
-        Ontology,
-        stage="ontology",
-        check=lambda reply: reply.faults(size),
-        max_tokens=PLAN_TOKENS,
-    )
+    asked = {"description": description, "api": brief.api_text(), **asdict(size)}
+    ontology = await _planned(client, "ontology", Ontology, lambda new: new.faults(size), asked)
     space.save("1-ontology.json", ontology.model_dump_json(indent=1))
 
     given = [tool.name for tool in brief.api.tools] if brief.api else []
     known = {"description": description, "ontology": ontology.outline()}
-    counts = {"tools": size.tools, "rules": size.rules, "requests": size.requests}
     tell("planning tools and rules")
-    plan = await client.ask(
-        ROLE,
-        prompt.planning("plan", api=brief.api_text(), **known, **counts),
-        ServicePlan,
-        stage="plan",
-        check=lambda reply: reply.faults(size, given),
-        max_tokens=PLAN_TOKENS,
-    )
+    asked |= known
+    plan = await _planned(client, "plan", ServicePlan, lambda new: new.faults(size, given), asked)
     space.save("2-plan.json", plan.model_dump_json(indent=1))
 
     tell("writing the code")
@@ -81,6 +62,17 @@ async def first_draft(
     values["blueprint"] = draft.text().strip()
     draft = await write(client, "requests", draft, lambda new: _lacking(new, "request"), values)
     return plan, draft
+
+
+async def _planned(
+    client: Client,
+    stage: str,
+    shape: type[Shape],
+    faults: Callable[[Shape], Iterable[str]],
+    values: dict[str, object],
+) -> Shape:
+    chat = prompt.planning(stage, **values)
+    return await client.ask(ROLE, chat, shape, stage=stage, check=faults, max_tokens=PLAN_TOKENS)
 
 
 async def write(

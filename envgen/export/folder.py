@@ -12,12 +12,10 @@ MANIFEST = "export.json"
 CARD = "README.md"
 
 
-def hashes(folder: Path) -> dict[str, str]:
-    return {name: sha256(folder / name) for name in sorted(_files(folder))}
-
-
 def write_manifest(folder: Path, manifest: dict[str, Any]) -> dict[str, Any]:
-    manifest = manifest | {"files": hashes(folder)}
+    manifest = manifest | {
+        "files": {name: sha256(folder / name) for name in sorted(_files(folder))}
+    }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
     return manifest
 
