@@ -24,7 +24,7 @@ from envgen.tasks.mix.recipe import load_recipe
 from envgen.tasks.requests.stats import RequestStats
 
 DROPPED = "dropped.jsonl"
-_RECOUNTED = ("tasks", "splits", "mix", "coverage", "blind_agent_score")
+_RECOUNTED = ("tasks", "splits", "mix", "coverage", "blind_agent_score", "shortcuts")
 
 
 def write_subset(

@@ -199,3 +199,15 @@ def test_a_built_in_is_full_sized_and_gives_sound_tasks(cli, tmp_path, name):
     assert len(report["coverage"]["rules"]) >= 10
     assert len(report["mix"]["requests"]) >= 15
     assert all(play(pack.start(task), task.solution).grade().reward == 1 for task in pack.tasks)
+
+
+def test_the_careless_agent_passes_what_has_no_decline_that_it_must_find_itself(pack):
+    quality = json.loads((pack.path / "quality.json").read_bytes())
+    kinds = {rule: entry["kind"] for rule, entry in quality["coverage"]["rules"].items()}
+    broken = [{kinds[r] for group in t.expected["declined"] for r in group} for t in pack.tasks]
+    assert {"enforced"} in broken and {"unenforced"} in broken
+    # A rule that the service enforces is in its error, and the call is stopped before any other.
+    least = sum("unenforced" not in found for found in broken)
+    most = least + sum(len(found) == 2 for found in broken)
+    assert least <= round(quality["shortcuts"]["careless"] * 250) <= most < 200
+    assert quality["shortcuts"]["blind"] == len(tagged(pack, "blind")) / 250

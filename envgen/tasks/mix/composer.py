@@ -18,8 +18,9 @@ from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Spec
 from envgen.tasks.mix.growth import Grower, RoundPlan
-from envgen.tasks.mix.profile import Profile, profile, shortcuts
+from envgen.tasks.mix.profile import Profile, profile
 from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.mix.shortcuts import shortcut_tags
 from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.look_alikes import plant
 from envgen.tasks.scenario.targets import Target, TargetFinder
@@ -209,7 +210,7 @@ class _Job:
         if verdict.fault:
             self.candidate.misgraded[verdict.fault] += 1
             return None
-        return replace(task, tags=sorted([*task.tags, *shortcuts(draft, task, self.stats)]))
+        return replace(task, tags=sorted([*task.tags, *shortcut_tags(draft, task, self.stats)]))
 
     def keep(self, draft: Draft, task: Task, base: Task | None = None) -> None:
         if base:

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.run import Query
 from envgen.engine.values import rows_in
-from envgen.episode.episode import Episode
 from envgen.grading.task import Task
 from envgen.tasks.draft import Draft
-from envgen.tasks.requests.stats import RequestStats
+from envgen.tasks.mix.shortcuts import shortcuts_passing
 
 Edge = tuple[str, str, str]
 
@@ -32,6 +30,7 @@ class Profile:
     tools: list[str]
     rules: list[str]  # checked
     edges: list[Edge]
+    shortcuts: dict[str, bool]  # whether each of these agents passes it
 
 
 def _digest(value: object) -> bytes:
@@ -60,6 +59,7 @@ def profile(draft: Draft, task: Task) -> Profile:
         tools=sorted(set(names)),
         rules=sorted({check.rule for step in steps for check in step.outcome.run.checks}),
         edges=sorted(set(_edges(draft))),
+        shortcuts=shortcuts_passing(draft, task),
     )
 
 
@@ -84,38 +84,3 @@ def _edges(draft: Draft) -> Iterator[Edge]:
                 row in used or row.table in tables for row in first.outcome.run.before
             ):
                 yield first.tool.name, step.tool.name, "affects"
-
-
-def shortcuts(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
-    """Tags for what can be had without thought."""
-    guessable = [
-        stats.requests[key].guessable(value) for key, value in task.expected["answers"].items()
-    ]
-    declined = [part.intent.name for part in draft.parts if part.handling.declined]
-    flags = {
-        "guessable": any(guessable),
-        "telltale": any(stats.requests[name].telltale for name in declined),
-        "blind": all(guessable) and _solved_blind(draft, task),
-    }
-    return [tag for tag, holds in flags.items() if holds]
-
-
-def _solved_blind(draft: Draft, task: Task) -> bool:
-    """Plays an agent that looks nothing up, and guesses every rule and every value right.
-
-    All that it cannot guess is an id, which must be in the messages or a write's result.
-    """
-    episode = Episode(draft.context.environment, task)
-    seen = json.dumps(episode.messages, ensure_ascii=False)
-    for part in draft.parts:
-        for step in part.handling.steps:
-            if not step.refused and not episode.read_only(step.tool.name):
-                if not all(row.id in seen for row in rows_in(list(step.arguments.values()))):
-                    return False
-                seen += json.dumps(
-                    episode.call(step.tool.name, step.call["arguments"]).value, ensure_ascii=False
-                )
-    for step_ in task.solution:
-        if step_["name"] == REPORT_TOOL:
-            episode.call(REPORT_TOOL, step_["arguments"])
-    return episode.grade().reward == 1

@@ -71,6 +71,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
             },
         },
         "blind_agent_score": round(tally.tags["blind"] / tally.tasks, 4),
+        "shortcuts": {name: round(n / tally.tasks, 4) for name, n in tally.shortcuts.items()},
         "discarded_draws": _ranked(generation.discards),
         "dropped_tasks": _ranked(generation.dropped),
         "audit": {
@@ -97,7 +98,8 @@ def summary(report: dict[str, Any]) -> list[str]:
         f"audit      {sum(audit['variants'].values()):,} episodes played; "
         f"{sum(audit['misgraded'].values())} tasks dropped as misgraded",
         "shortcuts  an agent that looks nothing up scores at most "
-        f"{report['blind_agent_score']:.1%}",
+        f"{report['shortcuts']['blind']:.1%}; one that never checks a rule, "
+        f"{report['shortcuts']['careless']:.1%}",
     ]
     if discards:
         lines.append(

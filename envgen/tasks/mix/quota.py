@@ -34,6 +34,7 @@ class Tally:
         self.checked: Counter[str] = Counter()
         self.broken: Counter[str] = Counter()
         self.sole: Counter[str] = Counter()  # the only reason for a decline
+        self.shortcuts: Counter[str] = Counter()  # tasks that each such agent passes
         self.lengths: Counter[int] = Counter()
         self.depths: Counter[int] = Counter()
         self.calls: Counter[int] = Counter()
@@ -53,6 +54,7 @@ class Tally:
         self.splits[task.split] += 1
         self.requests.update(set(task.requests))
         self.tags.update(task.tags)
+        self.shortcuts.update({name: int(passes) for name, passes in task.shortcuts.items()})
         self.tools.update(task.tools)
         self.checked.update(task.rules)
         self.broken.update(rule for rules in task.declined for rule in rules)
