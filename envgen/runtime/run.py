@@ -67,7 +67,7 @@ class Run(Generic[S]):
         self.watch = watch
         self.steps = _SLICE
         world = state.world
-        self.reserve = self.budget = world.steps + world.steps_per_row * world.size
+        self.reserve = world.steps + world.steps_per_row * world.size
         self.reads: list[Read] = []
         self.checks: list[Check] = []
         self.marks: list[int] = []
@@ -77,7 +77,8 @@ class Run(Generic[S]):
 
     @property
     def spent(self) -> int:
-        return self.budget - self.reserve + _SLICE - self.steps
+        world = self.state.world
+        return world.steps + world.steps_per_row * world.size - self.reserve + _SLICE - self.steps
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

@@ -28,13 +28,13 @@ class BaseWorld:
 
     # Steps bound the work. The clock only backs them up, against such things as colliding hashes.
     patience = 5  # seconds for a few thousand steps
-    steps, steps_per_row = STEPS, STEPS_PER_ROW
 
     def __init__(self, program: Catalog, seed: int) -> None:
         self.program = program
         self.seed = seed
         self.rows: dict[Table, dict[str, Row]] = {table: {} for table in program.entities.values()}
         self.size = 0
+        self.steps, self.steps_per_row = STEPS, STEPS_PER_ROW
         self.indexes: dict[tuple[Table, int], Index] = {}
 
     def add(self, table: Table, id: str, values: Values) -> Row:

@@ -218,3 +218,21 @@ def test_code_that_the_engine_stops_is_stopped_by_the_service_too(traps, name):
     assert value is None and error.startswith("The service could not process this call")
     if name not in ("class_attribute", "spin", "query_forever"):
         assert error == call(State(world), None, name, {"row_id": "P"}).error
+
+
+def test_a_reference_to_a_row_that_the_database_lacks_is_named(tmp_path):
+    source = TRAPS.replace("    name: str\n", "    name: str\n    friend: Person | None = None\n")
+    source += '''    Person(id="Q", name="b", friend=Person.all()[0])
+@tool
+def friend_name(row: Person) -> str:
+    """A tool."""
+    return row.friend.name if row.friend else ""
+'''
+    emit(source, tmp_path)
+    service = service_of(load(tmp_path))
+    assert service.call("friend_name", {"row_id": "Q"}) == "a"
+    with closing(sqlite3.connect(service.path)) as db, db:
+        db.execute("DELETE FROM person WHERE id = 'P'")
+    _, error = attempt(service, "friend_name", {"row_id": "Q"})
+    service.close()
+    assert error.endswith("the database refers to Person P, which it does not have.")

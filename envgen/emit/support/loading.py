@@ -71,7 +71,7 @@ class Models(Sandbox):
             if isinstance(value, Rule):
                 rules[name], self.rules[name.lower()] = value.enforced, value.text
             elif get_origin(value) is Literal:
-                self._names.setdefault(name, self._value(list(get_args(value))))
+                self._names[name] = self._value(list(get_args(value)))
             elif not name.startswith("__") and all(isinstance(p, _DATA) for p in parts(value)):
                 self._names[name] = self._value(value)
         self.enforced = {name.lower() for name, enforced in rules.items() if enforced}

@@ -44,12 +44,13 @@ class _Index(NamedTuple):
 class Stored(BaseWorld):
     """The rows of the database. One that is only referred to is read when it is first used."""
 
-    patience, steps_per_row = SECONDS, 0
+    patience = SECONDS
     program: Models
 
     def __init__(self, program: Models, seed: int, steps: int, connection: Connection) -> None:
         super().__init__(program, seed)
-        self.steps, self.connection = steps, connection
+        self.steps, self.steps_per_row = steps, 0
+        self.connection = connection
         self.size = sys.maxsize  # new rows come after every rowid
         self.sql = {table: program.classes[table].__table__ for table in self.rows}
         self._known: dict[tuple[Table, str], Row] = {}
