@@ -53,8 +53,14 @@ def attempt(service, name, arguments=None):
 
 
 def rows_of(state):
+    """As they are read back, when the Money in an argument's record has gained its cents."""
+
+    def stored(row):
+        cells = zip(row.table.codecs, exact(state.values(row)), strict=True)
+        return json.dumps([row.id, exact([codec.load(cell, state.ever) for codec, cell in cells])])
+
     tables = state.world.program.entities.values()
-    return [json.dumps([r.id, exact(state.values(r))]) for t in tables for r in state.select(t)]
+    return [stored(row) for table in tables for row in state.select(table)]
 
 
 def assert_equivalent(world, folder, examples):
