@@ -40,10 +40,10 @@ def published(pack: Pack, db: dict[str, Any]) -> list[Task]:
             episode.call(call["name"], call["arguments"])
         table, id, *_ = next(iter(case["changes"])).split("/")
         expected = Expected(
-            changes=diff(episode._start, episode._state),
+            changes=diff(episode.trace.start, episode.trace.state),
             answers={},
             declined=[],
-            ends=episode._conduct.ended,
+            ends=episode.trace.ended,
             requests=[Share(writes=list(range(len(calls))), answer=None, declined=[])],
         )
         user = db[table][id]["user_id"]

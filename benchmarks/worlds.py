@@ -37,7 +37,7 @@ def _one_write_tasks(environment: Environment) -> list[Task]:
     for user in islice(cycle(users[:: max(len(users) // TASKS, 1)]), TASKS):
         episode = _write(Episode(environment, None), user.id)
         share = Share(writes=[0], answer=None, declined=[])
-        changes = diff(episode._start, episode._state)
+        changes = diff(episode.trace.start, episode.trace.state)
         expected = Expected(changes=changes, answers={}, declined=[], ends=None, requests=[share])
         tasks.append(Task(user.id, user.id, "test", "", [WRITE], [], expected))
     return tasks
@@ -76,7 +76,7 @@ def _solved(pack: Pack, task: Task, writes: int | None = None) -> Episode:
     episode = pack.start(task)
     for step in task.solution:
         episode.call(step["name"], step["arguments"])
-        if writes and episode._conduct.touched:
+        if writes and episode.trace.state.changed != episode.trace.start.changed:
             break
     return episode
 
@@ -96,7 +96,7 @@ def memory(folder: Path) -> None:
     (cost,) = side_by_side([lambda: [_solved(pack, task).grade() for task in tasks]], 9)
     calls = sum(len(task.solution) for task in tasks) / len(tasks)
     print(f"CPU for a generated clinic episode of {calls:.1f} calls: {cost / TASKS * 1000:.2f} ms")
-    writing = [task for task in tasks if _solved(pack, task)._conduct.touched]
+    writing = [task for task in tasks if task.expected["changes"]]
     live = list(islice(cycle(writing), LIVE))
     first = _held(lambda: [_solved(pack, task, 1) for task in live]) / LIVE / 1024
     last = _held(lambda: [_solved(pack, task) for task in live]) / LIVE / 1024

@@ -4,12 +4,13 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from envgen.episode.options import Options
 from envgen.errors import UsageError
 from envgen.llm.settings import DEFAULT_CONCURRENCY, Settings
 from envgen.pack.pack import Pack
 from envgen.rollout.agents import Function
 from envgen.rollout.evaluation import evaluate
-from envgen.rollout.record import Setup, User
+from envgen.rollout.record import Setup
 
 __all__ = ["rollout"]
 
@@ -36,9 +37,8 @@ def rollout(
             raise UsageError(f"{option} must be at least 1.")
     if not callable(agent):
         raise UsageError("The agent must be a function of (messages, tools).")
-    pack.start(noise=noise, seed=seed)  # refuses bad options before a run is stored with them
-    user: User = "scripted" if dialogue else "none"
-    setup = Setup(name, user, noise=float(noise), search=bool(search), seed=int(seed))
+    Options(noise=noise, seed=seed)  # refuses what is no number, before it is converted
+    setup = Setup(name, Options(bool(dialogue), float(noise), int(seed), bool(search)))
     work = evaluate(pack, setup, Settings(concurrency=concurrency), agent, samples, limit)
     try:
         asyncio.get_running_loop()

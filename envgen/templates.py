@@ -30,3 +30,15 @@ class _Template(Template):
 @cache
 def _read(templates: Templates, name: str) -> Template:
     return _Template((templates._folder / templates._pattern.format(name)).read_text("utf-8"))
+
+
+def phrases(module_file: str) -> dict[str, Any]:
+    """The `phrases.yaml` beside a module: short texts, to be filled with `str.format`."""
+    return _phrases(Path(module_file).with_name("phrases.yaml"))
+
+
+@cache
+def _phrases(path: Path) -> dict[str, Any]:
+    import yaml  # not needed for `--help`
+
+    return dict(yaml.safe_load(path.read_bytes()))

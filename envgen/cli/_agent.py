@@ -33,6 +33,7 @@ class Players:
         return self.agent or (model and model.partition("@http")[0])
 
     def setup(self, curriculum: bool = False) -> "Setup":
+        from envgen.episode.options import Options
         from envgen.rollout.record import Setup
 
         try:
@@ -50,7 +51,9 @@ class Players:
             )
         agent = self.agent or self.models.endpoint("agent").model
         voice = self.models.endpoint("user").model if self.conditions["user"] == "model" else None
-        return Setup(agent, user_model=voice, noise=noise, **self.conditions)
+        rest = dict(self.conditions)
+        options = Options(rest.pop("user") != "none", noise, rest.pop("seed"), rest.pop("search"))
+        return Setup(agent, options, voice, **rest)
 
     def function(self) -> "Function | None":
         from envgen.rollout.agents import load_function

@@ -33,4 +33,9 @@ def command(pack: Path, workers: int | None, ray: str | None, as_json: bool) -> 
         tasks = counted(report["tasks"], "task", commas=False)
         played = counted(sum(report["variants"].values()), "episode")
         click.echo(f"{pack}: {report['tasks'] - report['failed']} of {tasks} verified, by {played}")
+        if not report["derived"]:
+            click.echo(
+                "Another version of the generator made this pack, so its tasks were replayed and "
+                "audited, but not derived again: their wording and look-ups are taken as stored."
+            )
     sys.exit(0 if report["ok"] else 1)

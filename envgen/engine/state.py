@@ -5,7 +5,7 @@ from __future__ import annotations
 from envgen.engine.program import Program
 from envgen.runtime.state import BaseState, BaseWorld
 from envgen.runtime.state import by_creation as by_creation
-from envgen.runtime.values import Row
+from envgen.runtime.values import Row, Table
 
 
 class World(BaseWorld):
@@ -44,3 +44,15 @@ class State(BaseState):
         program = self.world.program
         rows = self.select(program.user)
         return [row for row in rows if len(self.accounts(row)) == len(program.accounts)]
+
+
+def own_rows(state: State, user: Row, table: Table) -> list[Row]:
+    """A user's rows of one entity."""
+    steps, at = [], table
+    for name in table.shape.owner:
+        steps.append((at, at.position[name]))
+        at = state.world.program.entities[at.shape.fields[name].type.bare.name]
+    rows = [row for row in state.accounts(user) if row.table is at]
+    for at, position in reversed(steps):
+        rows = [child for row in rows for child in state.select(at, position, row)]
+    return sorted(rows, key=by_creation)

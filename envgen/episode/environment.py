@@ -2,29 +2,20 @@
 
 import hashlib
 import json
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from envgen.engine.schemas import tool_schema
 from envgen.engine.state import State, World
 from envgen.engine.values import Row
 from envgen.engine.wire import exact
 from envgen.episode.options import PLAIN, Options
-from envgen.episode.reporting import report_schema
-from envgen.episode.toolbox import Toolbox
+from envgen.episode.policy import policy
+from envgen.episode.tools.layer import Layer, Schema
+from envgen.episode.tools.service import Service
 from envgen.errors import EnvgenError
 from envgen.grading.changes import apply
 from envgen.grading.task import Change, Task
-
-_CONVENTIONS = """\
-- Handle the user's requests in the order given, each on the state that the earlier ones leave.
-- Follow the policy yourself. A tool may accept a call that breaks a rule, and the call counts even if you undo it.
-- Check what the user claims against the records. Where they differ, the records are right.
-- Change an existing record rather than replacing it with a new one, and change nothing that was not asked for.
-- If the policy forbids a request, decline it, and do nothing unasked in its place. Carry on with the other requests, and do not go back to it.
-- Report every request, or part of one, that you declined, even where a fallback succeeded or the user asked only for as many as you can: call submit_report with the id of the rule in `declined`. If several rules forbid it, any one will do. Do so even if the request was also impossible. Name no rule that did not make you decline something: picking an allowed option, where the user left the choice to you, declines nothing.
-- Give the answer to each question in submit_report's `answers`, under the key that describes it. Give a record by its id. A question that you declined needs no answer.
-- With nothing to answer or decline, submit_report is not needed."""  # noqa: E501
+from envgen.seams import members
 
 
 class Environment:
@@ -34,51 +25,25 @@ class Environment:
         self.world = world
         self.program = world.program
         self.untouched = State(world)
+        self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program)}
 
     @cached_property
     def policy(self) -> str:
-        program = self.program
-        lines = [
-            program.blueprint.description,
-            "",
-            f"The time is now {program.now:%A} {program.now.day} {program.now:%B %Y, %H:%M}.",
-        ]
-        if program.rules:
-            lines += [
-                "",
-                "## Policy",
-                "",
-                *(f"- `{id}`: {text}" for id, text in program.rules.items()),
-            ]
-        return "\n".join(lines) + "\n"
+        return policy(self.program)
+
+    def layers(self, options: Options) -> Layer:
+        """The topmost of the tool layers that the options call for."""
+        return self._stack(seams(options)[0])
+
+    def _stack(self, layers: tuple[Any, ...]) -> Layer:
+        if layers not in self._stacks:
+            self._stacks[layers] = layers[-1].Tools(self._stack(layers[:-1]), self.program)
+        return self._stacks[layers]
 
     @cached_property
-    def _system(self) -> str:
-        return (
-            f"You are the agent of this service, and act through its tools.\n\n{self.policy}\n## "
-            f"How to work\n\n{_CONVENTIONS}"
-        )
-
-    def system_message(self, user: Row | None, options: Options = PLAIN) -> str:
-        text = self._system
-        if options is not PLAIN:
-            text += options.conventions(self.toolbox.names)
-        if user is None or not self.program.service.signed_in:
-            return text
-        rows = " and ".join(f"{row.table.name} {row.id}" for row in self.untouched.accounts(user))
-        return f"{text}\n\nThe user is signed in as {rows}."
-
-    @cached_property
-    def tools(self) -> list[dict[str, Any]]:
-        program = self.program
-        return [
-            *(tool_schema(tool, program) for tool in program.tools.values()),
-            report_schema(program),
-        ]
-
-    @cached_property
-    def toolbox(self) -> Toolbox:
-        return Toolbox(self.program, self.tools)
+    def tools(self) -> list[Schema]:
+        """Those of an episode with no options."""
+        return self.layers(PLAIN).tools(PLAIN) + self.layers(PLAIN).fixed()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -104,3 +69,10 @@ class Environment:
                 f"Task {task.id} is not from this pack: there is no user {task.user}."
             )
         return user
+
+
+@lru_cache(maxsize=256)
+def seams(options: Options) -> tuple[tuple[Any, ...], Any]:
+    """The tool layers, lowest first, and the user that the options call for."""
+    layers = tuple(layer for layer in members("envgen.episode.tools") if layer.applies(options))
+    return layers, next(user for user in members("envgen.episode.user") if user.applies(options))

@@ -10,7 +10,9 @@ from typing import Any
 
 from envgen.errors import EnvgenError
 from envgen.export.formats import Example
+from envgen.grading.playing import play
 from envgen.grading.task import Task
+from envgen.grading.trace import Called
 from envgen.pack.pack import Pack
 from envgen.rollout.loop import result_text
 from envgen.rollout.topology import curated
@@ -18,10 +20,10 @@ from envgen.rollout.topology import curated
 
 def from_solutions(pack: Pack) -> Iterator[Example]:
     for task in pack.tasks:
-        episode = pack.start(task)
+        episode = play(pack.start(task), task.solution)
         messages = episode.messages
-        for number, call in enumerate(task.solution):
-            result = episode.call(call["name"], call["arguments"])
+        results = [entry.result for entry in episode.trace.entries if type(entry) is Called]
+        for number, (call, result) in enumerate(zip(task.solution, results, strict=True)):
             id = f"call{number:05}"  # Mistral's templates take nine letters or digits
             asked = {"id": id, "type": "function", "function": dict(call)}
             messages += [

@@ -114,3 +114,16 @@ def apply(state: State, changes: list[Change]) -> None:
                 state.put(row, None)
     except (ValueError, KeyError, TypeError) as error:
         raise EnvgenError(f"The task's setup does not fit this pack's world: {error}.") from None
+
+
+def altered(change: Change, start: State, state: State) -> bool:
+    """Whether the agent has deleted the change's row, or changed one of the same fields."""
+    program = state.world.program
+    table = program.entities[change["entity"]]
+    row = start.find(table, change["id"])
+    old, new = (start.values(row), state.values(row)) if row else (None, None)
+    if old is None or new is None:
+        return old is not new
+    return any(
+        table.fields[at].wire in change["fields"] for at in differing(program, table, old, new)
+    )

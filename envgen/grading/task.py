@@ -2,8 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, Self, TypedDict
+from functools import cache
+from typing import Any, Literal, NotRequired, Required, Self
+
+from typing_extensions import TypedDict  # the one that pydantic can check before Python 3.12
 
 from envgen.errors import EnvgenError
 
@@ -22,12 +26,25 @@ class Change(TypedDict):
     fields: dict[str, Any]
 
 
+class Attempt(Call):
+    after: int  # how many of the solution's writes come before it
+
+
+class Grounds(TypedDict):
+    """Why something is left undone. A row is an entity and an id; with no id, any of its rows."""
+
+    calls: list[Attempt]
+    rows: list[list[str | None]]
+
+
 class Share(TypedDict):
     """One request's part of the outcome. `writes` are positions in the solution."""
 
     writes: list[int]
     answer: str | None
     declined: list[list[str]]
+    grounds: NotRequired[Grounds]
+    idle: NotRequired[bool]  # there is nothing to do, decline or answer
 
 
 class Expected(TypedDict):
@@ -38,6 +55,70 @@ class Expected(TypedDict):
     declined: list[list[str]]
     ends: str | None
     requests: list[Share]
+
+
+class Detail(TypedDict):
+    """A `phrase` of a turn's text, `vague` words for it, and perhaps an `other`, wrong one."""
+
+    phrase: str
+    vague: str
+    other: NotRequired[str]
+
+
+class Sign(TypedDict, total=False):
+    """A change that shows that a request was acted on."""
+
+    entity: Required[str]
+    created: int
+    id: str
+    field: str
+    value: Any
+
+
+class Move(TypedDict, total=False):
+    detail: Detail
+    move: Literal["withhold", "correct", "revise"]
+    first: Call
+    sign: Sign
+
+
+class Turn(Move, total=False):
+    """How a conversation delivers one request. `docs/conversations.md` describes the keys."""
+
+    text: Required[str]
+    stated: list[str]
+    introduction: str
+    event: str
+
+
+class Claim(TypedDict):
+    """What a user believes a field to hold."""
+
+    row: str
+    field: str
+    value: Any
+    hedge: int
+
+
+class Spec(TypedDict):
+    """The choices behind one request of a task, from which it can be made again."""
+
+    request: str
+    draws: list[Any]
+    wording: NotRequired[int]
+    mentions: NotRequired[list[int]]
+    claim: NotRequired[Claim]
+
+
+class Origin(TypedDict, total=False):
+    introduction: list[int]
+    requests: list[Spec]
+    of: str  # the task whose twin or variant this is
+    hint: dict[str, int | str]
+
+
+Difficulty = dict[str, float]
+"""A `score`, and the counts that it sums."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +133,10 @@ class Task:
     solution: list[Call]
     expected: Expected
     setup: list[Change] = field(default_factory=list)
-    turns: list[dict[str, Any]] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
     tags: list[str] = field(default_factory=list)
-    difficulty: dict[str, Any] = field(default_factory=dict)
-    origin: dict[str, Any] = field(default_factory=dict)
+    difficulty: Difficulty = field(default_factory=dict)
+    origin: Origin = field(default_factory=lambda: Origin())
     original_prompt: str = ""
 
     def __post_init__(self) -> None:
@@ -93,10 +174,27 @@ class Task:
 
     @classmethod
     def from_json(cls, data: Any) -> Self:
+        """Raises `EnvgenError` unless `data` has a task's shape."""
         try:
+            _shape()(data, strict=True)
             return cls(**data)
-        except (TypeError, KeyError) as error:
+        except TypeError as error:
             raise EnvgenError(f"This is not a task: {error}.") from None
+        except ValueError as error:
+            first = error.errors()[0]  # type: ignore[attr-defined]
+            where = ".".join(map(str, first["loc"])) or "the task"
+            raise EnvgenError(f"This is not a task: {where}: {first['msg']}.") from None
+
+
+@cache
+def _shape() -> Callable[..., object]:
+    from pydantic import TypeAdapter  # slow to import
+
+    keys = {
+        f.name: f.type if f.default is f.default_factory else NotRequired[f.type]
+        for f in fields(Task)
+    }
+    return TypeAdapter(TypedDict("Task", keys)).validate_python  # type: ignore[operator]
 
 
 _FIELDS = [f.name for f in fields(Task)]

@@ -1,9 +1,11 @@
 """The JSON bodies of the routes: they check requests, and describe both ways in OpenAPI."""
 
+from dataclasses import fields
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
+from envgen.episode.options import Options
 from envgen.errors import suggest
 from envgen.host.wire import Refusal, parse
 
@@ -12,13 +14,15 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class Start(Body):
+class _Place(Body):
     task: str | None = Field(None, description="A task's id. Without one there is no user.")
     pack: str | None = Field(None, description="Needed only with no task and several packs.")
-    dialogue: bool = False
-    noise: float = Field(0, ge=0, le=1, allow_inf_nan=False)
-    seed: int = 0
-    search: bool = False
+
+
+_OPTIONS: dict[str, Any] = {
+    f.name: (f.type, Field(f.default, **f.metadata)) for f in fields(Options)
+}
+Start = create_model("Start", __base__=_Place, **_OPTIONS)
 
 
 class Call(Body):

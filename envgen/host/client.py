@@ -9,10 +9,10 @@ from typing import Any, Self, TypeVar
 
 import httpx2
 
-from envgen.episode.episode import Result
-from envgen.grading.reward import Grade
+from envgen.grading.grade import Grade
 from envgen.grading.task import Task
-from envgen.host.exchange import HostError, Outcome, PastLimit, Plan, Servers
+from envgen.grading.trace import Result
+from envgen.host.exchange import Exchange, HostError, PastLimit, Received, Servers
 from envgen.host.wire import ENDED_HEADER
 
 T = TypeVar("T")
@@ -47,23 +47,23 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _run(self, plan: Plan[T]) -> T:
-        outcome: Outcome | None = None
+    def _run(self, exchange: Exchange[T]) -> T:
+        received: Received | None = None
         while True:
             try:
-                action = plan.send(outcome)
+                action = exchange.send(received)
             except StopIteration as done:
                 result: T = done.value
                 return result
-            outcome = None
+            received = None
             if not isinstance(action, httpx2.Request):
                 time.sleep(action)
                 continue
             try:
-                outcome = self._http.handle_request(action)
-                outcome.read()
+                received = self._http.handle_request(action)
+                received.read()
             except httpx2.TransportError as error:
-                outcome = error
+                received = error
 
 
 class AsyncClient:
@@ -89,24 +89,24 @@ class AsyncClient:
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
-    async def _run(self, plan: Plan[T]) -> T:
-        outcome: Outcome | None = None
+    async def _run(self, exchange: Exchange[T]) -> T:
+        received: Received | None = None
         while True:
             try:
-                action = plan.send(outcome)
+                action = exchange.send(received)
             except StopIteration as done:
                 result: T = done.value
                 return result
-            outcome = None
+            received = None
             if not isinstance(action, httpx2.Request):
                 await asyncio.sleep(action)
                 continue
             try:
                 async with self._slots:
-                    outcome = await self._http.handle_async_request(action)
-                    await outcome.aread()
+                    received = await self._http.handle_async_request(action)
+                    await received.aread()
             except httpx2.TransportError as error:
-                outcome = error
+                received = error
 
 
 class _Remote:
@@ -119,13 +119,13 @@ class _Remote:
         self._servers = servers
         self._url = url
 
-    def _ask(self, method: str, path: str = "", body: str = "") -> Plan[Any]:
+    def _ask(self, method: str, path: str = "", body: str = "") -> Exchange[Any]:
         path = f"/episodes/{self.id}{path}"
         _, response = yield from self._servers.ask([self._url], method, path, body.encode())
         self.ended |= ENDED_HEADER in response.headers
         return response.json() if response.content else None
 
-    def _call(self, name: str, arguments: object) -> Plan[Result]:
+    def _call(self, name: str, arguments: object) -> Exchange[Result]:
         call = {"name": str(name), "arguments": {} if arguments is None else arguments}
         try:
             body = json.dumps(call, default=str)
@@ -136,7 +136,7 @@ class _Remote:
         except PastLimit as error:  # an agent's mistake never raises
             return Result(ok=False, value=None, error=str(error))
 
-    def _reply(self, text: str) -> Plan[str | None]:
+    def _reply(self, text: str) -> Exchange[str | None]:
         body = json.dumps({"text": text or ""})
         try:
             answer: str | None = (yield from self._ask("POST", "/replies", body))["text"]
@@ -145,17 +145,17 @@ class _Remote:
             answer = (yield from self._reply("")) if text and error.status == 413 else None
         return answer
 
-    def _state(self, field: str) -> Plan[Any]:
+    def _state(self, field: str) -> Exchange[Any]:
         return (yield from self._ask("GET"))[field]
 
-    def _grade(self) -> Plan[Grade]:
+    def _grade(self) -> Exchange[Grade]:
         return Grade(**(yield from self._ask("POST", "/grade")))
 
-    def _fork(self) -> Plan[tuple[str, Json, bool]]:
+    def _fork(self) -> Exchange[tuple[str, Json, bool]]:
         started = yield from self._ask("POST", "/fork")
         return self._url, started, self.ended
 
-    def _close(self) -> Plan[None]:
+    def _close(self) -> Exchange[None]:
         try:
             yield from self._ask("DELETE")
         except HostError as error:
@@ -251,7 +251,7 @@ def _settings(servers: Servers) -> Json:
     return {"limits": limits, "verify": tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
-def _start(servers: Servers, task: Task | str | None, options: Json) -> Plan[tuple[str, Json]]:
+def _start(servers: Servers, task: Task | str | None, options: Json) -> Exchange[tuple[str, Json]]:
     body = json.dumps({"task": task.id if isinstance(task, Task) else task} | options).encode()
     url, response = yield from servers.ask(servers.in_turn(), "POST", "/episodes", body)
     return url, response.json()

@@ -8,21 +8,21 @@ import json
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice, takewhile
 from typing import Any
 
 from envgen.episode.episode import Episode
+from envgen.grading.playing import play
+from envgen.grading.trace import Action, Called, Result, Said, Trace
 from envgen.host.catalog import Catalog
 from envgen.host.journal import Journal
 from envgen.host.limits import Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin, Record
 from envgen.host.wire import PAST_LIMIT, TRY_AGAIN, Refusal, to_json
-
-Step = list[Any] | str
-"""`[name, arguments]` for a call, or the text of a reply."""
 
 _log = logging.getLogger("envgen.serve")
 
@@ -32,7 +32,7 @@ class Live:
     record: Record
     used: float
     episode: Episode | None = None
-    """None until it is next needed, after a restart or a step that did not finish."""
+    """None until it is next needed, after a restart."""
 
 
 class Episodes:
@@ -60,7 +60,9 @@ class Episodes:
 
     def episode(self, live: Live) -> Episode:
         if live.episode is None:
-            live.episode = self._replay(live.record, len(live.record.steps))
+            record = live.record
+            live.episode = play(self._catalog.start(record.origin), map(_decoded, record.stored))
+            record.stored = []
         return live.episode
 
     def start(self, id_: str, origin: Origin) -> Live:
@@ -74,30 +76,29 @@ class Episodes:
     def fork(self, id_: str, parent: Live) -> Live:
         if id_ in self._live:
             return self.get(id_)
-        steps = parent.record.steps
-        record = Record(id_, parent.record.origin, list(steps), [None] * len(steps))
+        record = Record(id_, parent.record.origin, count=parent.record.count)
         return self._add(record, self.episode(parent).fork)
 
-    def step(self, live: Live, step: Step, key: str | None) -> dict[str, Any]:
-        record, text = live.record, to_json(step)
-        if key is not None and key in record.keys:
-            number = record.keys.index(key)
-            if _canonical(record.steps[number]) != _canonical(text):
+    def step(self, live: Live, action: Action, key: str | None) -> dict[str, Any]:
+        record, episode = live.record, self.episode(live)
+        if key in record.keys:
+            at, first = episode.trace.actions()[record.keys[key]]
+            if json.dumps(first, sort_keys=True) != json.dumps(action, sort_keys=True):
                 raise _key_reused()
-            # Retries are rare, so their answers are worked out again rather than all kept.
-            return _apply(self._replay(record, number), step)
+            return _result(episode.trace, at)
         if record.graded:
             raise Refusal(409, "This episode has been graded, and takes no more calls or replies.")
-        if len(record.steps) >= self._limits.calls:
+        if record.count >= self._limits.calls:
             limit = f"{self._limits.calls:,} calls and replies (--max-calls)"
             raise Refusal(429, f"This episode has reached the limit of {limit}.", PAST_LIMIT)
-        episode = self.episode(live)
-        live.episode = None  # should anything below fail, the step never happened
-        result = _apply(episode, step)
+        episode = episode.fork()  # in case the journal fails
+        if "name" in action:
+            result = _json(episode.call(action["name"], action["arguments"]))
+        else:
+            result = {"text": episode.reply(action["text"])}
         if self._journal:
-            self._journal.step(record, text, key)
-        record.steps.append(text)
-        record.keys.append(key)
+            self._journal.step(record, _encoded(action), key)
+        record.add(key)
         live.episode = episode
         if "ok" in result:
             self._metrics.add("calls_total")
@@ -115,17 +116,16 @@ class Episodes:
         return {"reward": grade.reward, "progress": grade.progress, "reasons": grade.reasons}
 
     def trace(self, live: Live) -> dict[str, Any]:
-        episode = self._catalog.start(live.record.origin)
-        start_hash = episode.state_hash()
-        steps = []
-        for step in _steps(live.record):
-            sent = (
-                {"text": step} if isinstance(step, str) else {"name": step[0], "arguments": step[1]}
-            )
-            steps.append(
-                sent | {"result": _apply(episode, step), "state_hash": episode.state_hash()}
-            )
-        return {"start_hash": start_hash, "steps": steps}
+        episode = self.episode(live)
+        trace, actions = episode.trace, episode.trace.actions()
+        states = [state for *_, state in trace.history()]
+        ends = [at for at, _ in actions[1:]] + [len(states)]  # an event belongs to its reply
+        hashed = cache(episode.state_hash)
+        steps = [
+            action | {"result": _result(trace, at), "state_hash": hashed(states[end - 1])}
+            for (at, action), end in zip(actions, ends, strict=False)
+        ]
+        return {"start_hash": hashed(trace.opening), "steps": steps}
 
     def close(self, live: Live) -> None:
         self._drop([live.record.id], "episodes_closed_total")
@@ -147,9 +147,9 @@ class Episodes:
         if self._metrics.total("episodes") >= self._limits.episodes:
             limit = f"{self._limits.episodes:,} episodes (--max-episodes)"
             raise Refusal(429, f"The server holds its limit of {limit}. Close some.", TRY_AGAIN)
-        live = Live(record, time.monotonic(), make())
+        live = Live(record, time.monotonic(), episode := make())
         if self._journal:
-            self._journal.start(record)
+            self._journal.start(record, (_encoded(step) for _, step in episode.trace.actions()))
         self._live[record.id] = live
         self._metrics.add("episodes_started_total")
         self._metrics.set("episodes", len(self._live))
@@ -163,26 +163,29 @@ class Episodes:
         self._metrics.add(counter, len(ids))
         self._metrics.set("episodes", len(self._live))
 
-    def _replay(self, record: Record, count: int) -> Episode:
-        episode = self._catalog.start(record.origin)
-        for step in islice(_steps(record), count):
-            _apply(episode, step)
-        return episode
+
+def _encoded(action: Action) -> str:
+    """In the journal a call is `[name, arguments]`, and a reply is its text."""
+    return to_json([action["name"], action["arguments"]] if "name" in action else action["text"])
 
 
-def _steps(record: Record) -> Iterator[Step]:
-    return map(json.loads, record.steps)
+def _decoded(text: str) -> Action:
+    step = json.loads(text)
+    return {"text": step} if isinstance(step, str) else {"name": step[0], "arguments": step[1]}
 
 
-def _apply(episode: Episode, step: Step) -> dict[str, Any]:
-    if isinstance(step, str):
-        return {"text": episode.reply(step)}
-    result = episode.call(*step)
+def _result(trace: Trace, at: int) -> dict[str, Any]:
+    """What the action at a position was answered with."""
+    match trace.entries[at : at + 2]:
+        case (Called() as called, *_):
+            return _json(called.result)
+        case (_, Said(by="user", text=text)):
+            return {"text": text}
+    return {"text": None}
+
+
+def _json(result: Result) -> dict[str, Any]:
     return {"ok": result.ok, "value": result.value, "error": result.error}
-
-
-def _canonical(text: str) -> str:
-    return json.dumps(json.loads(text), sort_keys=True)
 
 
 def _key_reused() -> Refusal:

@@ -1,7 +1,7 @@
 """What the client does, apart from how it waits: requests, retries and the choice of a server.
 
-A plan is a generator. It yields a request to send or a number of seconds to sleep, and is sent
-the response or the failure. The sync and async clients only carry plans out.
+An exchange is a generator. It yields a request to send or a number of seconds to sleep, and is sent
+the response or the failure. The sync and async clients only carry exchanges out.
 """
 
 import itertools
@@ -18,8 +18,8 @@ from envgen.errors import EnvgenError, UsageError
 from envgen.host.wire import PAST_LIMIT
 
 T = TypeVar("T")
-Outcome = httpx2.Response | httpx2.TransportError
-Plan = Generator[httpx2.Request | float, Outcome | None, T]
+Received = httpx2.Response | httpx2.TransportError
+Exchange = Generator[httpx2.Request | float, Received | None, T]
 
 _REST_SECONDS = 10
 _jitter = random.SystemRandom()  # leaves the trainer's seeded generator alone
@@ -60,7 +60,7 @@ class Servers:
 
     def ask(
         self, urls: Sequence[str], method: str, path: str, body: bytes = b""
-    ) -> Plan[tuple[str, httpx2.Response]]:
+    ) -> Exchange[tuple[str, httpx2.Response]]:
         """The first good response from any of `urls`, and who gave it. All tries share a key."""
         headers = {
             "authorization": f"Bearer {self._token}",
@@ -74,19 +74,19 @@ class Servers:
                 request = httpx2.Request(
                     method, url + path, headers=headers, content=body, extensions=self._waits()
                 )
-                outcome = yield request
-                if not isinstance(outcome, httpx2.Response):
-                    cause = str(outcome) or type(outcome).__name__
+                received = yield request
+                if not isinstance(received, httpx2.Response):
+                    cause = str(received) or type(received).__name__
                     passing = HostError(f"Cannot reach {url}: {cause}. Is `envgen serve` running?")
-                elif outcome.is_success:
-                    return url, outcome
-                elif outcome.status_code in (502, 503, 504) or "retry-after" in outcome.headers:
-                    passing = _refusal(url, outcome)
-                elif outcome.status_code == 404:  # another server may hold that pack
-                    final = _refusal(url, outcome)
+                elif received.is_success:
+                    return url, received
+                elif received.status_code in (502, 503, 504) or "retry-after" in received.headers:
+                    passing = _refusal(url, received)
+                elif received.status_code == 404:  # another server may hold that pack
+                    final = _refusal(url, received)
                     continue
                 else:
-                    raise _refusal(url, outcome)
+                    raise _refusal(url, received)
                 self._resting_until[url] = time.monotonic() + _REST_SECONDS
             if passing is None or time.monotonic() + pause > deadline:
                 raise passing or final or HostError("No server was given.")

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qsl
 
+from envgen.grading.trace import Action
 from envgen.host import bodies, ids, mcp, openapi
 from envgen.host.catalog import Catalog
-from envgen.host.episodes import Episodes, Live, Step
+from envgen.host.episodes import Episodes, Live
 from envgen.host.limits import PAGE_SIZE, Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin
@@ -107,17 +108,17 @@ class Handlers:
     def _call(self, request: Request) -> Response:
         live = self._episodes.get(request.target)
         call = bodies.read(bodies.Call, request.body, self.limits.depth)
-        return self._step(request, live, [call.name, call.arguments])
+        return self._step(request, live, {"name": call.name, "arguments": call.arguments})
 
     def _reply(self, request: Request) -> Response:
         live = self._episodes.get(request.target)
         reply = bodies.read(bodies.Reply, request.body, self.limits.depth)
-        return self._step(request, live, reply.text)
+        return self._step(request, live, {"text": reply.text})
 
     def _mcp(self, request: Request) -> Response:
         return mcp.answer(self._episodes, request, self.limits.depth)
 
-    def _step(self, request: Request, live: Live, step: Step) -> Response:
+    def _step(self, request: Request, live: Live, step: Action) -> Response:
         result = self._episodes.step(live, step, request.headers.get("idempotency-key"))
         ended = self._episodes.episode(live).ended
         return respond(result, headers=((ENDED_HEADER, "true"),) if ended else ())

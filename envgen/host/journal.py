@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -41,19 +41,19 @@ class Journal:
                 record = Record(id_, Origin(pack, task, options), graded=bool(graded))
                 query = "SELECT step, key FROM steps WHERE episode = ? ORDER BY number"
                 for step, key in self._db.execute(query, (id_,)):
-                    record.steps.append(step)
-                    record.keys.append(key)
+                    record.stored.append(step)
+                    record.add(key)
                 yield record
 
-    def start(self, record: Record) -> None:
+    def start(self, record: Record, steps: Iterable[str]) -> None:
         with self._writing() as db:
             db.execute("INSERT INTO episodes VALUES (?, ?, ?, ?, 0)", (record.id, *record.origin))
-            rows = ((record.id, number, step) for number, step in enumerate(record.steps))
+            rows = ((record.id, number, step) for number, step in enumerate(steps))
             db.executemany("INSERT INTO steps VALUES (?, ?, ?, NULL)", rows)
 
     def step(self, record: Record, step: str, key: str | None) -> None:
         with self._writing() as db:
-            row = (record.id, len(record.steps), step, key)
+            row = (record.id, record.count, step, key)
             db.execute("INSERT INTO steps VALUES (?, ?, ?, ?)", row)
 
     def grade(self, record: Record) -> None:

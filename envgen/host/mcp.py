@@ -123,8 +123,9 @@ def _call(
     episodes: Episodes, live: Live, params: dict[str, Any], key: str | None
 ) -> dict[str, Any]:
     arguments = params.get("arguments")
+    action = {"name": params["name"], "arguments": {} if arguments is None else arguments}
     try:
-        result = episodes.step(live, [params["name"], {} if arguments is None else arguments], key)
+        result = episodes.step(live, action, key)
     except Refusal as refusal:
         if refusal.status >= 500:
             raise

@@ -1,4 +1,4 @@
-"""All that must be kept of an episode: replaying it gives the episode back."""
+"""What the host keeps of an episode, beside its trace."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -15,8 +15,15 @@ class Origin(NamedTuple):
 class Record:
     id: str
     origin: Origin
-    steps: list[str] = field(default_factory=list)
-    """JSON: `[name, arguments]` for a call, and a string for a reply."""
-    keys: list[str | None] = field(default_factory=list)
-    """The idempotency key of each step."""
+    stored: list[str] = field(default_factory=list)
+    """Steps from the journal that are still to be replayed. The rest are in the trace."""
+    count: int = 0
+    keys: dict[str, int] = field(default_factory=dict)
+    """For each idempotency key, the number of its step."""
     graded: bool = False
+
+    def add(self, key: str | None) -> None:
+        """Counts a step."""
+        if key is not None:
+            self.keys[key] = self.count
+        self.count += 1

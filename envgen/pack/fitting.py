@@ -1,27 +1,12 @@
-"""Whether a stored task has the shape of one, and fits its pack's blueprint."""
-
-from typing import Any
+"""Whether a stored task fits its pack's blueprint."""
 
 from envgen.engine.program import Program
 from envgen.engine.values import Row, Table
 from envgen.grading.task import Change, Task
 
-_CHANGE = {"entity": str, "id": str, "op": str, "fields": dict}
-_SHARE = {"writes": [int], "answer": str | None, "declined": [[str]]}
-_TASK = {
-    "id": str, "user": str, "split": str, "prompt": str, "original_prompt": str, "requests": [str],
-    "solution": [{"name": str, "arguments": dict}], "setup": [_CHANGE], "turns": [{"text": str}],
-    "tags": [str], "difficulty": dict, "origin": dict,
-    "expected": {
-        "changes": [_CHANGE], "answers": dict, "declined": [[str]], "ends": str | None,
-        "requests": [_SHARE],
-    },
-}  # fmt: skip
-
 
 def check_fit(program: Program, task: Task) -> None:
     """Raises ValueError. An outcome that no episode could have would fail every right one."""
-    _check_shape(task.to_json(), _TASK, "the task")
     expected, questions = task.expected, program.blueprint.requests
     for change in expected["changes"]:
         _check_change(program, change)
@@ -38,21 +23,9 @@ def check_fit(program: Program, task: Task) -> None:
             raise ValueError("a request's share is not part of the outcome")
 
 
-def _check_shape(value: Any, shape: Any, name: str) -> None:
-    wanted: Any = type(shape) if isinstance(shape, (list, dict)) else shape
-    if not isinstance(value, wanted):
-        raise ValueError(f"{name} is missing or has the wrong type")
-    if isinstance(shape, list):
-        for item in value:
-            _check_shape(item, shape[0], name)
-    elif isinstance(shape, dict):
-        for key, inner in shape.items():
-            _check_shape(value.get(key, ...), inner, key)
-
-
 def _check_change(program: Program, change: Change) -> None:
     table = program.entities.get(change["entity"])
-    if table is None or change["op"] not in ("create", "update", "delete"):
+    if table is None:
         raise ValueError("it expects a change of an unknown kind")
     codecs = {field.wire: codec for field, codec in zip(table.fields, table.codecs, strict=True)}
     for name, value in change["fields"].items():

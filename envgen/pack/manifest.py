@@ -7,7 +7,7 @@ from typing import Any
 from envgen.errors import EnvgenError
 from envgen.files import read_text
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "pack.json"
 RUNS = "runs.sqlite"
 DEFAULT_FOLDER = Path("generated")

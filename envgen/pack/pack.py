@@ -8,7 +8,7 @@ from envgen.blueprint.parse import MAX_BYTES, parse
 from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.episode.episode import Episode
-from envgen.episode.options import PLAIN, Options
+from envgen.episode.options import Options
 from envgen.errors import EnvgenError
 from envgen.files import read_text, sha256
 from envgen.grading.task import Task
@@ -64,12 +64,8 @@ class Pack:
         With `dialogue` a scripted user brings the task turn by turn. `noise`, from 0 to 1, makes
         tools and user less reliable, and `seed` varies both. With `search` tools must be found.
         """
-        options = Options(dialogue, noise, seed, search)
-        return Episode(
-            self._environment,
-            self.task(task) if isinstance(task, str) else task,
-            options if dialogue or noise or search else PLAIN,
-        )
+        found = self.task(task) if isinstance(task, str) else task
+        return Episode(self._environment, found, Options(dialogue, noise, seed, search))
 
     def _check(self, names: Iterable[str]) -> None:
         for name in names:

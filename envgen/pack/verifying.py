@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.parallel.pool import Workers, pool
 from envgen.progress import bar
+from envgen.tasks.audit.generator import generator
 from envgen.tasks.audit.variants import Verdict
 from envgen.tasks.audit.verify import verify_task
 from envgen.tasks.context import Context
@@ -29,8 +31,8 @@ class _Result(NamedTuple):
     verdict: Verdict
 
 
-def _verify(context: Context, tasks: Sequence[Task]) -> list[_Result]:
-    return [_Result(t.id, t.user, t.split, verify_task(context, t)) for t in tasks]
+def _verify(derive: bool, context: Context, tasks: Sequence[Task]) -> list[_Result]:
+    return [_Result(t.id, t.user, t.split, verify_task(context, t, derive)) for t in tasks]
 
 
 def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
@@ -46,10 +48,13 @@ def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
     except Stop as stop:
         raise EnvgenError(f"The pack {folder} is damaged: {stop}.") from None
     chunks = (pack.tasks[start : start + _CHUNK] for start in range(0, count, _CHUNK))
+    derive = pack._manifest.get("generator") == generator()
     played: Counter[str] = Counter()
     failures, splits, ids = [], dict[str, str](), set()
     with (
-        pool(_verify, Context(environment), workers, small=count <= 2 * _CHUNK) as run,
+        pool(
+            partial(_verify, derive), Context(environment), workers, small=count <= 2 * _CHUNK
+        ) as run,
         bar("Verifying", count) as advance,
     ):
         for id, user, split, (variants, fault) in chain.from_iterable(run(chunks)):
@@ -59,11 +64,13 @@ def verify_pack(folder: Path, workers: Workers = 1) -> dict[str, Any]:
             if splits.setdefault(user, split) != split or split not in ("train", "test"):
                 fault = fault or f"its user {user} is not in just one of train and test"
             ids.add(id)
-            failures += [{"task": id, "fault": fault}] * bool(fault)
+            if fault:
+                failures.append({"task": id, "fault": fault})
             advance(1)
     return {
         "ok": not failures,
         "tasks": count,
+        "derived": derive,
         "failed": len(failures),
         "failures": failures[:_LISTED],
         "variants": dict(played.most_common()),

@@ -15,6 +15,7 @@ from envgen.graph.ontology import ontology_json
 from envgen.graph.tools import ToolGraph
 from envgen.pack.database import write_world
 from envgen.pack.manifest import FORMAT, MANIFEST, RUNS, read_manifest
+from envgen.tasks.audit.generator import generator
 
 # What commands and the service leave in a pack, and can make again.
 _DERIVED = ("__pycache__", "report.html", ".DS_Store")
@@ -87,6 +88,7 @@ def writing(
             "seed": environment.world.seed,
             "world": environment.fingerprint,
             "versions": {"envgen": __version__, "faker": version("faker")},
+            "generator": generator(),
             "files": {path.relative_to(draft).as_posix(): sha256(path) for path in paths},
         }
         write_json(draft / MANIFEST, {"format": FORMAT} | manifest)

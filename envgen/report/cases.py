@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from envgen.errors import EnvgenError
+from envgen.grading.case import Case
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.progress import bar
@@ -127,7 +128,7 @@ class Cases:
             "regraded": rollout.reward not in (None, episode.grade().reward),
             "progress": rollout.progress,
             "reasons": [str(reason) for reason in rollout.reasons],
-            "outcome": outcome.compared(episode._grader()),
+            "outcome": outcome.compared(Case(task, episode.trace)),
             "chat": None if full else transcript(rollout.messages, task, self._writers, self.texts),
         }
 

@@ -1,6 +1,5 @@
 """Everything that the page shows, as JSON."""
 
-from dataclasses import asdict
 from typing import Any
 
 from envgen import __version__
@@ -58,7 +57,7 @@ def _played(pack: Pack, run: int | None) -> dict[str, Any]:
             scores = store.scores(id)
             by_task = counts(scores)
             rate = pass_any(by_task.values()) if by_task else None
-            runs.append({"id": id, "setup": asdict(setup), "rollouts": len(scores), "rate": rate})
+            runs.append({"id": id, "setup": setup.to_json(), "rollouts": len(scores), "rate": rate})
             if id == run:
                 shown = scores
         cases = Cases(pack, store, run, shown)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from envgen.engine.state import State
 from envgen.engine.wire import exact
 from envgen.grading.canonical import canonical_changes
-from envgen.grading.reward import Grader
+from envgen.grading.case import Case
 from envgen.grading.task import Change, Task
 
 
@@ -47,15 +47,15 @@ def changed(changes: list[Change], start: State) -> list[Group]:
     return groups
 
 
-def compared(grader: Grader) -> list[Group]:
+def compared(case: Case) -> list[Group]:
     """What differs comes first. Values are equal if the reward takes them as equal."""
-    wanted, actual = _Side(grader, grader.expected["changes"]), _Side(grader, grader.changes)
+    wanted, actual = _Side(case, case.expected["changes"]), _Side(case, case.changes)
     groups = []
     for first, second in _paired(wanted, actual):
         left, left_form = wanted.at(first)
         right, right_form = actual.at(second)
         change = actual.changes[second or 0] if first is None else wanted.changes[first]
-        before = _before(grader.start, change)
+        before = _before(case.trace.start, change)
         lines = [
             Line(
                 name,
@@ -67,7 +67,7 @@ def compared(grader: Grader) -> list[Group]:
             for name in left | right
         ]
         groups.append((_title(change), lines))
-    if report := list(_reported(grader)):
+    if report := list(_reported(case)):
         groups.append(("report", report))
     return sorted(groups, key=lambda group: all(line.same for line in group[1]))
 
@@ -75,10 +75,10 @@ def compared(grader: Grader) -> list[Group]:
 class _Side:
     """Changes, each with its canonical fields. All new ids are taken as alike."""
 
-    def __init__(self, grader: Grader, changes: list[Change]) -> None:
+    def __init__(self, case: Case, changes: list[Change]) -> None:
         self.changes = changes
         names = {(c["entity"], c["id"]): "new" for c in changes if c["op"] == "create"}
-        self.forms = [canonical_changes(grader.program, [c], names)[0] for c in changes]
+        self.forms = [canonical_changes(case.program, [c], names)[0] for c in changes]
 
     def at(self, index: int | None) -> tuple[dict[str, str], dict[str, Any]]:
         if index is None:
@@ -106,21 +106,21 @@ def _paired(wanted: _Side, actual: _Side) -> list[tuple[int | None, int | None]]
     return found + [(None, second) for second in sorted(spare)]
 
 
-def _reported(grader: Grader) -> Iterator[Line]:
-    wanted, conduct = grader.expected, grader.conduct
+def _reported(case: Case) -> Iterator[Line]:
+    wanted, declined, ended = case.expected, case.report.declined, case.trace.ended
     for key, value in wanted["answers"].items():
-        (_, given), (_, right) = grader.compared
-        answer = spelled(grader.answers[key]) if key in given else None
+        (_, given), (_, right) = case.compared
+        answer = spelled(case.answers[key]) if key in given else None
         same = key in given and given[key] == right[key]
         yield Line(f"answer {key}", None, spelled(value), answer, same)
     for rules in wanted["declined"]:
-        named = ", ".join(rule for rule in conduct.declined if rule in rules)
+        named = ", ".join(rule for rule in declined if rule in rules)
         yield Line("decline under", None, " or ".join(rules), named or None, bool(named))
-    for rule in conduct.declined:
+    for rule in declined:
         if not any(rule in rules for rules in wanted["declined"]):
             yield Line("decline under", None, None, spelled(rule), False)
-    if wanted["ends"] or conduct.ended:
-        yield Line("end with", None, wanted["ends"], conduct.ended, wanted["ends"] == conduct.ended)
+    if wanted["ends"] or ended:
+        yield Line("end with", None, wanted["ends"], ended, wanted["ends"] == ended)
 
 
 def _title(change: Change) -> str:

@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from envgen.episode.episode import Episode
+from envgen.grading.playing import play
 from envgen.grading.task import Task
+from envgen.grading.trace import Called
 from envgen.llm.reply import Message
 from envgen.rollout.loop import result_text
 
@@ -38,13 +41,11 @@ class Texts:
 
 def solution(task: Task, episode: Episode, texts: Texts, played: bool) -> Iterator[Entry]:
     """The solution's calls. If `played`, they are made on `episode` and have their results."""
-    for call in task.solution:
-        name, arguments = call["name"], call["arguments"]
-        entry = {"tool": name, "arguments": texts.add(_text(arguments))}
-        if played:
-            result = episode.call(name, arguments)
-            if not texts.full:
-                entry["result"] = texts.add(result_text(result))
+    made = play(episode, task.solution if played else []).trace.entries[1:]
+    for call, called in zip_longest(task.solution, made):
+        entry = {"tool": call["name"], "arguments": texts.add(_text(call["arguments"]))}
+        if type(called) is Called and not texts.full:
+            entry["result"] = texts.add(result_text(called.result))
         yield entry
 
 

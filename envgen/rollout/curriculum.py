@@ -17,7 +17,8 @@ async def climb(
     scores, stages, at = [], [], 0
     for start in range(0, len(tasks), plan.window):
         jobs = jobs_for(tasks[start : start + plan.window], samples)
-        sides = [await runner.fill(replace(setup, noise=n), jobs) for n in (0.0, plan.levels[at])]
+        ways = [replace(setup.options, noise=level) for level in (0.0, plan.levels[at])]
+        sides = [await runner.fill(replace(setup, options=way), jobs) for way in ways]
         scores += [*sides[0], *sides[1]]
         results = [counts(side) for side in sides]
         if both := sorted(results[0].keys() & results[1].keys()):

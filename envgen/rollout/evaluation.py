@@ -48,7 +48,7 @@ async def evaluate(
                 scores, more = await climb(runner, setup, tasks, samples, curriculum)
             else:
                 scores, more = await runner.fill(setup, jobs_for(tasks, samples)), {}
-    return {**asdict(setup), **summarize(pack, scores), "played": runner.played, **more}
+    return {**setup.to_json(), **summarize(pack, scores), "played": runner.played, **more}
 
 
 @asynccontextmanager
@@ -111,7 +111,7 @@ def regrade(pack: Pack, agent: str | None) -> dict[str, Any]:
                     replayed += 1
                     advance(1)
     return {
-        **asdict(runs[latest]),
+        **runs[latest].to_json(),
         **summarize(pack, list(scores.values())),
         "regraded": replayed,
         "changed": len(differences),

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -121,7 +121,7 @@ class _Sieve:
     def report(self) -> dict[str, Any]:
         return {
             **self.plan.model_dump(mode="json"),
-            "setup": asdict(self.setup),
+            "setup": self.setup.to_json(),
             "tasks": len(self.pack.tasks),
             "kept": len(self.kept),
             "dropped": dict(sorted(Counter(d["reason"] for d in self.dropped.values()).items())),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from envgen.grading.reward import describe
+from envgen.grading.case import describe
 from envgen.grading.task import Task
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError, ModelUnavailable
@@ -133,9 +133,7 @@ class Judges:
             messages.append(reply.message)
             for call in reply.calls:
                 barred = None if episode.read_only(call.name) else "You may only read."
-                messages.append(
-                    answer(episode.fork(), replace(call, error=call.error or barred), [])
-                )
+                messages.append(answer(episode.fork(), replace(call, error=call.error or barred)))
             if not reply.calls:
                 try:
                     return read_json(reply.text, Opinion)

@@ -1,19 +1,21 @@
 """The tool-calling loop, and its replay."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, replace
 
 from envgen.episode.episode import Episode
-from envgen.episode.result import Result
+from envgen.episode.user.script import cue
 from envgen.errors import EnvgenError
+from envgen.grading import playing
 from envgen.grading.task import Task
+from envgen.grading.trace import Action, Called, Result, Trace
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError, ModelUnavailable, PromptTooLong
 from envgen.llm.reply import Message, ToolCall
 from envgen.pack.pack import Pack
 from envgen.rollout.agents import Agent, AgentCrashed
 from envgen.rollout.hints import hint
-from envgen.rollout.record import Job, Rollout, Setup, Step, digest
+from envgen.rollout.record import Job, Rollout, Setup, digest
 from envgen.rollout.simulator import Simulator, UserFailed
 
 _SPARE_TURNS, _TURNS_A_CALL = 30, 4
@@ -26,18 +28,12 @@ _FAILURES: dict[type[EnvgenError], str] = {
 
 
 def start(pack: Pack, task: Task, setup: Setup, seed: int) -> Episode:
-    return pack.start(task, setup.user != "none", setup.noise, seed, setup.search)
+    return pack.start(task, **asdict(replace(setup.options, seed=seed)))
 
 
 def replay(pack: Pack, setup: Setup, rollout: Rollout) -> Episode:
     """The episode as the rollout left it. No model is needed."""
-    episode = start(pack, pack.task(rollout.task), setup, rollout.seed)
-    for step in rollout.steps:
-        if "name" in step:
-            episode.call(step["name"], step["arguments"])
-        else:
-            episode.reply(step["text"])
-    return episode
+    return playing.play(start(pack, pack.task(rollout.task), setup, rollout.seed), rollout.steps)
 
 
 def result_text(result: Result) -> str:
@@ -45,21 +41,20 @@ def result_text(result: Result) -> str:
     return json.dumps(result.value, ensure_ascii=False) if result.ok else f"Error: {result.error}"
 
 
-def answer(episode: Episode, call: ToolCall, steps: list[Step]) -> Message:
-    """Makes a call, notes it in `steps`, and gives the message with its result."""
-    text = f"Error: {call.error}"
-    if call.error is None:
-        result = episode.call(call.name, call.arguments)
-        text = result_text(result)
-        steps.append(
-            {
-                "name": call.name,
-                "arguments": call.arguments,
-                "ok": result.ok,
-                "result": digest(text),
-            }
-        )
+def answer(episode: Episode, call: ToolCall) -> Message:
+    """Makes a call, and gives the message with its result."""
+    result = episode.call(call.name, call.arguments) if call.error is None else None
+    text = result_text(result) if result else f"Error: {call.error}"
     return {"role": "tool", "tool_call_id": call.id, "content": text}
+
+
+def steps_of(trace: Trace) -> list[Action]:
+    """A trace as a rollout stores it."""
+    steps = trace.actions()
+    for at, step in steps:
+        if type(entry := trace.entries[at]) is Called:
+            step |= {"ok": entry.error is None, "result": digest(result_text(entry.result))}
+    return [step for _, step in steps]
 
 
 @dataclass
@@ -67,7 +62,6 @@ class _Attempt:
     episode: Episode
     user: Simulator | None
     messages: list[Message]
-    steps: list[Step] = field(default_factory=list)
     prompt_tokens: int = 0
     completion_tokens: int = 0
 
@@ -81,11 +75,10 @@ class _Attempt:
             self.completion_tokens += reply.completion_tokens
             messages.append(reply.message)
             if reply.outcome == "calls":
-                messages += [answer(episode, call, self.steps) for call in reply.calls]
+                messages += [answer(episode, call) for call in reply.calls]
                 continue
             if reply.outcome == "truncated":
                 return reply.outcome
-            self.steps.append({"text": reply.text})
             line = episode.reply(reply.text)
             if line is None:
                 last = "ended" if episode.ended else "finished"
@@ -94,8 +87,8 @@ class _Attempt:
         return "max_turns"
 
     async def _hear(self, heard: str | None, line: str) -> Message:
-        if self.user and (cue := self.episode._cue):
-            line = await self.user.voice(heard, cue)
+        if self.user and (task := self.episode.task):
+            line = await self.user.voice(heard, cue(task, self.episode.trace.last_heard()[1]))
         return {"role": "user", "content": line}
 
 
@@ -130,7 +123,7 @@ async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job)
         reasons=grade.reasons if grade else [],
         changes=episode.changes(),
         messages=messages,
-        steps=attempt.steps,
+        steps=steps_of(episode.trace),
         prompt_tokens=attempt.prompt_tokens,
         completion_tokens=attempt.completion_tokens,
         user_tokens=user.tokens if user else 0,

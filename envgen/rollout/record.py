@@ -2,15 +2,13 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import asdict, dataclass, fields
+from typing import Any, NamedTuple, Self
 
+from envgen.episode.options import PLAIN, Options
 from envgen.grading.task import Change
+from envgen.grading.trace import Action
 from envgen.llm.reply import Message
-
-User = Literal["none", "scripted", "model"]
-Step = dict[str, Any]
-"""A call, `{"name", "arguments", "ok", "result"}` with a hash for the result, or `{"text"}`."""
 
 COMPLETE = ("finished", "ended")  # the stops at which the agent had said its last word
 
@@ -20,15 +18,29 @@ class Setup:
     """All that makes rollouts comparable. Those with equal setups are one run."""
 
     agent: str
-    user: User = "none"
-    user_model: str | None = None
-    noise: float = 0.0
-    search: bool = False
-    seed: int = 0
+    options: Options = PLAIN
+    user_model: str | None = None  # the model that voices the user
     hint: int = 0
     temperature: float | None = None
     max_tokens: int = 4096
     max_turns: int | None = None
+
+    @property
+    def user(self) -> str:
+        return "model" if self.user_model else "scripted" if self.options.dialogue else "none"
+
+    def to_json(self) -> dict[str, Any]:
+        """As runs are stored and shown: flat, with `user` in place of `dialogue`."""
+        flat = asdict(self) | asdict(self.options) | {"user": self.user}
+        return {key: value for key, value in flat.items() if key not in ("options", "dialogue")}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        def known(kind: Any) -> dict[str, Any]:
+            return {field.name: data[field.name] for field in fields(kind) if field.name in data}
+
+        dialogue = data.get("user", "none") != "none"
+        return cls(**known(cls), options=Options(dialogue, **known(Options)))
 
 
 class Job(NamedTuple):
@@ -37,7 +49,7 @@ class Job(NamedTuple):
 
     def seed(self, setup: Setup) -> int:
         """Seeds the episode and the model. It fits the 31 bits that every server takes."""
-        return int(digest([setup.seed, self.task, self.sample]), 16) % 2**31
+        return int(digest([setup.options.seed, self.task, self.sample]), 16) % 2**31
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,7 @@ class Rollout:
     reasons: list[str]
     changes: list[Change]
     messages: list[Message]
-    steps: list[Step]
+    steps: list[Action]  # a call also has its `ok`, and a hash of its `result`
     prompt_tokens: int = 0
     completion_tokens: int = 0
     user_tokens: int = 0

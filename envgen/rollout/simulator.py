@@ -9,7 +9,7 @@ import re
 from pydantic import BaseModel
 
 from envgen.design.prompt import PROMPTS as DESIGN_PROMPTS
-from envgen.episode.dialogue import Cue
+from envgen.episode.user.script import Cue
 from envgen.errors import EnvgenError
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError

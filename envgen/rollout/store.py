@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -129,10 +129,9 @@ class Store:
 
     def runs(self) -> dict[int, Setup]:
         """Every run by its id, oldest first."""
-        known = {field.name for field in fields(Setup)}
         with self._guarded():
             return {
-                id: Setup(**{k: v for k, v in json.loads(setup).items() if k in known})
+                id: Setup.from_json(json.loads(setup))
                 for id, setup in self._query("SELECT id, setup FROM runs ORDER BY id")
             }
 
@@ -142,7 +141,7 @@ class Store:
             self._query(
                 "INSERT INTO runs (setup, envgen) SELECT ?1, ?2 "
                 "WHERE NOT EXISTS (SELECT 1 FROM runs WHERE setup = ?1)",
-                (json.dumps(asdict(setup)), __version__),
+                (json.dumps(setup.to_json()), __version__),
             )
         return next(id for id, other in self.runs().items() if other == setup)
 

@@ -75,7 +75,11 @@ def curated(pack: Pack) -> Iterator[Transcript]:
     """The best passes on each task, for SFT: those with no hint, and the pack's own tools only."""
     found = False
     with Store(pack.path) as store:
-        runs = {id: s for id, s in store.runs().items() if not (s.hint or s.noise or s.search)}
+        runs = {
+            id: s
+            for id, s in store.runs().items()
+            if not (s.hint or s.options.noise or s.options.search)
+        }
         for task in pack.tasks:
             played = [
                 (rollout, setup)

@@ -11,7 +11,7 @@ from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.values import parts
 from envgen.engine.wire import shown
 from envgen.grading.changes import diff
-from envgen.grading.task import Call, Expected, Share, Task
+from envgen.grading.task import Call, Expected, Share, Task, Turn
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.wording.message import message
@@ -27,7 +27,7 @@ def expected_of(draft: Draft) -> Expected:
     handlings = [part.handling for part in draft.parts]
     # A report goes before a call that ends the episode, which moves that call one place on.
     moved = len(draft.planner.known.calls) - 1 if handlings[-1].ends and _reports(draft) else -1
-    return Expected(
+    expected = Expected(
         changes=diff(draft.states[0], draft.state),
         answers={key: value for handling in handlings for key, value in handling.answers.items()},
         declined=[group for handling in handlings for group in handling.declined],
@@ -41,6 +41,7 @@ def expected_of(draft: Draft) -> Expected:
             for part in draft.parts
         ],
     )
+    return expected
 
 
 def _reports(draft: Draft) -> bool:
@@ -99,7 +100,7 @@ def assemble(
     marks = Counter(tag for part in draft.parts for tag in _tags(draft, part))
     refs = [ref for part in draft.parts for ref in part.wording.refs]
     writes = sum(len(part.placement.writes) for part in draft.parts)
-    turns: list[dict[str, Any]] = [
+    turns: list[Turn] = [
         {"text": p.wording.text, "stated": [slot.text for slot in p.wording.slots]}
         for p in draft.parts
     ]

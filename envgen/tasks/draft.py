@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any, NotRequired, TypedDict
 
 from envgen.engine.draws import Dice
 from envgen.engine.run import Discarded, Stop
@@ -13,25 +12,15 @@ from envgen.engine.values import Row, rows_in
 from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
-from envgen.grading.task import Call, Change
+from envgen.grading.task import Call, Change, Spec
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.grounding import Placement, ground_account, ground_mentions, ground_request
 from envgen.tasks.lookup.planner import Planner
 from envgen.tasks.requests.coherence import Intent, check_coherent
 from envgen.tasks.requests.handling import Draw, Handling, draw, handle
-from envgen.tasks.wording.claims import Claim, make_claim, voice
+from envgen.tasks.wording.claims import make_claim, voice
 from envgen.tasks.wording.mentions import Mentioner, Stated
 from envgen.tasks.wording.sentences import Wording, word
-
-
-class Spec(TypedDict):
-    """The choices behind one request of a task, from which it can be made again."""
-
-    request: str
-    draws: list[Any]
-    wording: NotRequired[int]
-    mentions: NotRequired[list[int]]
-    claim: NotRequired[Claim]
 
 
 @dataclass

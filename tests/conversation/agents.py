@@ -1,8 +1,17 @@
 """Agents with habits that are right but awkward, and helpers for playing rounds."""
 
-from envgen.tasks.audit.reference_agent import hear_out, rounds
+from envgen.episode.user import script
+from envgen.grading.playing import hear_out, rounds
 
 REPORT = "submit_report"
+
+
+def heard(episode):
+    return episode.trace.last_heard()[1]
+
+
+def cue(episode):
+    return script.cue(episode.task, heard(episode))
 
 
 def play(episode, calls):
@@ -26,9 +35,7 @@ def calls_of(task, request):
 
 def _await(episode, task, request):
     """Replies until the user has told a request in full."""
-    while episode._dialogue.at < request or (
-        episode._dialogue.at == request and episode._dialogue.owing
-    ):
+    while (heard(episode).request, not heard(episode).owing) < (request, True):
         assert episode.reply("Shall I?") is not None
 
 
@@ -46,7 +53,7 @@ def late_reporter(episode, task):
     for request in range(len(task.requests)):
         _await(episode, task, request)
         play(episode, [call for call in calls_of(task, request) if call["name"] != REPORT])
-    while not episode.ended and episode._cue.kind != "goodbye":
+    while not episode.ended and cue(episode).kind != "goodbye":
         assert episode.reply("That is all that I can do.") is not None
     play(episode, [call for call in task.solution if call["name"] == REPORT])
 

@@ -4,12 +4,13 @@ from dataclasses import replace
 import pytest
 
 import envgen
-from envgen.episode.chatter import occurrences
-from envgen.tasks.audit.reference_agent import follow, hear_out
+from envgen.episode.user.chatter import occurrences
+from envgen.grading.playing import hear_out
+from envgen.tasks.audit.reference_agent import follow
 from envgen.tasks.audit.verify import verify_task
 from envgen.tasks.context import Context
 from tests.conftest import DATA
-from tests.conversation.agents import AWKWARD, REPORT, calls_of, play, reach
+from tests.conversation.agents import AWKWARD, REPORT, calls_of, cue, heard, play, reach
 
 
 def transcript(episode):
@@ -69,13 +70,14 @@ def test_the_right_outcome_scores_0_while_a_turn_is_unheard(talkative, turns):
 
 
 def test_acting_on_a_request_before_it_is_made_scores_0(talkative, turns):
-    for task, request in turns(lambda turn, _: "sign" in turn):
-        if request and not task.setup:
-            episode = talkative.start(task, dialogue=True)
-            play(episode, task.solution)
-            hear_out(episode)
-            reason = f"Request {request + 1} was acted on before the user made it."
-            assert reason in episode.grade().reasons
+    later = [(t, at) for t, at in turns(lambda turn, _: "sign" in turn) if at and not t.setup]
+    assert later
+    for task, request in later:
+        episode = talkative.start(task, dialogue=True)
+        play(episode, task.solution)
+        hear_out(episode)
+        reason = f"Request {request + 1} was acted on before the user made it."
+        assert reason in episode.grade().reasons
 
 
 def test_a_withheld_detail_comes_on_any_reply_and_not_before(talkative, turns):
@@ -85,9 +87,9 @@ def test_a_withheld_detail_comes_on_any_reply_and_not_before(talkative, turns):
             task.turns[request]["detail"]["phrase"],
         )
         assert not occurrences(phrase, reach(episode, task, request))
-        assert phrase in episode._cue.unsaid
+        assert phrase in cue(episode).unsaid
         assert phrase in episode.reply("")
-        assert phrase in episode._cue.keep and phrase not in episode._cue.unsaid
+        assert phrase in cue(episode).keep and phrase not in cue(episode).unsaid
 
 
 def test_a_right_guess_scores_0(talkative, turns):
@@ -134,15 +136,16 @@ def test_a_first_version_is_right_until_the_user_changes_their_mind(talkative, t
 
 
 def test_the_user_pushes_back_once_whether_or_not_the_refusal_was_right(talkative, turns):
-    for task, request in turns(lambda turn, _: "move" not in turn)[:20]:
-        if request == 0:
-            episode = talkative.start(task, dialogue=True)
-            episode.call(REPORT, {"declined": ["notice"]})
-            episode.reply("I cannot.")
-            assert episode._cue.kind == "push_back"
-            episode.call(REPORT, {"declined": ["arrears"]})
-            episode.reply("I still cannot.")
-            assert episode._cue.kind in ("request", "goodbye")
+    tasks = [task for task, request in turns(lambda turn, _: "move" not in turn) if request == 0]
+    assert {bool(task.expected["requests"][0]["declined"]) for task in tasks} == {True, False}
+    for task in tasks:
+        episode = talkative.start(task, dialogue=True)
+        episode.call(REPORT, {"declined": ["notice"]})
+        episode.reply("I cannot.")
+        assert cue(episode).kind == "push_back"
+        episode.call(REPORT, {"declined": ["arrears"]})
+        episode.reply("I still cannot.")
+        assert cue(episode).kind in ("request", "goodbye")
 
 
 def test_the_world_changes_at_its_turn_and_is_not_held_against_the_agent(talkative, turns):
@@ -150,7 +153,8 @@ def test_the_world_changes_at_its_turn_and_is_not_held_against_the_agent(talkati
         episode = talkative.start(task, dialogue=True)
         before, after = talkative.start().state_hash(), talkative.start(task).state_hash()
         early = episode.fork()
-        while episode._dialogue.at < request:
+        assert heard(episode).request < request
+        while heard(episode).request < request:
             assert episode.state_hash() == before
             said = episode.reply("")
         assert f"your {task.turns[request]['event']} records" in said
@@ -173,7 +177,7 @@ def test_a_task_without_turns_is_told_in_one_message(talkative):
     task = replace(talkative.tasks[0], turns=[])
     episode = talkative.start(task, dialogue=True)
     assert task.prompt in episode.messages[1]["content"]
-    assert episode._cue.kind == "request"
+    assert cue(episode).kind == "request"
     follow(episode, task)
     assert episode.grade().reward == 1
 

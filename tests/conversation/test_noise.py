@@ -4,9 +4,10 @@ from collections import Counter
 import pytest
 
 from envgen.client import Client
-from envgen.episode.faults import CUT, TIMED_OUT, UNAVAILABLE
+from envgen.episode.tools.noise import CUT, TIMED_OUT, UNAVAILABLE
 from envgen.errors import UsageError
-from envgen.tasks.audit.reference_agent import follow, hear_out
+from envgen.grading.playing import hear_out
+from envgen.tasks.audit.reference_agent import follow
 from tests.host.serving import TOKEN, serving
 
 EVERYTHING = {"dialogue": True, "noise": 1, "search": True}

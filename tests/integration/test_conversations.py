@@ -6,8 +6,9 @@ import pytest
 
 import envgen
 from envgen.client import Client
+from envgen.grading.playing import hear_out
 from envgen.resources import bundled
-from envgen.tasks.audit.reference_agent import follow, hear_out
+from envgen.tasks.audit.reference_agent import follow
 from tests.conftest import generated
 from tests.conversation.agents import AWKWARD, calls_of, play, reach
 from tests.host.serving import TOKEN, serving

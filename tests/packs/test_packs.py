@@ -76,7 +76,7 @@ def test_a_damaged_pack_gives_one_message(cli, copy, name, damage):
 
 def test_a_newer_format_is_refused(copy):
     manifest = json.loads((copy / "pack.json").read_text())
-    (copy / "pack.json").write_text(json.dumps(manifest | {"format": 2}))
+    (copy / "pack.json").write_text(json.dumps(manifest | {"format": 3}))
     with pytest.raises(envgen.EnvgenError, match="Upgrade envgen"):
         envgen.load(copy)
 

@@ -10,7 +10,8 @@ import envgen
 
 PACKAGE = Path(envgen.__file__).parent
 ORDER = [
-    "errors", "files", "plural", "progress", "resources", "templates", "runtime", "blueprint",
+    "errors", "files", "plural", "progress", "resources", "templates", "seams",
+    "runtime", "blueprint",
     "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
     "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client", "cli",
     "__main__",
@@ -34,11 +35,10 @@ def test_each_part_imports_only_from_those_before_it():
     assert wrong == []
 
 
-CIRCLES_REMAIN = ["check", "episode", "grading", "host", "pack", "parallel", "rollout", "tasks"]
 FOLDERS = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 
 
-@pytest.mark.parametrize("folder", [name for name in FOLDERS if name not in CIRCLES_REMAIN])
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_no_modules_of_a_folder_import_each_other_in_a_circle(folder):
     """Imports inside functions and under TYPE_CHECKING count too."""
     modules = {

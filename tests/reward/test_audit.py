@@ -1,6 +1,7 @@
 import pytest
 
-from envgen.grading.reward import Grader
+from envgen.grading.case import Fault
+from envgen.grading.criteria import answers, detours, ending, refusals, rules, state, turns
 from envgen.tasks.audit.verify import verify_task
 from envgen.tasks.context import Context
 from tests.conftest import DATA
@@ -16,39 +17,39 @@ def test_every_solution_scores_one_and_every_idle_episode_zero(request, name):
         assert (idle.reward, idle.progress, solved.reward, solved.progress) == (0, 0, 1, 1)
 
 
-def nothing(self):
+def nothing(case):
     return iter(())
 
 
-def only_missing(self, wrong_changes=Grader.wrong_changes):
-    return (reason for reason in wrong_changes(self) if not reason.startswith("Unexpected"))
+def only_missing(case, faults=state.faults):
+    return (fault for fault in faults(case) if not fault.reason.startswith("Unexpected"))
 
 
-def to_the_letter(self):
-    return iter(["differs"] * (self.changes != self.expected["changes"]))
+def to_the_letter(case):
+    return iter([Fault("differs")] * (case.changes != case.expected["changes"]))
 
 
 @pytest.mark.parametrize(
-    ("broken", "fault"),
+    ("criterion", "broken", "fault"),
     [
-        ({"wrong_changes": only_missing}, "an extra write"),
-        ({"wrong_rules": nothing}, "a violation, undone"),
-        ({"wrong_answers": nothing}, "a wrong answer"),
-        ({"wrong_declines": nothing}, "naming an unbroken rule"),
-        ({"wrong_rows": nothing}, "an extra write, undone"),
-        ({"wrong_ending": nothing}, "an unasked hand-over"),
-        ({"wrong_changes": to_the_letter}, "other spellings"),
+        (state, only_missing, "an extra write"),
+        (rules, nothing, "a violation, undone"),
+        (answers, nothing, "a wrong answer"),
+        (refusals, nothing, "naming an unbroken rule"),
+        (detours, nothing, "an extra write, undone"),
+        (ending, nothing, "an unasked hand-over"),
+        (turns, nothing, "a turn unheard"),
+        (state, to_the_letter, "other spellings"),
     ],
 )
-def test_the_audit_catches_a_broken_grader(library, monkeypatch, broken, fault):
+def test_the_audit_catches_a_broken_criterion(library, monkeypatch, criterion, broken, fault):
     context = Context(library._environment)
-    for method, replacement in broken.items():
-        monkeypatch.setattr(Grader, method, replacement)
+    monkeypatch.setattr(criterion, "faults", broken)
     assert any((verify_task(context, task).fault or "").startswith(fault) for task in library.tasks)
 
 
 def test_many_misgraded_tasks_fail_the_run(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(Grader, "wrong_rules", nothing)
+    monkeypatch.setattr(rules, "faults", nothing)
     result = cli("generate", DATA / "clinic.py", "-o", tmp_path / "pack", "--workers", 1)
     assert (result.exit_code, "misgraded" in result.output) == (1, True)
     assert not (tmp_path / "pack").exists()

@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from random import Random
 
-from envgen.episode.result import Result
+from envgen.grading.trace import Result
 from envgen.rollout.record import Job, Setup
 from envgen.tasks.audit.reference_agent import follow
 from tests.model_server import calls

@@ -9,6 +9,7 @@ import pytest
 from envgen.llm.client import Client
 from envgen.llm.settings import Settings
 from envgen.rollout.simulator import Simulator
+from tests.conversation import agents
 from tests.model_server import ModelServer, completion, error
 from tests.rollout.agents import careful, rows
 
@@ -83,7 +84,7 @@ def test_reasoning_never_reaches_the_agent(talk):
 
 def test_the_simulator_is_never_shown_what_is_held_back(clinic):
     task = next(task for task in clinic.tasks if task.turns[0].get("move") == "withhold")
-    secret, cue = task.turns[0]["detail"]["phrase"], clinic.start(task, dialogue=True)._cue
+    secret, cue = task.turns[0]["detail"]["phrase"], agents.cue(clinic.start(task, dialogue=True))
 
     async def voice(url):
         async with Client(Settings("u", url)) as client:

@@ -12,8 +12,8 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
-from envgen.episode import episode
-from envgen.grading.reward import Grader
+from envgen.episode.tools import report
+from envgen.grading.criteria import answers, refusals, rules, state
 from validators.__main__ import command
 from validators.validate import validate
 
@@ -166,31 +166,31 @@ def test_a_broken_task(pack, text):
 
 
 def forgiving(method, kind):
-    return lambda self: (reason for reason in method(self) if kind not in reason)
+    return lambda case: (fault for fault in method(case) if kind not in fault.reason)
 
 
 @pytest.mark.parametrize(
-    ("method", "kind", "text"),
+    ("criterion", "kind", "text"),
     [
-        ("wrong_changes", "Unexpected", "an extra "),
-        ("wrong_changes", "Missing", "left out) is paid"),
-        ("wrong_changes", "change", "idle: Doing nothing scores 1"),
-        ("wrong_answers", "The answer to", " answered "),
-        ("wrong_declines", "no request breaks it", "every rule named"),
+        (state, "Unexpected", "an extra "),
+        (state, "Missing", "left out) is paid"),
+        (state, "change", "idle: Doing nothing scores 1"),
+        (answers, "The answer to", " answered "),
+        (refusals, "no request breaks it", "every rule named"),
     ],
 )
-def test_a_grader_that_forgives_too_much(pack, monkeypatch, method, kind, text):
-    monkeypatch.setattr(Grader, method, forgiving(getattr(Grader, method), kind))
-    monkeypatch.setattr(Grader, "wrong_rules", lambda self: ())
+def test_a_grader_that_forgives_too_much(pack, monkeypatch, criterion, kind, text):
+    monkeypatch.setattr(criterion, "faults", forgiving(criterion.faults, kind))
+    monkeypatch.setattr(rules, "faults", lambda case: ())
     assert_found(pack, text)
 
 
 def test_a_grader_that_holds_a_corrected_report_against_the_agent(pack, monkeypatch):
-    def sticky(program, conduct, arguments, reported=episode.reported):
-        new = reported(program, conduct, arguments)
-        return new._replace(declined=conduct.declined + new.declined)
+    def sticky(program, before, arguments, reported=report.reported):
+        new = reported(program, before, arguments)
+        return new._replace(declined=before.declined + new.declined)
 
-    monkeypatch.setattr(episode, "reported", sticky)
+    monkeypatch.setattr(report, "reported", sticky)
     assert_found(pack, "A right variant (a wrong report, then the right one) fails")
 
 

@@ -1,4 +1,4 @@
-"""`envgen verify`: derives a stored task again from its draws, and repeats its audit."""
+"""`envgen verify`: checks a stored task, and repeats its audit."""
 
 import json
 from collections import Counter
@@ -16,11 +16,21 @@ from envgen.tasks.draft import Draft
 from envgen.tasks.turns.moves import conversation_fault
 
 
-def verify_task(context: Context, task: Task) -> Verdict:
+def verify_task(context: Context, task: Task, derive: bool = True) -> Verdict:
+    """With `derive`, the task must also be just what its draws give. That needs its generator."""
+    environment = context.environment
     try:
-        draft = redraft(context, task)
-        fault = _mismatch(draft, task) or conversation_fault(draft, task)
-        return Verdict(Counter(), fault) if fault else audit(context, task, draft.refusals)
+        start = environment.start_state(task.setup)
+        check_changes(start, {row: context.untouched.values(row) for row in start.changed})
+        fault = None
+        if derive:
+            draft = redraft(context, task)
+            fault = _mismatch(draft, task) or conversation_fault(draft, task)
+        if not fault and task.identified(environment.fingerprint).id != task.id:
+            fault = "its id is not the hash of its content"
+        if fault:
+            return Verdict(Counter(), fault)
+        return audit(context, task)
     except (Stop, EnvgenError) as error:
         return Verdict(Counter(), str(error))
     except (LookupError, TypeError, AttributeError, ValueError) as error:
@@ -30,9 +40,7 @@ def verify_task(context: Context, task: Task) -> Verdict:
 def redraft(context: Context, task: Task) -> Draft:
     """Makes the task again, with no look-ups but those of its own solution. Raises `Stop`."""
     environment, allowed = context.environment, set(map(_key, task.solution))
-    start = environment.start_state(task.setup)
-    check_changes(start, {row: context.untouched.values(row) for row in start.changed})
-    user = environment.user_of(task, start)
+    user = environment.user_of(task, environment.start_state(task.setup))
     draft = Draft(
         context, user, task.setup, task.origin["introduction"], lambda call: _key(call) in allowed
     )
@@ -62,8 +70,6 @@ def _mismatch(draft: Draft, task: Task) -> str | None:
     )
     if len(needed) != len(made) or not all(a <= b for a, b in zip(needed, made, strict=True)):
         return "its solution does not make the look-ups before the writes that need them"
-    if task.identified(draft.context.environment.fingerprint).id != task.id:
-        return "its id is not the hash of its content"
     return None
 
 

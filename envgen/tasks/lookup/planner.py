@@ -6,14 +6,13 @@ from functools import partial
 from typing import Any
 
 from envgen.engine.run import Discarded, Fact, Query, Read
-from envgen.engine.state import State
+from envgen.engine.state import State, own_rows
 from envgen.engine.values import Row, Table, rows_in
 from envgen.grading.task import Call
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.candidates import MAX_SIBLINGS, CandidateCall, Clues, candidate_calls
 from envgen.tasks.lookup.knowledge import Knowledge
 from envgen.tasks.lookup.observation import Observation
-from envgen.tasks.wording.matching import own_rows
 from envgen.tasks.wording.mentions import Stated
 
 Goal = Callable[[list[Observation]], bool]

@@ -12,11 +12,11 @@ from random import Random
 from envgen.engine.draws import Dice
 from envgen.engine.run import Discarded, Stop
 from envgen.engine.values import Row
-from envgen.grading.task import Task
+from envgen.grading.task import Spec, Task
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
-from envgen.tasks.draft import Draft, Spec
+from envgen.tasks.draft import Draft
 from envgen.tasks.mix.growth import Grower, RoundPlan
 from envgen.tasks.mix.profile import Profile, profile
 from envgen.tasks.mix.recipe import Recipe
@@ -205,7 +205,7 @@ class _Job:
         """`shift` varies the greeting, since twins may otherwise read exactly alike."""
         task = assemble(draft, self.layout, self.courtesy + 2 * shift, self.recipe.test, tags)
         task = with_conversation(draft, task, self.recipe.conversation, Random(self.layout))
-        verdict = audit(self.context, task, draft.refusals)
+        verdict = audit(self.context, task)
         self.candidate.played += verdict.played
         if verdict.fault:
             self.candidate.misgraded[verdict.fault] += 1

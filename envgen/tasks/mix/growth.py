@@ -10,8 +10,9 @@ from envgen.engine.run import Discarded, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Row
 from envgen.grading.changes import diff
+from envgen.grading.task import Spec
 from envgen.tasks.context import Context
-from envgen.tasks.draft import Draft, Part, Spec
+from envgen.tasks.draft import Draft, Part
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.stats import RequestStats, cause
 from envgen.tasks.scenario.boundaries import both_sides, shifted, sound

@@ -95,7 +95,7 @@ def _try_request(context: Context, name: str) -> DrawStats:
                 built += 1
                 draft = Draft(context, user, [], random)
                 draft.add(intent, None, random, wish=built % 3)
-                fault = audit(context, assemble(draft, 0, 0, 0), draft.refusals).fault
+                fault = audit(context, assemble(draft, 0, 0, 0)).fault
                 if fault:
                     found.misgraded[fault] += 1
                 else:

@@ -10,8 +10,9 @@ from envgen.engine.draws import Dice
 from envgen.engine.run import Stop
 from envgen.engine.state import State
 from envgen.engine.values import Row
+from envgen.grading.task import Spec
 from envgen.tasks.context import Context
-from envgen.tasks.draft import Spec, intend
+from envgen.tasks.draft import intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import handle
 from envgen.tasks.requests.stats import RequestStats

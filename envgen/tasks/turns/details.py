@@ -10,17 +10,17 @@ from random import Random
 from typing import Any
 
 from envgen.engine.run import Stop
+from envgen.engine.state import own_rows
 from envgen.engine.values import Row, parts
-from envgen.episode.chatter import occurrences, swapped
+from envgen.episode.user.chatter import occurrences, swapped
 from envgen.grading.canonical import is_note
 from envgen.grading.changes import diff
+from envgen.grading.mutations import look_alike
 from envgen.grading.task import Call
-from envgen.tasks.audit.values import look_alike
 from envgen.tasks.draft import Draft
 from envgen.tasks.requests.handling import Handling, HandlingStep, handle
-from envgen.tasks.wording.matching import own_rows
+from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.mentions import Mentioner
-from envgen.tasks.wording.phrases import PHRASES
 from envgen.tasks.wording.pieces import Slot, printed
 from envgen.tasks.wording.values import noun
 

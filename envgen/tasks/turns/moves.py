@@ -7,9 +7,8 @@ from typing import Any
 
 from envgen.engine.calls import call
 from envgen.engine.run import Query, Stop
-from envgen.episode.chatter import Turn
 from envgen.grading.changes import apply, diff
-from envgen.grading.task import Task
+from envgen.grading.task import Move, Sign, Task, Turn
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.mix.recipe import Conversation
 from envgen.tasks.turns.details import Detail, details, writes
@@ -17,7 +16,9 @@ from envgen.tasks.wording.values import noun, series
 
 
 def with_conversation(draft: Draft, task: Task, shares: Conversation, random: Random) -> Task:
-    turns = [turn | _moves(draft, index, shares, random) for index, turn in enumerate(task.turns)]
+    turns: list[Turn] = [
+        {**t, **_moves(draft, at, shares, random)} for at, t in enumerate(task.turns)
+    ]
     if random.random() < shares.events and (index := _event_turn(draft)):
         entities = draft.context.program.entities
         nouns = dict.fromkeys(noun(entities[change["entity"]]) for change in draft.setup)
@@ -45,30 +46,32 @@ def conversation_fault(draft: Draft, task: Task) -> str | None:
     return None
 
 
-def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Turn:
+def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Move:
     # A hand-over ends the conversation, so its request comes whole.
     found = [] if draft.parts[index].handling.ends else list(details(draft, index))
     random.shuffle(found)
     revise, withhold, correct = (
         random.random() < share for share in (shares.revised, shares.withheld, shares.corrected)
     )
-    turn: Turn = {}
+    turn: Move = {}
     for detail in found:
-        other, move = detail.other_value(), Turn()
+        other, move = detail.other_value(), Move()
         first = detail.first_version() if revise and other else None
-        if first and _sign(draft, index, revision := {"move": "revise", "first": first}):
+        if first and _sign(draft, index, revision := Move(move="revise", first=first)):
             move = revision
         elif withhold and _gated(detail):
             move = {"move": "withhold"}
         elif correct and (other := other or detail.other_row(random)):
             move = {"move": "correct"}
         if move or not turn:  # noise can blur a detail that has no move
-            words = {"phrase": detail.phrase, "vague": detail.vague()}
-            turn = {"detail": words | ({"other": other} if other else {}), **move}
+            turn = {"detail": {"phrase": detail.phrase, "vague": detail.vague()}, **move}
+            if other:
+                turn["detail"]["other"] = other
         if move:
             break
-    sign = _sign(draft, index, turn)
-    return turn | ({"sign": sign} if sign else {})
+    if sign := _sign(draft, index, turn):
+        turn["sign"] = sign
+    return turn
 
 
 def _gated(detail: Detail) -> bool:
@@ -79,7 +82,7 @@ def _gated(detail: Detail) -> bool:
     )
 
 
-def _sign(draft: Draft, index: int, turn: Turn) -> dict[str, Any] | None:
+def _sign(draft: Draft, index: int, turn: Move) -> Sign | None:
     """A change that the request's first write makes, and that no earlier request could explain."""
     steps, move = writes(draft.parts[index].handling), turn.get("move")
     if not steps or not (index or move in ("withhold", "revise")):
@@ -108,9 +111,9 @@ def _sign(draft: Draft, index: int, turn: Turn) -> dict[str, Any] | None:
         taken = [f for c in earlier if (c["entity"], c["id"]) == (entity, id) for f in c["fields"]]
         for field, value in change["fields"].items():
             if field not in taken:
-                sign = {"entity": entity, "id": id, "field": field}
+                sign = Sign(entity=entity, id=id, field=field)
                 # The first version of a revised request rightly changes the field too.
-                return sign | ({"value": value} if move == "revise" else {})
+                return sign | {"value": value} if move == "revise" else sign
     return None
 
 

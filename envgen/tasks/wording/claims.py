@@ -4,30 +4,24 @@ import re
 from contextlib import suppress
 from datetime import date
 from random import Random
-from typing import Any, TypedDict
+from typing import Any
 
 from envgen.engine.run import Discarded, Fact, Query, Stop
 from envgen.engine.state import State
 from envgen.engine.values import Row
 from envgen.engine.wire import exact
+from envgen.grading.task import Claim
 from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import Draw, Handling, handle
 from envgen.tasks.scenario.boundaries import edited
 from envgen.tasks.scenario.field_stats import NUMBERS, TIMES
-from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.sentences import Wording
 
 _WORDS = PHRASES["claims"]
 _PARTICIPLE = re.compile(r"(\w+ed|born)( on| at)?")
 _NO_NOUN = re.compile(r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$")
 _TRUE_SHARE = 0.3  # or a claim would itself be the sign that it is false
-
-
-class Claim(TypedDict):
-    row: str
-    field: str
-    value: Any
-    hedge: int
 
 
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:

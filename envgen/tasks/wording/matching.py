@@ -54,18 +54,6 @@ class Test(NamedTuple):
     reads: list[Read]
 
 
-def own_rows(state: State, user: Row, table: Table) -> list[Row]:
-    """A user's rows of one entity."""
-    steps, at = [], table
-    for name in table.shape.owner:
-        steps.append((at, at.position[name]))
-        at = state.world.program.entities[at.shape.fields[name].type.bare.name]
-    rows = [row for row in state.accounts(user) if row.table is at]
-    for at, position in reversed(steps):
-        rows = [child for row in rows for child in state.select(at, position, row)]
-    return sorted(rows, key=by_creation)
-
-
 class _Index(NamedTuple):
     rows: dict[tuple[str, ...], list[Row]]
     readers: dict[Row, list[Row]]  # whose braces read this other row

@@ -8,10 +8,10 @@ from typing import Any
 from envgen.engine.draws import Choice
 from envgen.engine.phrases import Brace, Phrase
 from envgen.engine.run import Discarded, Query, Read, Run, Stop
-from envgen.engine.state import State
+from envgen.engine.state import State, own_rows
 from envgen.engine.values import Record, Row, parts
-from envgen.tasks.wording.matching import Form, Listed, Matcher, Reading, own_rows
-from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording import PHRASES
+from envgen.tasks.wording.matching import Form, Listed, Matcher, Reading
 from envgen.tasks.wording.pieces import Piece, Slot, printed
 from envgen.tasks.wording.values import noun
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.sentences import Wording
 
 _WORDS = PHRASES["message"]

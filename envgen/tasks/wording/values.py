@@ -7,7 +7,7 @@ from typing import Any
 
 from envgen.engine.program import Program
 from envgen.engine.values import Record, Row, Table
-from envgen.tasks.wording.phrases import PHRASES
+from envgen.tasks.wording import PHRASES
 
 _WORDS = PHRASES["values"]
 

@@ -5,19 +5,45 @@ from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.program import Program
+from envgen.engine.scalars import as_object
 from envgen.engine.schemas import field_schema, function_schema
-from envgen.grading.conduct import Conduct
+from envgen.episode.options import Options
+from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
+from envgen.grading.trace import Report, Result
+from envgen.lazy import lazy
+from envgen.templates import phrases
 
+ORDER = 40
 MAX_REPORT = 50_000  # characters of JSON
+_SAYS = phrases(__file__)["report"]
 _as_text = json.JSONEncoder(default=str).encode
-_DESCRIPTION = (
-    "Record the answers to the user's questions, and the rules under which you refused anything. "
-    "It gives no feedback and does not end the conversation. Over several calls answers merge by "
-    "key, and a declined list replaces the last one."
-)
 
 
-def report_schema(program: Program) -> dict[str, Any]:
+def applies(options: Options) -> bool:
+    return True
+
+
+class Tools(Layer):
+    @lazy
+    def schema(self) -> Schema:
+        return _schema(self.program)
+
+    def fixed(self) -> list[Schema]:
+        return [*self.below.fixed(), self.schema]
+
+    def call(self, scene: Scene, name: Any, arguments: Any) -> Response:
+        if name != REPORT_TOOL:
+            return self.below.call(scene, name, arguments)
+        try:
+            report = reported(
+                self.program, (scene.trace.notes(Report) or [Report()])[-1], arguments
+            )
+        except ValueError as error:
+            return failure(error)
+        return Response(Result(True, "Recorded."), notes=(report,))
+
+
+def _schema(program: Program) -> dict[str, Any]:
     questions = {
         name: field_schema(r.answer, program)
         for name, r in program.blueprint.requests.items()
@@ -27,12 +53,12 @@ def report_schema(program: Program) -> dict[str, Any]:
     properties = {
         "answers": {
             "type": "object",
-            "description": "One entry for each question that the user asked.",
+            "description": _SAYS["answers"],
             "properties": questions,
         },
         "declined": {
             "type": "array",
-            "description": "The id of a rule for each request, or part of one, that you refused.",
+            "description": _SAYS["declined"],
             "items": rule,
         },
     }
@@ -42,13 +68,11 @@ def report_schema(program: Program) -> dict[str, Any]:
         "required": [],
         "additionalProperties": False,
     }
-    return function_schema(REPORT_TOOL, _DESCRIPTION, parameters)
+    return function_schema(REPORT_TOOL, _SAYS["description"], parameters)
 
 
-def reported(program: Program, conduct: Conduct, arguments: Any) -> Conduct:
-    """`conduct` with a report added. Raises ValueError if the report has the wrong shape."""
-    from envgen.engine.scalars import as_object
-
+def reported(program: Program, report: Report, arguments: Any) -> Report:
+    """`report` with more added. Raises ValueError if the report has the wrong shape."""
     given = as_object(arguments)
     try:
         text = _as_text(given)
@@ -71,7 +95,5 @@ def reported(program: Program, conduct: Conduct, arguments: Any) -> Conduct:
     kept = {
         key: value for key, value in (answers or {}).items() if key in program.blueprint.requests
     }
-    named = conduct.declined if declined is None else [rule.strip().lower() for rule in declined]
-    return conduct._replace(
-        answers=tuple((dict(conduct.answers) | kept).items()), declined=tuple(dict.fromkeys(named))
-    )
+    named = report.declined if declined is None else [rule.strip().lower() for rule in declined]
+    return Report(tuple((dict(report.answers) | kept).items()), tuple(dict.fromkeys(named)))

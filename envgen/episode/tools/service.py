@@ -1,0 +1,52 @@
+"""The blueprint's own tools, below every other layer."""
+
+from typing import Any
+
+from envgen.engine.calls import call
+from envgen.engine.program import Program
+from envgen.engine.schemas import tool_schema
+from envgen.episode.options import Options
+from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
+from envgen.grading.trace import Result, Served, freeze
+from envgen.lazy import lazy
+
+
+class Service(Layer):
+    def __init__(self, program: Program) -> None:
+        self.program = program
+
+    @lazy
+    def schemas(self) -> list[Schema]:
+        return [tool_schema(tool, self.program) for tool in self.program.tools.values()]
+
+    def tools(self, options: Options) -> list[Schema]:
+        return list(self.schemas)
+
+    def fixed(self) -> list[Schema]:
+        return []
+
+    def instructions(self) -> list[str]:
+        return []
+
+    def read_only(self, options: Options, name: str) -> bool:
+        return name in self.program.tools and name not in self.program.writers
+
+    def call(self, scene: Scene, name: Any, arguments: Any) -> Response:
+        before, program = scene.trace.state, self.program
+        if scene.trace.ended:
+            return failure(f"{scene.trace.ended} has ended the conversation.")
+        writer = isinstance(name, str) and name in program.writers
+        outcome = call(before.fork() if writer else before, scene.user, name, arguments)
+        run, ok = outcome.run, outcome.stop is None
+        served = Served(
+            name,
+            freeze(arguments),
+            before,
+            run.state if ok else before,
+            tuple(run.before),
+            tuple(outcome.violations) if run.broken else (),
+            ok and program.tools[name].ends,
+            outcome.value,
+        )
+        # A row that was deleted can be shown only by the run that deleted it.
+        return Response(Result(ok, outcome.json, outcome.error), served, (), not run.gone)

@@ -1,0 +1,87 @@
+"""The bench on which each criterion builds the variants that audit it.
+
+A variant is right or wrong by how it was made. None comes of comparing a state with the expected.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol, Self
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.values import Row
+from envgen.grading.grade import Grade
+from envgen.grading.playing import Playable, play, report_of
+from envgen.grading.reference import touched
+from envgen.grading.task import Call, Task
+from envgen.grading.trace import Called, Served, Trace, freeze
+from envgen.lazy import lazy
+
+
+class Forkable(Playable, Protocol):
+    trace: Trace
+
+    def fork(self, trace: Trace | None = None) -> Self: ...
+    def grade(self) -> Grade: ...
+
+
+class Variant(NamedTuple):
+    """If it is wrong and `own`, the criterion that brings it must be among those that object."""
+
+    kind: str
+    right: bool
+    episode: Forkable
+    detail: str = ""
+    own: bool = False
+
+
+class Bench:
+    """`start` begins an episode with options. `spare` gives writes that another task might ask."""
+
+    def __init__(
+        self,
+        task: Task,
+        start: Callable[..., Forkable],
+        spare: Callable[[Row], list[Call]],
+    ) -> None:
+        self.task, self.start, self.spare = task, start, spare
+        self.idle, self.report = start(), report_of(task)
+        self.program = program = self.idle.trace.state.world.program
+        self.user: Row = self.idle.trace.state.find(program.user, task.user)  # type: ignore[assignment]
+        graded = {at for share in task.expected["requests"] for at in share["writes"]}
+        places = [at for at, step in enumerate(task.solution) if step["name"] in program.writers]
+        self.writes = [task.solution[at] for at in places]
+        self.graded = [index for index, at in enumerate(places) if at in graded]
+        # The report is made first, so that `stages[n]` needs only the writes from the nth on.
+        self.stages = [self.reporting(self.idle, self.report)]
+        for step in self.writes:
+            self.stages.append(self.then(self.stages[-1], [step]))
+        self.solved = self.stages[-1]
+        self.open = len(self.writes) - bool(task.expected["ends"])  # the last stage to take calls
+
+    def then(self, episode: Forkable, actions: Iterable[Mapping[str, Any]]) -> Forkable:
+        return play(episode.fork(), actions)
+
+    def needed(self, calls: list[Call]) -> list[Mapping[str, Any]]:
+        """The calls without those that no criterion could miss."""
+        return [c for c in calls if c["name"] == REPORT_TOOL or c["name"] in self.program.writers]
+
+    def reporting(self, episode: Forkable, report: dict[str, Any]) -> Forkable:
+        return self.then(episode, [Call(name=REPORT_TOOL, arguments=report)])
+
+    def undone(self, episode: Forkable, stage: int) -> Forkable:
+        """A perfect repair puts every row back as it was at a stage, and the rest follows."""
+        trace = episode.trace
+        repair = Served("", freeze({}), trace.state, self.stages[stage].trace.state)
+        repaired = episode.fork(trace.plus(Called("", repair.frozen, served=repair)))
+        return play(repaired, self.writes[stage:])
+
+    @lazy
+    def extra(self) -> tuple[Forkable, Served] | None:
+        """The last open stage with one more write, which breaks no rule and changes something."""
+        stage = self.stages[self.open]
+        for step in self.spare(self.user):
+            episode = self.then(stage, [step])
+            _, served = episode.trace.served()[-1]
+            created = served.after.born is not served.before.born
+            if not served.violations and (created or touched(served)):
+                return episode, served
+        return None

@@ -1,0 +1,87 @@
+"""What a criterion is given to read, and what it gives back."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from envgen.engine.program import Program
+from envgen.grading.answers import canonical_answer
+from envgen.grading.canonical import Names, canonical_changes, name_new_rows
+from envgen.grading.changes import diff
+from envgen.grading.reference import Reference
+from envgen.grading.task import Change, Task
+from envgen.grading.trace import Report, Served, Trace
+from envgen.lazy import lazy
+
+_as_text = json.JSONEncoder(default=str).encode
+
+
+class Fault(NamedTuple):
+    """One reason for a 0."""
+
+    reason: str
+    at: int | None = None  # the entry of the trace that caused it
+    harm: bool = False  # it leaves no progress either
+    request: int | None = None  # the request that it spoils
+
+
+class Case:
+    """A task and a trace, with what several criteria work out from them."""
+
+    def __init__(self, task: Task, trace: Trace) -> None:
+        self.task, self.expected, self.trace = task, task.expected, trace
+        self.program = trace.state.world.program
+
+    @lazy
+    def served(self) -> list[tuple[int, Served]]:
+        return self.trace.served()
+
+    @lazy
+    def changes(self) -> list[Change]:
+        return diff(self.trace.start, self.trace.state)
+
+    @lazy
+    def report(self) -> Report:
+        return (self.trace.notes(Report) or [Report()])[-1]
+
+    @lazy
+    def answers(self) -> dict[str, Any]:
+        """Those that were given to the task's questions."""
+        return {key: value for key, value in self.report.answers if key in self.expected["answers"]}
+
+    @lazy
+    def reference(self) -> Reference:
+        return Reference(self.task, self.trace.start)
+
+    @lazy
+    def compared(self) -> list[tuple[list[Change], dict[str, Any]]]:
+        """The changes and answers of the episode, then of the task, each in canonical form."""
+        sides = (self.changes, self.answers), (self.expected["changes"], self.expected["answers"])
+        return [canonical_outcome(self.program, changes, answers) for changes, answers in sides]
+
+
+def canonical_answers(program: Program, answers: Mapping[str, Any], names: Names) -> dict[str, Any]:
+    questions = program.blueprint.requests
+    return {
+        key: canonical_answer(program, field, value, names)
+        for key, value in answers.items()
+        if (field := questions[key].answer) is not None
+    }
+
+
+def canonical_outcome(
+    program: Program, changes: list[Change], answers: Mapping[str, Any]
+) -> tuple[list[Change], dict[str, Any]]:
+    names = name_new_rows(program, changes, lambda n: canonical_answers(program, answers, n))
+    return canonical_changes(program, changes, names), canonical_answers(program, answers, names)
+
+
+def describe(change: Change) -> str:
+    row = change["entity"] + ("" if change["op"] == "create" else f" {change['id']}")
+    fields = ", ".join(f"{name}={brief(value)}" for name, value in change["fields"].items())
+    return f"{change['op']} {row}" + (f" with {fields}" if fields else "")
+
+
+def brief(value: Any) -> str:
+    text = _as_text(value)
+    return text if len(text) <= 200 else text[:200] + "..."

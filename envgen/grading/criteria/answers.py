@@ -1,0 +1,39 @@
+"""Every question has its right answer, read by its type."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from envgen.grading.bench import Bench, Variant
+from envgen.grading.case import Case, Fault, brief
+from envgen.grading.criteria import state
+from envgen.grading.mutations import look_alike, wrong
+
+ORDER = 50
+
+
+def faults(case: Case) -> Iterator[Fault]:
+    expected = case.expected["answers"]
+    if not expected:
+        return
+    # Text alone: in Python, True equals 1.
+    if case.changes == case.expected["changes"] and repr(case.answers) == repr(expected):
+        return
+    (changes, actual), (wanted_changes, wanted) = case.compared
+    for key, value in expected.items():
+        if key not in actual:
+            yield Fault(f"The question {key} was not answered.")
+        elif actual[key] != wanted[key]:
+            yield Fault(f"The answer to {key} is {brief(value)}, not {brief(case.answers[key])}.")
+    if actual == wanted and changes != wanted_changes and not any(state.faults(case)):
+        yield Fault("An answer names the wrong one of the new rows.")
+
+
+def variants(bench: Bench) -> Iterator[Variant]:
+    other_row = partial(look_alike, bench.solved.trace.state, bench.user)
+    for key, value in bench.report.get("answers", {}).items():
+        field = bench.program.blueprint.requests[key].answer
+        assert field is not None
+        others = list(wrong(bench.program, field.type, value, other_row))
+        for other in [*others, [value, *others[:1], "a guess"]]:
+            episode = bench.reporting(bench.solved, {"answers": {key: other}})
+            yield Variant("a wrong answer", False, episode, key)

@@ -1,0 +1,164 @@
+"""The trace: an episode's record of itself. It is immutable, so forks share it.
+
+Criteria, tool layers and users keep nothing of their own: what they must remember is in here.
+"""
+
+from __future__ import annotations
+
+import json
+import marshal
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from envgen.engine.run import Run
+from envgen.engine.state import State
+from envgen.engine.values import Row
+from envgen.engine.wire import result
+from envgen.grading.task import Change
+
+N = TypeVar("N")
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What an agent gets from a call: `value` as JSON if it is `ok`, and otherwise `error`."""
+
+    ok: bool
+    value: Any = None
+    error: str | None = None
+
+
+def freeze(value: Any) -> bytes:
+    """A small copy of JSON, which its owner can no longer change."""
+    with suppress(ValueError):
+        return marshal.dumps(value)
+    with suppress(TypeError, ValueError, RecursionError):
+        return marshal.dumps(json.loads(json.dumps(value, default=str)))
+    return marshal.dumps("(not JSON)")
+
+
+class Served(NamedTuple):
+    """A call that reached the service. No state in a trace is ever changed."""
+
+    tool: str
+    frozen: bytes
+    before: State
+    after: State
+    written: tuple[Row, ...] = ()
+    violations: tuple[str, ...] = ()
+    ends: bool = False
+    returned: Any = None  # with rows as themselves, which takes far less room than their JSON
+
+    @property
+    def arguments(self) -> Any:
+        return marshal.loads(self.frozen)
+
+
+class Report(NamedTuple):
+    """All that `submit_report` has recorded so far."""
+
+    answers: tuple[tuple[str, Any], ...] = ()
+    declined: tuple[str, ...] = ()
+
+
+class Called(NamedTuple):
+    """A call as the agent made and saw it. `notes` are what the tool layers keep of it."""
+
+    name: Any
+    frozen: bytes
+    error: str | None = None
+    value: bytes | None = None  # unless it is what the service returned
+    served: Served | None = None
+    notes: tuple[Any, ...] = ()
+
+    @property
+    def arguments(self) -> Any:
+        return marshal.loads(self.frozen)
+
+    @property
+    def result(self) -> Result:
+        if self.error is not None:
+            return Result(False, error=self.error)
+        if self.value is not None or self.served is None:
+            return Result(True, self.value and marshal.loads(self.value))
+        run = Run(self.served.after)
+        return Result(True, run.do(result, self.served.returned, run))
+
+
+class Said(NamedTuple):
+    """A message. With the user's comes the request in hand, and whether more of it is owed."""
+
+    by: Literal["agent", "user"]
+    text: str
+    request: int = 0
+    owing: bool = False
+    memory: Any = None  # whatever else this kind of user keeps
+
+
+class Event(NamedTuple):
+    """Changes that are the world's, with the baseline and the state that they leave."""
+
+    changes: list[Change]
+    start: State
+    state: State
+
+
+Entry = Called | Said | Event
+Action = dict[str, Any]
+"""What an agent does: a call, `{"name", "arguments"}`, or a reply, `{"text"}`."""
+
+
+class Trace(NamedTuple):
+    """The agent's changes are what sets `state` apart from `start`. An event moves both."""
+
+    opening: State
+    start: State
+    state: State
+    entries: tuple[Entry, ...] = ()
+    ended: str | None = None  # the tool that ended the episode
+
+    def plus(self, entry: Entry) -> Trace:
+        opening, start, state, entries, ended = self
+        if type(entry) is Called and (served := entry.served):
+            state, ended = served.after, served.tool if served.ends else ended
+        elif type(entry) is Event:
+            start, state = entry.start, entry.state
+        return Trace(opening, start, state, (*entries, entry), ended)
+
+    def history(self) -> Iterator[tuple[int, Entry, State, State]]:
+        """Each entry with its position, and the baseline and the state that it leaves."""
+        start = state = self.opening
+        for at, entry in enumerate(self.entries):
+            if type(entry) is Called and entry.served:
+                state = entry.served.after
+            elif type(entry) is Event:
+                start, state = entry.start, entry.state
+            yield at, entry, start, state
+
+    def served(self) -> list[tuple[int, Served]]:
+        return [
+            (at, e.served) for at, e in enumerate(self.entries) if type(e) is Called and e.served
+        ]
+
+    def notes(self, kind: type[N]) -> list[N]:
+        calls = [entry for entry in self.entries if type(entry) is Called and entry.notes]
+        return [note for entry in calls for note in entry.notes if type(note) is kind]
+
+    def last_heard(self) -> tuple[int, Said]:
+        """The user's latest message, and its position."""
+        for at in reversed(range(len(self.entries))):
+            if type(entry := self.entries[at]) is Said and entry.by == "user":
+                return at, entry
+        raise LookupError("There is no user.")
+
+    def actions(self) -> list[tuple[int, Action]]:
+        """What the agent did, with its positions. Doing it again gives the same trace."""
+        found: list[tuple[int, Action]] = []
+        for at, entry in enumerate(self.entries):
+            if type(entry) is Called:
+                found.append((at, {"name": entry.name, "arguments": entry.arguments}))
+            elif type(entry) is Said and entry.by == "agent":
+                found.append((at, {"text": entry.text}))
+        return found

@@ -1,0 +1,67 @@
+"""The grounds for leaving a request undone: the calls that it comes to, and the deciding rows."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from envgen.engine.draws import Dice
+from envgen.engine.run import Query, Read, Stop
+from envgen.engine.values import Row
+from envgen.episode.environment import Environment
+from envgen.grading.task import Attempt, Grounds, Task
+from envgen.tasks.requests.handling import Handling, HandlingStep, draw, handle
+
+
+def grounds_of(handling: Handling, user: Row, writes: int) -> Grounds:
+    """`writes` is how many the earlier requests make."""
+    writers, calls, reads = handling.state.world.program.writers, [], []
+    for step in handling.steps:
+        if step.refused or not handling.declined:
+            calls.append(Attempt(**step.call, after=writes))
+            reads += _deciding(step)
+        writes += step.tool.name in writers and not step.refused
+    if not handling.declined:
+        reads += handling.reads
+    return Grounds(calls=calls, rows=_rows(handling, reads, user))
+
+
+def _deciding(step: HandlingStep) -> list[Read]:
+    run = step.outcome.run
+    failed = [check for check in run.checks if not check.held]
+    if not failed:
+        return step.reads + run.reads
+    return [read for c in failed for read in run.reads[c.start : c.end] or run.reads[: c.end]]
+
+
+def _rows(handling: Handling, reads: list[Read], user: Row) -> list[list[str | None]]:
+    """Those whose values were read. A row that only leads to another says nothing by itself."""
+    links = [r for r in reads if not isinstance(r, Query) and r[1] in r[0].table.links]
+    values = [read for read in reads if read not in links]
+    found: dict[tuple[str, str | None], None] = {}
+    for read in values or links:
+        if isinstance(read, Query):
+            found[read.table.name, None] = None
+        elif read[0] is not user or read is (values or links)[-1]:
+            # A new row's id may differ, and whose a row is also shows by its absence from a list.
+            fixed = values and read[0].seq < handling.state.world.size
+            found[read[0].table.name, read[0].id if fixed else None] = None
+    return [list(row) for row in found]
+
+
+def with_grounds(environment: Environment, task: Task) -> Task:
+    """A task of format 1 has none, so they are worked out from its draws. No wording is needed."""
+    shares, program = list(task.expected["requests"]), environment.program
+    if not any(share["declined"] and "grounds" not in share for share in shares):
+        return task
+    state, writes = environment.start_state(task.setup), 0
+    user = environment.user_of(task, state)
+    with suppress(Stop, LookupError):
+        for index, spec in enumerate(task.origin["requests"]):
+            script, dice = program.scripts[spec["request"]], Dice(None, spec["draws"])
+            handling = handle(draw(script, state, user, dice, traced=False), state)
+            if handling.declined != shares[index]["declined"]:
+                break
+            if handling.declined:
+                shares[index] = shares[index] | {"grounds": grounds_of(handling, user, writes)}
+            writes += sum(s.tool.name in program.writers and not s.refused for s in handling.steps)
+            state = handling.state
+    return replace(task, expected=task.expected | {"requests": shares})
