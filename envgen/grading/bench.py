@@ -52,6 +52,10 @@ class Bench:
         self.graded = [index for index, at in enumerate(places) if at in graded]
         # The report is made first, so that `stages[n]` needs only the writes from the nth on.
         self.stages = [self.reporting(self.idle, self.report)]
+        self.looks = any(share.get("idle") for share in task.expected["requests"])
+        if self.looks:
+            readers = program.tools.keys() - program.writers
+            play(self.stages[0], [step for step in task.solution if step["name"] in readers])
         for step in self.writes:
             self.stages.append(self.then(self.stages[-1], [step]))
         self.solved = self.stages[-1]
@@ -62,7 +66,8 @@ class Bench:
 
     def needed(self, calls: list[Call]) -> list[Mapping[str, Any]]:
         """The calls without those that no criterion could miss."""
-        return [c for c in calls if c["name"] == REPORT_TOOL or c["name"] in self.program.writers]
+        kept = (REPORT_TOOL, *self.program.writers)
+        return [call for call in calls if self.looks or call["name"] in kept]
 
     def reporting(self, episode: Forkable, report: dict[str, Any]) -> Forkable:
         return self.then(episode, [Call(name=REPORT_TOOL, arguments=report)])

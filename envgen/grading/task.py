@@ -141,9 +141,10 @@ class Task:
 
     def __post_init__(self) -> None:
         expected = self.expected
-        if not (
+        acts = (
             expected["changes"] or expected["answers"] or expected["declined"] or expected["ends"]
-        ):
+        )
+        if not (acts or any(s.get("idle") and "grounds" in s for s in expected["requests"])):
             raise EnvgenError(f"Task {self.id} expects nothing, so an idle agent would pass it.")
         if not all(expected["declined"]) or len(expected["requests"]) != len(self.requests):
             raise EnvgenError(f"Task {self.id} has an outcome that does not fit its requests.")

@@ -14,6 +14,7 @@ from envgen.grading.changes import diff
 from envgen.grading.task import Call, Expected, Share, Task, Turn
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
+from envgen.tasks.requests.grounds import grounds_of
 from envgen.tasks.wording.message import message
 
 
@@ -41,6 +42,11 @@ def expected_of(draft: Draft) -> Expected:
             for part in draft.parts
         ],
     )
+    writers, writes = draft.context.program.writers, 0
+    for share, handling in zip(expected["requests"], handlings, strict=True):
+        if handling.declined:
+            share["grounds"] = grounds_of(handling, draft.user, writes)
+        writes += sum(step.tool.name in writers and not step.refused for step in handling.steps)
     return expected
 
 

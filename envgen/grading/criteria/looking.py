@@ -1,0 +1,57 @@
+"""Leaving a request alone takes a positive act: the agent must have looked at what decides it."""
+
+from collections.abc import Iterator
+
+from envgen.engine.calls import call
+from envgen.grading.bench import Bench, Variant
+from envgen.grading.case import Case, Fault
+from envgen.grading.task import Grounds
+from envgen.grading.trace import Served
+from envgen.runtime.run import Query
+from envgen.runtime.values import rows_in
+
+ORDER = 90
+
+
+def faults(case: Case) -> Iterator[Fault]:
+    for index, share in enumerate(case.expected["requests"]):
+        if share.get("idle") and not has_looked(case, share["grounds"]):
+            reason = f"Request {index + 1} was left alone without a look at what decides it."
+            yield Fault(reason, request=index)
+
+
+def has_looked(case: Case, grounds: Grounds) -> bool:
+    """Any way to any of the deciding rows counts, and so does trying the call itself."""
+    rows, served = {tuple(row) for row in grounds["rows"]}, [s for _, s in case.served]
+    attempts = [(c["name"], c["arguments"]) for c in grounds["calls"]]
+    return (
+        any(not rows.isdisjoint(_shown(s)) for s in served)
+        or any((s.tool, s.arguments) in attempts for s in served)
+        or any(_reads(case, s, rows) for s in served)
+    )
+
+
+def _shown(served: Served) -> Iterator[tuple[str, str | None]]:
+    for row in (*rows_in(served.returned), *served.written):
+        yield from ((row.table.name, row.id), (row.table.name, None))
+
+
+def _reads(case: Case, served: Served, rows: set[tuple[str | None, ...]]) -> bool:
+    """A result may be a total or a filtered list, so the call is made again to see what it read."""
+    user = served.before.find(case.program.user, case.task.user)
+    for read in call(served.before.fork(), user, served.tool, served.arguments, watch=1).run.reads:
+        if isinstance(read, Query):
+            filtered = any(position not in read.table.links for position, _ in read.terms)
+            if any(row[0] == read.table.name and (filtered or row[1] is None) for row in rows):
+                return True
+        elif not rows.isdisjoint([(read[0].table.name, read[0].id), (read[0].table.name, None)]):
+            return True
+    return False
+
+
+def variants(bench: Bench) -> Iterator[Variant]:
+    shares = bench.task.expected["requests"]
+    # Another request's writes may show the same rows, so only a task without any can tell.
+    if bench.looks and not any(share["writes"] for share in shares):
+        blind = bench.reporting(bench.idle, bench.report)
+        yield Variant("leaving alone without a look", False, blind, own=True)
