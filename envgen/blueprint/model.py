@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from envgen.blueprint.problems import Problem
-from envgen.runtime.shapes import Field as Field
-from envgen.runtime.shapes import Shape, held
-from envgen.runtime.shapes import Type as Type
+from envgen.runtime.shapes import Field, Shape, Type, held
 from envgen.runtime.syntax import charge
 
 SCALARS = ("str", "int", "bool", "Decimal", "Money", "date", "datetime", "Note")

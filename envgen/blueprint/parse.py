@@ -14,7 +14,7 @@ from envgen.errors import UsageError, suggest
 from envgen.files import read_text
 from envgen.resources import built_ins
 from envgen.runtime.syntax import TANGLED, Tangled, effort
-from envgen.runtime.values import is_storable as is_storable
+from envgen.runtime.values import is_storable
 
 MAX_BYTES = 400_000
 MAX_DEPTH = 60

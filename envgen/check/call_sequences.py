@@ -13,12 +13,13 @@ from typing import Any, NamedTuple
 
 from hypothesis import strategies as st
 
-from envgen.blueprint.model import Field, Tool, Type
+from envgen.blueprint.model import Tool
 from envgen.engine.calls import Outcome, call
 from envgen.engine.state import State, World
-from envgen.engine.values import Record, Row, Table, parts, rows_in
-from envgen.engine.wire import shown
 from envgen.grading.task import Call
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.values import Record, Row, Table, parts, rows_in
+from envgen.runtime.wire import shown
 
 LENGTH = 12
 _TRIES = 8  # sets of arguments for one step, until the tool accepts one

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
-from envgen.blueprint.syntax import TANGLED, Tangled, effort
 from envgen.check.rule_numbers import unstated_numbers
 from envgen.engine.program import Program
-from envgen.engine.run import allowance
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
+from envgen.runtime.run import allowance
+from envgen.runtime.syntax import TANGLED, Tangled, effort
 from envgen.tasks.context import Context, checked_rules
 from envgen.tasks.requests.stats import RequestStats
 

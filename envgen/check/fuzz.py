@@ -11,11 +11,12 @@ from envgen.blueprint.problems import Problem
 from envgen.check.call_sequences import CallSequence, SequencePlayer, sequences
 from envgen.check.invariant_index import InvariantIndex
 from envgen.engine.calls import Outcome, call
-from envgen.engine.integrity import check_changes
-from envgen.engine.run import STEPS, STEPS_PER_ROW, Crash, Refused, Skipped
 from envgen.engine.state import State, World
-from envgen.engine.values import Row
 from envgen.grading.task import Call
+from envgen.runtime.integrity import check_changes
+from envgen.runtime.state import STEPS, STEPS_PER_ROW
+from envgen.runtime.stops import Crash, Refused, Skipped
+from envgen.runtime.values import Row
 
 EXAMPLES = 200
 # Work is counted in whole budgets of one call, so that the result is the same on every machine.

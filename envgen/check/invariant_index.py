@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from envgen.engine.run import Query, Read, Run
-from envgen.engine.state import State, World, by_creation
-from envgen.engine.values import Row, Table, rows_in
+from envgen.engine.state import State, World
+from envgen.runtime.run import Query, Read, Run
+from envgen.runtime.state import by_creation
+from envgen.runtime.values import Row, Table, rows_in
 
 
 class InvariantIndex:

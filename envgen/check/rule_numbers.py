@@ -8,9 +8,9 @@ from decimal import Decimal
 
 from envgen.blueprint.effects import checked_rule
 from envgen.blueprint.problems import Problem
-from envgen.blueprint.syntax import callee, children, walk
 from envgen.engine.program import Program
-from envgen.engine.values import parts
+from envgen.runtime.syntax import callee, children, walk
+from envgen.runtime.values import parts
 
 _COUNTING = "two three four five six seven eight nine ten eleven twelve"
 _WORDS = {word: Decimal(n) for n, word in enumerate(_COUNTING.split(), 2)} | {

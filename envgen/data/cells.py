@@ -8,16 +8,15 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, TypeVar
 
-from envgen.blueprint.model import Field, Type
-from envgen.blueprint.parse import is_storable
 from envgen.data.dates import SERIAL, date_readings
 from envgen.data.documents import decode
 from envgen.data.numbers import POINT, number_readings
 from envgen.data.sheet import Sheet, Unreadable, plain, spellings
 from envgen.engine.state import World
-from envgen.engine.values import FrozenDict, FrozenList, Row, Table, Values
-from envgen.engine.wire import CENT, MAX_AMOUNT, codec
 from envgen.errors import suggest
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.values import FrozenDict, FrozenList, Row, Table, Values, is_storable
+from envgen.runtime.wire import CENT, MAX_AMOUNT, codec
 
 T = TypeVar("T")
 _FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1"), True) | dict.fromkeys(

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 
 from envgen.data.sheet import Sheet, id_spellings, plain
-from envgen.engine.values import Table
 from envgen.errors import EnvgenError
+from envgen.runtime.values import Table
 
 _MAX_CONTAINERS = 10_000_000  # each takes 3 bytes to write, and over 60 to hold
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from envgen.data.sheet import MAX_BYTES, Sheet, Unreadable, headings, plain, table_among
-from envgen.engine.values import Table
 from envgen.errors import EnvgenError
 from envgen.plural import counted
+from envgen.runtime.values import Table
 
 Rows = Iterator[tuple[int, list[Any]]]
 _HEADER_WITHIN = 50

@@ -4,19 +4,19 @@ from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from pathlib import Path
 
-from envgen.blueprint.parse import is_storable
 from envgen.data.cells import BadCell, Cells, text_of
 from envgen.data.dates import DAY_FIRST, MONTH_FIRST
 from envgen.data.numbers import COMMA, POINT
 from envgen.data.sheet import Line, Sheet, Unreadable, id_spellings, plain, spellings
 from envgen.data.sources import read_sheets
-from envgen.engine.integrity import check_world
 from envgen.engine.program import Program
-from envgen.engine.run import Run, Stop
 from envgen.engine.state import State, World
-from envgen.engine.values import Record, Row, Table, parts
-from envgen.engine.wire import shown
 from envgen.errors import EnvgenError, UsageError
+from envgen.runtime.integrity import check_world
+from envgen.runtime.run import Run
+from envgen.runtime.stops import Stop
+from envgen.runtime.values import Record, Row, Table, is_storable, parts
+from envgen.runtime.wire import shown
 
 MAX_ID = 200
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from envgen.blueprint.model import Field
-from envgen.engine.values import Table
 from envgen.errors import EnvgenError
+from envgen.runtime.shapes import Field
+from envgen.runtime.values import Table
 
 MAX_BYTES = 200_000_000
 MAX_ROWS = 2_000_000

@@ -9,9 +9,9 @@ from pathlib import Path
 from envgen.data.documents import read_json
 from envgen.data.grids import read_csv, read_xlsx
 from envgen.data.sheet import MAX_BYTES, Sheet, plain, table_among
-from envgen.engine.values import Table
 from envgen.errors import EnvgenError, UsageError
 from envgen.files import WINDOWS, text_and_encoding
+from envgen.runtime.values import Table
 
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx")
 # Windows-1252 decodes nearly anything, so it is believed only if the text looks Western.

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from envgen.engine.program import Program
-from envgen.runtime.state import BaseState, BaseWorld
-from envgen.runtime.state import by_creation as by_creation
+from envgen.runtime.state import BaseState, BaseWorld, by_creation
 from envgen.runtime.values import Row, Table
 
 

@@ -6,8 +6,6 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from envgen.engine.state import State, World
-from envgen.engine.values import Row
-from envgen.engine.wire import exact
 from envgen.episode.options import PLAIN, Options
 from envgen.episode.policy import policy
 from envgen.episode.tools.layer import Layer, Schema
@@ -15,6 +13,8 @@ from envgen.episode.tools.service import Service
 from envgen.errors import EnvgenError
 from envgen.grading.changes import apply
 from envgen.grading.task import Change, Task
+from envgen.runtime.values import Row
+from envgen.runtime.wire import exact
 from envgen.seams import members
 
 

@@ -5,10 +5,10 @@ from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
-from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
-from envgen.engine.wire import CENT, exact
 from envgen.grading.canonical import Names, canonical, is_note, plain_text
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.wire import CENT, exact
 
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3}){1,5}|\d{1,18})(\.\d{1,20})?")
 UNREADABLE = {"unreadable": True}

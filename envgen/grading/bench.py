@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, Self
 
 from envgen.blueprint.declarations import REPORT_TOOL
-from envgen.engine.values import Row
 from envgen.grading.grade import Grade
 from envgen.grading.playing import Playable, play, report_of
 from envgen.grading.reference import touched
 from envgen.grading.task import Call, Task
 from envgen.grading.trace import Called, Served, Trace, freeze
 from envgen.lazy import lazy
+from envgen.runtime.values import Row
 
 
 class Forkable(Playable, Protocol):

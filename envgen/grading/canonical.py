@@ -10,9 +10,9 @@ from hashlib import blake2b
 from operator import attrgetter
 from typing import Any
 
-from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
 from envgen.grading.task import Change
+from envgen.runtime.shapes import Field, Type
 
 Names = Mapping[tuple[str, str], str]  # what to call each new row, by entity and id
 _MAX_BRANCHES = 200

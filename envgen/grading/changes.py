@@ -4,14 +4,14 @@ from itertools import compress
 from operator import is_not, itemgetter
 from typing import Any
 
-from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
 from envgen.engine.state import State
-from envgen.engine.values import Row, Table, Values
-from envgen.engine.wire import exact, load_fields, shown
 from envgen.errors import EnvgenError
 from envgen.grading.canonical import canonical, is_note
 from envgen.grading.task import Change
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.values import Row, Table, Values
+from envgen.runtime.wire import exact, load_fields, shown
 
 
 def differing(program: Program, table: Table, old: Values, new: Values) -> list[int]:

@@ -6,12 +6,12 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from envgen.blueprint.model import Field, Type
 from envgen.engine.program import Program
 from envgen.engine.state import State, own_rows
-from envgen.engine.values import Row
 from envgen.grading.canonical import is_note
 from envgen.grading.task import Change
+from envgen.runtime.shapes import Field, Type
+from envgen.runtime.values import Row
 
 
 def look_alike(state: State, user: Row, entity: str, id: str) -> str | None:

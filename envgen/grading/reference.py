@@ -7,12 +7,12 @@ from typing import Any
 
 from envgen.engine.calls import call
 from envgen.engine.state import State
-from envgen.engine.values import Row
-from envgen.engine.wire import exact
 from envgen.grading.canonical import Names, canonical
 from envgen.grading.changes import changed, diff
 from envgen.grading.task import Change, Task
 from envgen.grading.trace import Served
+from envgen.runtime.values import Row
+from envgen.runtime.wire import exact
 
 RowKey = tuple[str, str]
 _EXISTS = ""  # in place of a field: whether the row is there

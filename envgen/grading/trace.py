@@ -12,11 +12,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from envgen.engine.run import Run
 from envgen.engine.state import State
-from envgen.engine.values import Row
-from envgen.engine.wire import result
 from envgen.grading.task import Change
+from envgen.runtime.run import Run
+from envgen.runtime.values import Row
+from envgen.runtime.wire import result
 
 N = TypeVar("N")
 

@@ -10,12 +10,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from envgen.blueprint.model import Field
 from envgen.engine.program import Program
 from envgen.engine.state import World
-from envgen.engine.values import Row, Table
-from envgen.engine.wire import exact
 from envgen.errors import EnvgenError
+from envgen.runtime.shapes import Field
+from envgen.runtime.values import Row, Table
+from envgen.runtime.wire import exact
 
 
 def _models(program: Program) -> dict[Table, Any]:

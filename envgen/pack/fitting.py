@@ -1,8 +1,8 @@
 """Whether a stored task fits its pack's blueprint."""
 
 from envgen.engine.program import Program
-from envgen.engine.values import Row, Table
 from envgen.grading.task import Change, Task
+from envgen.runtime.values import Row, Table
 
 
 def check_fit(program: Program, task: Task) -> None:

@@ -7,14 +7,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from envgen.engine.integrity import check_world
-from envgen.engine.run import Stop
 from envgen.episode.environment import Environment
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.parallel.pool import Workers, pool
 from envgen.progress import bar
+from envgen.runtime.integrity import check_world
+from envgen.runtime.stops import Stop
 from envgen.tasks.audit.generator import generator
 from envgen.tasks.audit.variants import Verdict
 from envgen.tasks.audit.verify import verify_task

@@ -9,10 +9,10 @@ from envgen import __version__
 from envgen.blueprint.parse import parse
 from envgen.engine.program import Program
 from envgen.engine.state import World
-from envgen.engine.values import Row, Table
-from envgen.engine.wire import exact
 from envgen.episode.environment import Environment
 from envgen.errors import EnvgenError
+from envgen.runtime.values import Row, Table
+from envgen.runtime.wire import exact
 
 
 class Shared(Protocol):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from envgen.engine.state import State
-from envgen.engine.wire import exact
 from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case
 from envgen.grading.task import Change, Task
+from envgen.runtime.wire import exact
 
 
 class Line(NamedTuple):

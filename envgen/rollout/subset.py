@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from envgen.engine.run import Stop
 from envgen.errors import EnvgenError
 from envgen.files import replacing, sha256
 from envgen.grading.task import Task
@@ -15,6 +14,7 @@ from envgen.pack.pack import Pack
 from envgen.pack.writing import check_target, write_json, write_tasks
 from envgen.rollout.hints import hinted
 from envgen.rollout.store import Store
+from envgen.runtime.stops import Stop
 from envgen.tasks.audit.verify import redraft
 from envgen.tasks.context import Context
 from envgen.tasks.mix.generation import Generation

@@ -8,10 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
-from envgen.engine.values import parts
-from envgen.engine.wire import shown
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Expected, Share, Task, Turn
+from envgen.runtime.values import parts
+from envgen.runtime.wire import shown
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.requests.grounds import grounds_of

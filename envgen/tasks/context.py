@@ -6,13 +6,13 @@ from functools import cache, cached_property
 
 from envgen.blueprint.model import Tool
 from envgen.blueprint.placement import stated
-from envgen.blueprint.syntax import walk
 from envgen.engine.program import Program
-from envgen.engine.values import Table
 from envgen.episode.environment import Environment
 from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.graph.tools import ToolGraph
+from envgen.runtime.syntax import walk
+from envgen.runtime.values import Table
 from envgen.tasks.lookup.observation import Observations, field_shown
 from envgen.tasks.scenario.field_stats import FieldStats
 from envgen.tasks.wording.matching import Matcher

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Discarded, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row, rows_in
 from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change, Spec
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Row, rows_in
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.grounding import Placement, ground_account, ground_mentions, ground_request
 from envgen.tasks.lookup.planner import Planner

@@ -10,9 +10,9 @@ from envgen.blueprint.parse import parse
 from envgen.data.loading import load_world
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
-from envgen.engine.wire import exact
 from envgen.errors import EnvgenError
 from envgen.pack.database import write_world
+from envgen.runtime.wire import exact
 
 BLUEPRINT = '''"""A club."""
 from datetime import date, datetime

@@ -7,9 +7,9 @@ import pytest
 from envgen.blueprint.parse import parse
 from envgen.engine.draws import Dice
 from envgen.engine.program import Program
-from envgen.engine.run import Discarded
 from envgen.engine.seeding import seed_world
 from envgen.episode.environment import Environment
+from envgen.runtime.stops import Discarded
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
 from envgen.tasks.lookup.planner import Ungrounded

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
 from envgen.engine.program import Program
-from envgen.engine.scalars import as_object
 from envgen.engine.schemas import function_schema
-from envgen.engine.values import Row
 from envgen.episode.options import Options
 from envgen.grading.task import Task
 from envgen.grading.trace import Result, Served, Trace
+from envgen.runtime.scalars import as_object
+from envgen.runtime.values import Row
 
 Schema = dict[str, Any]
 

@@ -7,11 +7,11 @@ from random import Random
 from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
-from envgen.engine.scalars import as_object
 from envgen.episode.options import Options
 from envgen.episode.policy import prompt
 from envgen.episode.tools.layer import Added, Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result
+from envgen.runtime.scalars import as_object
 from envgen.templates import phrases
 
 ORDER = 10

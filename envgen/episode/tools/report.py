@@ -5,12 +5,12 @@ from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.program import Program
-from envgen.engine.scalars import as_object
 from envgen.engine.schemas import field_schema, function_schema
 from envgen.episode.options import Options
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Report, Result
 from envgen.lazy import lazy
+from envgen.runtime.scalars import as_object
 from envgen.templates import phrases
 
 ORDER = 40

@@ -7,13 +7,13 @@ from typing import Any
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.calls import call
 from envgen.engine.program import Program
-from envgen.engine.run import Query, Run
-from envgen.engine.values import rows_in
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case, Fault, canonical_outcome, describe
 from envgen.grading.mutations import Respeller, look_alike, wrong
 from envgen.grading.task import Call, Change
+from envgen.runtime.run import Query, Run
+from envgen.runtime.values import rows_in
 
 ORDER = 40
 

@@ -5,7 +5,6 @@ from itertools import chain
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.state import State
-from envgen.engine.wire import exact
 from envgen.grading.answers import UNREADABLE
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import canonical
@@ -14,6 +13,7 @@ from envgen.grading.changes import altered
 from envgen.grading.playing import hear_out, rounds
 from envgen.grading.task import Call, Change, Sign
 from envgen.grading.trace import Called, Event, Report, Said
+from envgen.runtime.wire import exact
 
 ORDER = 70
 

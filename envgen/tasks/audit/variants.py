@@ -7,8 +7,6 @@ from random import Random
 from typing import NamedTuple
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Stop
-from envgen.engine.values import Row
 from envgen.episode.episode import Episode
 from envgen.episode.options import Options
 from envgen.grading.bench import Bench
@@ -17,6 +15,8 @@ from envgen.grading.grade import criteria
 from envgen.grading.playing import play
 from envgen.grading.task import Call, Task
 from envgen.grading.trace import Called
+from envgen.runtime.stops import Stop
+from envgen.runtime.values import Row
 from envgen.tasks.context import Context
 from envgen.tasks.draft import intend
 from envgen.tasks.requests.grounds import with_grounds

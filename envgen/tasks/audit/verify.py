@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from envgen.blueprint.declarations import REPORT_TOOL
-from envgen.engine.integrity import check_changes
-from envgen.engine.run import Stop
 from envgen.errors import EnvgenError
 from envgen.grading.task import Call, Task
+from envgen.runtime.integrity import check_changes
+from envgen.runtime.stops import Stop
 from envgen.tasks.assembly import expected_of
 from envgen.tasks.audit.variants import Verdict, audit
 from envgen.tasks.context import Context

@@ -10,10 +10,11 @@ from itertools import islice, product
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from envgen.blueprint.model import Field, Tool
-from envgen.engine.run import Fact, Query
+from envgen.blueprint.model import Tool
 from envgen.engine.state import State
-from envgen.engine.values import Row, Table, rows_in
+from envgen.runtime.run import Fact, Query
+from envgen.runtime.shapes import Field
+from envgen.runtime.values import Row, Table, rows_in
 from envgen.tasks.lookup.knowledge import Knowledge
 from envgen.tasks.lookup.observation import pager
 from envgen.tasks.wording.mentions import Stated

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from envgen.blueprint.model import Type
 from envgen.engine.calls import perform
-from envgen.engine.run import Discarded, Query, Read, Run, Stop
-from envgen.engine.values import Record, Row, parts, rows_in
-from envgen.engine.wire import exact
 from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
+from envgen.runtime.run import Query, Read, Run
+from envgen.runtime.shapes import Type
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Record, Row, parts, rows_in
+from envgen.runtime.wire import exact
 from envgen.tasks.lookup.candidates import Clues
 from envgen.tasks.lookup.observation import Observation
 from envgen.tasks.lookup.planner import Planner, Ungrounded

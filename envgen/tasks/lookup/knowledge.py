@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from envgen.engine.run import Discarded, Fact
 from envgen.engine.state import State
-from envgen.engine.values import Row
 from envgen.grading.task import Call
+from envgen.runtime.run import Fact
+from envgen.runtime.stops import Discarded
+from envgen.runtime.values import Row
 from envgen.tasks.lookup.observation import Observation
 
 MAX_CALLS = 80

@@ -11,15 +11,15 @@ from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.model import Tool
-from envgen.blueprint.syntax import walk
 from envgen.engine.calls import perform
 from envgen.engine.program import Program
-from envgen.engine.run import Fact, Query, Read, Run
 from envgen.engine.state import State
-from envgen.engine.values import Record, Row, Table, parts, rows_in
-from envgen.engine.wire import shown
 from envgen.grading.task import Call
 from envgen.lazy import lazy
+from envgen.runtime.run import Fact, Query, Read, Run
+from envgen.runtime.syntax import walk
+from envgen.runtime.values import Record, Row, Table, parts, rows_in
+from envgen.runtime.wire import shown
 from envgen.tasks.wording.matching import changes
 
 MAX_PAGES = 6

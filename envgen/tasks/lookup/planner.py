@@ -5,10 +5,11 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from envgen.engine.run import Discarded, Fact, Query, Read
 from envgen.engine.state import State, own_rows
-from envgen.engine.values import Row, Table, rows_in
 from envgen.grading.task import Call
+from envgen.runtime.run import Fact, Query, Read
+from envgen.runtime.stops import Discarded
+from envgen.runtime.values import Row, Table, rows_in
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.candidates import MAX_SIBLINGS, CandidateCall, Clues, candidate_calls
 from envgen.tasks.lookup.knowledge import Knowledge

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Discarded, Stop
-from envgen.engine.values import Row
 from envgen.grading.task import Spec, Task
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Row
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Discarded, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row
 from envgen.grading.changes import diff
 from envgen.grading.task import Spec
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Row
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.requests.coherence import Intent

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from envgen.engine.run import Query
-from envgen.engine.values import rows_in
 from envgen.grading.task import Task
+from envgen.runtime.run import Query
+from envgen.runtime.values import rows_in
 from envgen.tasks.draft import Draft
 from envgen.tasks.mix.shortcuts import shortcuts_passing
 

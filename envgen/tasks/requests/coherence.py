@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from envgen.engine.run import Discarded, Fact, Query
 from envgen.engine.state import State
-from envgen.engine.values import Row, Values, parts, rows_in
 from envgen.lazy import lazy
+from envgen.runtime.run import Fact, Query
+from envgen.runtime.stops import Discarded
+from envgen.runtime.values import Row, Values, parts, rows_in
 from envgen.tasks.requests.handling import Draw, Handling
 
 # A blueprint has no way to say that a status is final, so this goes by the usual words.

@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Query, Read, Stop
-from envgen.engine.values import Row
 from envgen.episode.environment import Environment
 from envgen.grading.task import Attempt, Grounds, Task
+from envgen.runtime.run import Query, Read
+from envgen.runtime.stops import Stop
+from envgen.runtime.values import Row
 from envgen.tasks.requests.handling import Handling, HandlingStep, draw, handle
 
 

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 from envgen.blueprint.model import Tool
 from envgen.engine.calls import Outcome, perform
 from envgen.engine.draws import Dice
-from envgen.engine.guards import weigh
 from envgen.engine.program import Script
-from envgen.engine.run import Crash, Discarded, Query, Read, Refused, Run, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Record, Row, Values, thawed
-from envgen.engine.wire import exact, result, shown
 from envgen.grading.changes import changed
 from envgen.grading.task import Call
 from envgen.lazy import lazy
+from envgen.runtime.guards import weigh
+from envgen.runtime.run import Query, Read, Run
+from envgen.runtime.stops import Crash, Discarded, Refused, Stop
+from envgen.runtime.values import Record, Row, Values, thawed
+from envgen.runtime.wire import exact, result, shown
 
 MAX_STEPS = 40
 _NUMERIC = (Decimal, list, tuple, dict, Record)  # what is or can hold a decimal

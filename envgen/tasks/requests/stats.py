@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Crash, Discarded, Skipped
 from envgen.grading.canonical import key
+from envgen.runtime.stops import Crash, Discarded, Skipped
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context

@@ -7,11 +7,12 @@ from random import Random
 from typing import Any
 
 from envgen.blueprint.effects import checked_rule
-from envgen.blueprint.syntax import walk
-from envgen.engine.integrity import check_changes
-from envgen.engine.run import Fact, Query, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row
+from envgen.runtime.integrity import check_changes
+from envgen.runtime.run import Fact, Query
+from envgen.runtime.stops import Stop
+from envgen.runtime.syntax import walk
+from envgen.runtime.values import Row
 from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import Draw, Handling, handle
 from envgen.tasks.scenario.field_stats import Scale

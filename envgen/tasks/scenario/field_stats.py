@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from envgen.engine.state import State
-from envgen.engine.values import Row, Table
+from envgen.runtime.values import Row, Table
 
 TIMES = ("date", "datetime")
 NUMBERS = ("int", "Decimal", "Money")

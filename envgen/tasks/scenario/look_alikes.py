@@ -7,7 +7,7 @@ row, it comes with consistent dates, totals and children.
 from random import Random
 
 from envgen.engine.state import State
-from envgen.engine.values import Row, rows_in
+from envgen.runtime.values import Row, rows_in
 from envgen.tasks.context import Context
 from envgen.tasks.scenario.boundaries import edited, sound
 

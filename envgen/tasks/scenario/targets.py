@@ -7,10 +7,10 @@ from random import Random
 from typing import Any
 
 from envgen.engine.draws import Dice
-from envgen.engine.run import Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row
 from envgen.grading.task import Spec
+from envgen.runtime.stops import Stop
+from envgen.runtime.values import Row
 from envgen.tasks.context import Context
 from envgen.tasks.draft import intend
 from envgen.tasks.requests.coherence import Intent

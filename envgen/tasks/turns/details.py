@@ -9,14 +9,14 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from envgen.engine.run import Stop
 from envgen.engine.state import own_rows
-from envgen.engine.values import Row, parts
 from envgen.episode.user.chatter import occurrences, swapped
 from envgen.grading.canonical import is_note
 from envgen.grading.changes import diff
 from envgen.grading.mutations import look_alike
 from envgen.grading.task import Call
+from envgen.runtime.stops import Stop
+from envgen.runtime.values import Row, parts
 from envgen.tasks.draft import Draft
 from envgen.tasks.requests.handling import Handling, HandlingStep, handle
 from envgen.tasks.wording import PHRASES

@@ -6,9 +6,10 @@ from random import Random
 from typing import Any
 
 from envgen.engine.calls import call
-from envgen.engine.run import Query, Stop
 from envgen.grading.changes import apply, diff
 from envgen.grading.task import Move, Sign, Task, Turn
+from envgen.runtime.run import Query
+from envgen.runtime.stops import Stop
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.mix.recipe import Conversation
 from envgen.tasks.turns.details import Detail, details, writes

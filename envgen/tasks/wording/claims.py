@@ -6,11 +6,12 @@ from datetime import date
 from random import Random
 from typing import Any
 
-from envgen.engine.run import Discarded, Fact, Query, Stop
 from envgen.engine.state import State
-from envgen.engine.values import Row
-from envgen.engine.wire import exact
 from envgen.grading.task import Claim
+from envgen.runtime.run import Fact, Query
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Row
+from envgen.runtime.wire import exact
 from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import Draw, Handling, handle
 from envgen.tasks.scenario.boundaries import edited

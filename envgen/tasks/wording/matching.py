@@ -3,12 +3,14 @@
 from collections.abc import Callable, Container, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from envgen.engine.guards import weigh
 from envgen.engine.phrases import Phrase
-from envgen.engine.run import Crash, Query, Read, Run, Stop
-from envgen.engine.state import State, by_creation
-from envgen.engine.values import Row, Table
+from envgen.engine.state import State
 from envgen.grading.canonical import plain_text
+from envgen.runtime.guards import weigh
+from envgen.runtime.run import Query, Read, Run
+from envgen.runtime.state import by_creation
+from envgen.runtime.stops import Crash, Stop
+from envgen.runtime.values import Row, Table
 from envgen.tasks.wording.values import ValueFormatter
 
 T = TypeVar("T")

@@ -7,9 +7,10 @@ from typing import Any
 
 from envgen.engine.draws import Choice
 from envgen.engine.phrases import Brace, Phrase
-from envgen.engine.run import Discarded, Query, Read, Run, Stop
 from envgen.engine.state import State, own_rows
-from envgen.engine.values import Record, Row, parts
+from envgen.runtime.run import Query, Read, Run
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Record, Row, parts
 from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.matching import Form, Listed, Matcher, Reading
 from envgen.tasks.wording.pieces import Piece, Slot, printed

@@ -8,12 +8,13 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from envgen.engine.guards import weigh
 from envgen.engine.phrases import Brace, Phrase
-from envgen.engine.run import Discarded, Query, Run, Stop
-from envgen.engine.values import Record, Row, parts, rows_in, thawed
-from envgen.engine.wire import exact
 from envgen.lazy import lazy
+from envgen.runtime.guards import weigh
+from envgen.runtime.run import Query, Run
+from envgen.runtime.stops import Discarded, Stop
+from envgen.runtime.values import Record, Row, parts, rows_in, thawed
+from envgen.runtime.wire import exact
 from envgen.tasks.requests.handling import Draw, Handling
 from envgen.tasks.wording.mentions import Mentioner, Ref, Stated, stated_values
 from envgen.tasks.wording.pieces import Piece, Slot, printed

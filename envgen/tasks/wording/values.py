@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from envgen.engine.program import Program
-from envgen.engine.values import Record, Row, Table
+from envgen.runtime.values import Record, Row, Table
 from envgen.tasks.wording import PHRASES
 
 _WORDS = PHRASES["values"]

@@ -1,5 +1,0 @@
-"""Names that moved to `envgen.runtime`."""
-
-from envgen.runtime.guards import weigh
-
-__all__ = ["weigh"]

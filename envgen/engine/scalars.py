@@ -1,5 +1,0 @@
-"""Names that moved to `envgen.runtime`."""
-
-from envgen.runtime.scalars import as_object
-
-__all__ = ["as_object"]
