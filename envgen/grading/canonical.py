@@ -18,7 +18,20 @@ Names = Mapping[tuple[str, str], str]  # what to call each new row, by entity an
 _MAX_BRANCHES = 200
 # Between two digits a space carries meaning: "flat 1 23" is not "flat 12 3".
 _SPACING = re.compile(r"(?<!\d) | (?!\d)")
-_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_MARKS = {
+    **dict.fromkeys("\u2018\u2019\u201b\u02bc\u02b9\u2032\u00b4", "'"),
+    **dict.fromkeys("\u201c\u201d\u201e", '"'),
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"),
+    **dict.fromkeys("\u00ad\u200b\u2060\ufeff", ""),
+}
+_MARK = re.compile(f"[{''.join(_MARKS)}]")
+
+
+def tidy(text: str) -> str:
+    """One spelling for what reads alike: case, width, ligatures, quotes and hyphens."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _MARK.sub(lambda mark: _MARKS[mark[0]], text))
+    return text.casefold()
 
 
 def plain_text(text: str, match: str | None = None) -> str:
@@ -28,9 +41,9 @@ def plain_text(text: str, match: str | None = None) -> str:
 def _plain(text: str, match: str | None) -> str:
     if match == "exact":
         return text
-    if match == "digits" and (digits := re.sub(r"[^0-9]", "", text)):
-        return digits
-    text = unicodedata.normalize("NFC", text).casefold().translate(_QUOTES)
+    text = tidy(text)
+    if match == "digits" and (digits := re.findall(r"\d", text)):
+        return "".join(str(int(digit)) for digit in digits)
     text = _SPACING.sub("", " ".join(text.split()))
     return text.rstrip(".,;:!?\u2026\u3002") or text
 

@@ -13,7 +13,7 @@ from envgen.grading.task import Change, Task
 from envgen.grading.trace import Report, Served, Trace
 from envgen.lazy import lazy
 
-_as_text = json.JSONEncoder(default=str).encode
+_as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
 
 
 class Fault(NamedTuple):
@@ -83,5 +83,5 @@ def describe(change: Change) -> str:
 
 
 def brief(value: Any) -> str:
-    text = _as_text(value)
+    text = _as_text(value).encode(errors="backslashreplace").decode()  # half a surrogate pair
     return text if len(text) <= 200 else text[:200] + "..."

@@ -105,6 +105,9 @@ def test_a_write_is_graded_over_the_whole_database_and_the_way_there(pack, calls
         ("to", "SW1A 1AA", "sw1a1aa", 1),
         ("to", "Flat 1 23 Mill Lane", "Flat 12 3 Mill Lane", 0),
         ("to", "12 Mill Lane", "12 Mill Road", 0),
+        ("phone", "555-0199", "\uff15\uff15\uff15-0199", 1),
+        ("to", "12 O'Neil-Smith Way", "\uff11\uff12 O\u02bcNeil\u2011Smith\u00a0Way", 1),
+        ("to", "12 Mill Lane", "\uff113 Mill Lane", 0),
     ],
 )
 def test_text_is_compared_as_its_field_says(pack, field, wanted, given, reward):
@@ -268,6 +271,11 @@ def test_reasons_say_what_differs(pack):
         'Missing change: update Customer C-1 with credit="45.00".',
         'Unexpected change: update Customer C-1 with credit="80.00".',
     ]
+
+
+def test_reasons_show_any_script_as_it_was_written(pack):
+    (reason,) = grade(pack, CREDIT, give(25), update(phone="\uff12 \u6771")).reasons[1:]
+    assert 'phone="\uff12 \u6771"' in reason
 
 
 def test_a_wrong_episode_never_has_full_progress(pack):
