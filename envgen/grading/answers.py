@@ -1,4 +1,4 @@
-"""Reading an agent's answers by their types. Spelling is forgiven, and guessing is not."""
+"""An answer in the form in which it is compared. `reading/` brings looser spellings to it."""
 
 import re
 from datetime import date, datetime
@@ -17,20 +17,22 @@ UNREADABLE = {"unreadable": True}
 def canonical_answer(program: Program, field: Field, value: Any, names: Names) -> Any:
     """The answer as it is compared, or `UNREADABLE` if it is not of the question's type."""
     try:
-        return canonical(program, field, _read(program, field.type, value), names)
+        return canonical(program, field, read_strictly(program, field.type, value), names)
     except (ValueError, ArithmeticError):
         return UNREADABLE
 
 
-def _read(program: Program, wanted: Type, value: Any) -> Any:
+def read_strictly(program: Program, wanted: Type, value: Any) -> Any:
     kind = wanted.kind
     match value:
         case _ if kind == "optional":
-            return None if value is None else _read(program, wanted.item, value)
+            return None if value is None else read_strictly(program, wanted.item, value)
         case list() if kind == "list":
-            return [_read(program, wanted.item, item) for item in value]
+            return [read_strictly(program, wanted.item, item) for item in value]
         case dict() if kind == "dict":
-            return {str(name): _read(program, wanted.item, item) for name, item in value.items()}
+            return {
+                str(name): read_strictly(program, wanted.item, item) for name, item in value.items()
+            }
         case dict() if kind == "record":
             return _record(program, wanted, value)
         case bool():
@@ -53,7 +55,7 @@ def _record(program: Program, wanted: Type, given: dict[str, Any]) -> dict[str, 
     found = {}
     for field in program.tables[wanted.name].fields:
         if field.wire in given and not is_note(field.type):
-            found[field.wire] = _read(program, field.type, given[field.wire])
+            found[field.wire] = read_strictly(program, field.type, given[field.wire])
         elif field.default is not None:
             found[field.wire] = exact(program.default(field))
     return found

@@ -181,11 +181,8 @@ def test_text_that_quotes_a_new_id_follows_its_renaming(pack):
     [
         *(("count", right, 1) for right in (10, 10.0, "10")),
         *(("count", wrong, 0) for wrong in (100, "100", "10 or 100", [10, 100], [10], 10.4, None)),
-        *(("total", right, 1) for right in (1040.5, "$1,040.50", 1040.4999999999998)),
-        *(
-            ("total", wrong, 0)
-            for wrong in (1040, "1040.51", "1.040,50", {"a": 1040.5}, float("inf"))
-        ),
+        *(("total", right, 1) for right in (1040.5, "$1,040.50", "1.040,50", 1040.4999999999998)),
+        *(("total", wrong, 0) for wrong in (1040, "1040.51", "1.040", {"a": 1040.5}, float("inf"))),
     ],
 )
 def test_answers_are_typed(pack, key, given, reward):

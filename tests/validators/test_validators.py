@@ -186,9 +186,9 @@ def test_a_grader_that_forgives_too_much(pack, monkeypatch, criterion, kind, tex
 
 
 def test_a_grader_that_holds_a_corrected_report_against_the_agent(pack, monkeypatch):
-    def sticky(program, before, arguments, reported=report.reported):
-        new = reported(program, before, arguments)
-        return new._replace(declined=before.declined + new.declined)
+    def sticky(scene, before, *given, reported=report.reported):
+        new, *said = reported(scene, before, *given)
+        return new._replace(declined=before.declined + new.declined), *said
 
     monkeypatch.setattr(report, "reported", sticky)
     assert_found(pack, "A right variant (a wrong report, then the right one) fails")

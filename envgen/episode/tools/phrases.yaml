@@ -6,6 +6,11 @@ report:
     key, and a declined list replaces the last one.
   answers: One entry for each question that the user asked.
   declined: The id of a rule for each request, or part of one, that you refused.
+  recorded: Recorded.
+  resend: "{trouble} The rest was recorded. Send that part again."
+  unreadable: The answer to {key} is not one plain value of the form {schema}.
+  no_key: No question has the key "{key}"; the keys are in this tool's schema.
+  no_rule: The policy has no rule with the id "{rule}".
 
 search:
   description: >-

@@ -5,9 +5,11 @@ from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.program import Program
-from envgen.engine.schemas import field_schema, function_schema
+from envgen.engine.schemas import field_schema, function_schema, type_schema
 from envgen.episode.options import Options
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
+from envgen.grading.canonical import tidy
+from envgen.grading.reading.values import NONE, Reader, loose
 from envgen.grading.trace import Report, Result
 from envgen.lazy import lazy
 from envgen.runtime.scalars import as_object
@@ -34,13 +36,15 @@ class Tools(Layer):
     def call(self, scene: Scene, name: Any, arguments: Any) -> Response:
         if name != REPORT_TOOL:
             return self.below.call(scene, name, arguments)
+        before = (scene.trace.notes(Report) or [Report()])[-1]
         try:
-            report = reported(
-                self.program, (scene.trace.notes(Report) or [Report()])[-1], arguments
-            )
+            report, trouble, aside = reported(scene, before, *_arguments(arguments))
         except ValueError as error:
             return failure(error)
-        return Response(Result(True, "Recorded."), notes=(report,))
+        if trouble:
+            resend = _SAYS["resend"].format(trouble=" ".join(trouble))
+            return Response(Result(False, error=resend), notes=(report,))
+        return Response(Result(True, " ".join([_SAYS["recorded"], *aside])), notes=(report,))
 
 
 def _schema(program: Program) -> dict[str, Any]:
@@ -71,8 +75,8 @@ def _schema(program: Program) -> dict[str, Any]:
     return function_schema(REPORT_TOOL, _SAYS["description"], parameters)
 
 
-def reported(program: Program, report: Report, arguments: Any) -> Report:
-    """`report` with more added. Raises ValueError if the report has the wrong shape."""
+def _arguments(arguments: Any) -> tuple[dict[str, Any], list[str] | None]:
+    """The answers and the rules. Raises ValueError if the report has the wrong shape."""
     given = as_object(arguments)
     try:
         text = _as_text(given)
@@ -92,8 +96,38 @@ def reported(program: Program, report: Report, arguments: Any) -> Report:
             f"Invalid arguments. {REPORT_TOOL} takes answers, an object, and declined, a list of "
             "rule ids."
         )
-    kept = {
-        key: value for key, value in (answers or {}).items() if key in program.blueprint.requests
-    }
-    named = report.declined if declined is None else [rule.strip().lower() for rule in declined]
-    return Report(tuple((dict(report.answers) | kept).items()), tuple(dict.fromkeys(named)))
+    return answers or {}, declined
+
+
+def reported(
+    scene: Scene, before: Report, answers: dict[str, Any], declined: list[str] | None
+) -> tuple[Report, list[str], list[str]]:
+    """The report with more added, what must be sent again, and what was merely ignored.
+
+    What cannot be read still replaces what stood before, so that no hedge leaves a right answer
+    in place. No message depends on the outcome that the task expects.
+    """
+    program, kept, trouble = scene.trace.state.world.program, dict(before.answers), []
+    questions = {loose(k): (k, r.answer) for k, r in program.blueprint.requests.items() if r.answer}
+    reader = Reader(scene.trace.state, scene.user, scene.task.prompt if scene.task else "")
+    unknown = [
+        _SAYS["no_key"].format(key=key[:80]) for key in answers if loose(key) not in questions
+    ]
+    for given, value in answers.items():
+        if loose(given) in questions:
+            key, field = questions[loose(given)]
+            kept[key] = value
+            try:
+                kept[key] = None if value is None else reader.read(field.type, value)
+            except ValueError:
+                schema = json.dumps(type_schema(field.type, program))
+                trouble.append(_SAYS["unreadable"].format(key=key, schema=schema))
+    if len(unknown) == len(answers):
+        trouble += unknown
+    named = before.declined
+    if declined is not None:
+        ids = {loose(rule): rule for rule in program.rules}
+        meant = (rule for rule in declined if loose(rule) in ids or tidy(rule).strip() not in NONE)
+        named = tuple(dict.fromkeys(ids.get(loose(rule), rule) for rule in meant))
+        trouble += [_SAYS["no_rule"].format(rule=r[:80]) for r in named if r not in program.rules]
+    return Report(tuple(kept.items()), named), trouble[:10], unknown[:10]

@@ -1,0 +1,79 @@
+"""The rows, options and stored texts that an agent's words name."""
+
+import re
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+from weakref import WeakKeyDictionary
+
+from envgen.engine.state import State, World
+from envgen.grading.canonical import tidy
+from envgen.runtime.values import Row, Table
+
+T = TypeVar("T")
+_TOKEN = re.compile(r"[^\W_]+")
+_ID = re.compile(r"#?\w(?:[\w.@/-]*\w)?")
+_NAMING = re.compile(r"(^|_)(name|title|label)$")
+
+
+class Phrases(Generic[T]):
+    """Finds phrases by their letters and digits alone. The longest wins where two overlap."""
+
+    def __init__(self, pairs: Iterable[tuple[str, T]]) -> None:
+        self._meanings: dict[tuple[str, ...], list[T]] = {}
+        self._longest: dict[str, int] = {}  # by first word
+        for phrase, meaning in pairs:
+            if words := tuple(_TOKEN.findall(tidy(phrase))):
+                self._meanings.setdefault(words, []).append(meaning)
+                self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
+
+    def find(self, text: str) -> list[list[T]]:
+        """For each phrase in a tidy text, all that it may mean."""
+        words, found, free = tuple(_TOKEN.findall(text)), [], 0
+        for at, word in enumerate(words):
+            if at >= free and word in self._longest:
+                for end in range(min(at + self._longest[word], len(words)), at, -1):
+                    if words[at:end] in self._meanings:
+                        found.append(self._meanings[words[at:end]])
+                        free = end
+                        break
+        return found
+
+
+_indexes: WeakKeyDictionary[World, dict[Table, tuple[dict[str, Row], Phrases[Row]]]]
+_indexes = WeakKeyDictionary()
+
+
+def _index(world: World, table: Table) -> tuple[dict[str, Row], Phrases[Row]]:
+    indexes = _indexes.setdefault(world, {})
+    if table not in indexes:
+        rows = world.rows[table].values()
+        naming = [
+            at
+            for at, f in enumerate(table.fields)
+            if f.type.kind == "str" and _NAMING.search(f.name)
+        ]
+        names = [(row.base[at], row) for row in rows for at in naming]
+        if len(naming) > 1:  # such as a first and a last name
+            names += [(" ".join(row.base[at] for at in naming), row) for row in rows]
+        indexes[table] = {_key(row.id): row for row in rows}, Phrases(names)
+    return indexes[table]
+
+
+def _key(id: str) -> str:
+    return id.casefold().removeprefix("#")
+
+
+def rows_by_id(state: State, table: Table, text: str) -> list[Row]:
+    ids = _index(state.world, table)[0]
+    born = {_key(id): row for (kind, id), row in state.born.items() if kind is table}
+    found = (ids.get(key) or born.get(key) for key in map(_key, _ID.findall(text)))
+    return list(dict.fromkeys(filter(None, found)))
+
+
+def rows_by_name(state: State, user: Row | None, table: Table, text: str) -> list[list[Row]]:
+    """For each name, the rows that it may mean: the user's own, if any of them has it."""
+    found = _index(state.world, table)[1].find(text)
+    return [
+        list(dict.fromkeys([row for row in rows if user and state.owner(row) is user] or rows))
+        for rows in found
+    ]
