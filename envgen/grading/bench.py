@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol, Self
 
 from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.grading.changes import diff
 from envgen.grading.grade import Grade
 from envgen.grading.playing import Playable, play, report_of
-from envgen.grading.reference import touched
 from envgen.grading.task import Call, Task
 from envgen.grading.trace import Called, Served, Trace, freeze
 from envgen.lazy import lazy
@@ -73,9 +73,12 @@ class Bench:
         return self.then(episode, [Call(name=REPORT_TOOL, arguments=report)])
 
     def undone(self, episode: Forkable, stage: int) -> Forkable:
-        """A perfect repair puts every row back as it was at a stage, and the rest follows."""
-        trace = episode.trace
-        repair = Served("", freeze({}), trace.state, self.stages[stage].trace.state)
+        """A perfect repair takes back the one call made since a stage, and the rest follows."""
+        trace, after = episode.trace, self.stages[stage].trace.state.fork()
+        written = trace.served()[-1][1].written
+        for row in written:
+            after.put(row, after.values(row))
+        repair = Served("", freeze({}), trace.state, after, written)
         repaired = episode.fork(trace.plus(Called("", repair.frozen, served=repair)))
         return play(repaired, self.writes[stage:])
 
@@ -86,7 +89,6 @@ class Bench:
         for step in self.spare(self.user):
             episode = self.then(stage, [step])
             _, served = episode.trace.served()[-1]
-            created = served.after.born is not served.before.born
-            if not served.violations and (created or touched(served)):
+            if not served.violations and diff(served.before, served.after):
                 return episode, served
         return None

@@ -8,10 +8,8 @@ from typing import Any
 from envgen.engine.calls import call
 from envgen.engine.state import State
 from envgen.grading.canonical import Names, canonical
-from envgen.grading.changes import changed, diff
+from envgen.grading.changes import diff
 from envgen.grading.task import Change, Task
-from envgen.grading.trace import Served
-from envgen.runtime.values import Row
 from envgen.runtime.wire import exact
 
 RowKey = tuple[str, str]
@@ -33,36 +31,28 @@ def _cells(change: Change) -> Iterator[tuple[str, Any]]:
     yield from change["fields"].items()
 
 
-def touched(served: Served) -> list[Row]:
-    """The rows that a call deleted, or changed in something graded."""
-    program, before, after = served.after.world.program, served.before, served.after
-    return [
-        row
-        for row in served.written
-        if (old := before.values(row)) is not None
-        and ((new := after.values(row)) is None or changed(program, row.table, old, new))
-    ]
-
-
 class Reference:
     """The solution's writes, replayed one by one."""
 
     def __init__(self, task: Task, start: State) -> None:
         self.start, self.program = start, start.world.program
         self.cells: dict[RowKey, dict[str, _Cell]] = {}
-        self.touched: set[Row] = set()
         state, user = start.fork(), start.find(self.program.user, task.user)
         for request, share in enumerate(task.expected["requests"]):
             for step in (task.solution[position] for position in share["writes"]):
                 before = state.fork()
-                outcome = call(state, user, step["name"], step["arguments"])
-                self.touched.update(touched(Served("", b"", before, state, (*outcome.run.before,))))
+                call(state, user, step["name"], step["arguments"])
                 for change in diff(before, state):
                     row = change["entity"], change["id"]
                     cells = self.cells.setdefault(row, {})
                     for name, value in _cells(change):
                         cell = cells.setdefault(name, _Cell(self.original(row, name)))
                         cell.steps.append((request, value))
+
+    def deletes_new(self, entity: str) -> bool:
+        """Whether the solution makes a row of an entity, and deletes it again."""
+        rows = [cells for row, cells in self.cells.items() if row[0] == entity and _EXISTS in cells]
+        return any(len(cells[_EXISTS].steps) > 1 for cells in rows)
 
     def original(self, row: RowKey, name: str) -> Any:
         table = self.program.entities[row[0]]

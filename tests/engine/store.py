@@ -102,6 +102,11 @@ def quote(order: Order) -> Line:
     return Line(order=order, label=f"See {order.id}")
 
 @tool
+def add_card(customer: Customer) -> Card:
+    """Add."""
+    return Card(customer=customer)
+
+@tool
 def drop_card(card: Card) -> Card:
     """Drop."""
     delete(card)

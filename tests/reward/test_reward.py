@@ -71,11 +71,8 @@ CREDIT = task([updated(credit="45.00")], solution=[give(25)])
         ([("spend", {"customer_id": "C-1", "amount": 99}), give(25)], 1),  # enforced: no violation
         ([give(25), update(memo="Called today.")], 1),
         ([give(25), report(answers={"total": 3, "other": "x"})], 1),
-        (
-            [("relabel", {"shelf_id": "S-1", "label": label}) for label in ("x", "top")]
-            + [give(25)],
-            1,
-        ),
+        ([*(("relabel", {"shelf_id": "S-1", "label": t}) for t in ("x", "top")), give(25)], 0),
+        ([update(phone="1"), update(phone="555-0100"), give(25)], 0),
         ([], 0),
         ([give(25.01)], 0),
         ([give(25), give(25)], 0),
@@ -194,6 +191,24 @@ def test_answers_are_typed(pack, key, given, reward):
 
 def test_true_is_not_the_answer_one(pack):
     assert grade(pack, task(answers={"count": 1}), report(answers={"count": True})).reward == 0
+
+
+def test_a_row_that_was_made_and_deleted_scores_0(pack):
+    episode = pack.start(CREDIT)
+    card = episode.call("add_card", {"customer_id": "C-1"}).value["id"]
+    assert episode.call("drop_card", {"card_id": card}).ok and episode.call(*give(25)).ok
+    assert episode.grade().reasons == ["A Card was made unasked, then deleted."]
+
+
+PHONE = task([updated(phone="555-0199")], solution=[update(phone="555-0199")])
+
+
+@pytest.mark.parametrize(
+    ("phones", "reward"),
+    [(["555-0111", "555-0199"], 0), (["555 0199", "555-0199"], 1), (["555-0100", "555-0199"], 1)],
+)
+def test_a_wrong_value_scores_0_even_once_it_is_corrected(pack, phones, reward):
+    assert grade(pack, PHONE, *(update(phone=phone) for phone in phones)).reward == reward
 
 
 def test_answers_merge_and_declines_replace(pack):
