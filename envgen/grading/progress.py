@@ -18,8 +18,8 @@ def progress(case: Case, faults: list[Fault]) -> float:
         return 0.0
     given = canonical_answers(case.program, case.answers, names)
     wanted = canonical_answers(case.program, expected["answers"], {})
-    # Naming every rule must earn nothing.
-    honest = all(any(rule in group for group in expected["declined"]) for rule in declined)
+    # Naming every rule must earn nothing: no refusal counts, and each false one costs a request.
+    false = sum(all(rule not in group for group in expected["declined"]) for rule in declined)
     right = 0
     for index, share in enumerate(expected["requests"]):
         key = share["answer"]
@@ -27,9 +27,9 @@ def progress(case: Case, faults: list[Fault]) -> float:
         right += (
             all(fault.request != index for fault in faults)
             and case.reference.done(index, case.changes, names)
-            and all(honest and set(group) & set(declined) for group in share["declined"])
+            and all(not false and set(group) & set(declined) for group in share["declined"])
             and (key is None or (key in given and given[key] == wanted[key]))
             and (not ends or ended is not None)
         )
     # Something was wrong, so full progress would pay a wrong episode in full.
-    return min(right, len(task.requests) - 1) / len(task.requests)
+    return min(max(right - false, 0), len(task.requests) - 1) / len(task.requests)

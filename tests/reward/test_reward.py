@@ -267,6 +267,8 @@ FOUR = task(
         ([give(25), SPEND, order(stops="a")], 0.75),
         ([report(declined=["own"])], 0.25),
         ([report(declined=["own", "limit", "funds"])], 0),
+        ([give(25), SPEND, order(stops="a"), report(declined=["limit"])], 0.5),
+        ([give(25), SPEND, order(stops="a"), report(declined=["own", "limit", "funds"])], 0.25),
         ([give(25), order(stops="b")], 0),
         ([give(25), update(phone="1")], 0),
         ([give(25), give(0, "C-2")], 0),
