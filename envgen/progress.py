@@ -1,5 +1,6 @@
 """Progress bars for long work. They go to standard error, and only when that is a terminal."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,3 +13,10 @@ def bar(label: str, total: int | None, unit: str = "task") -> Iterator[Callable[
     tqdm.monitor_interval = 0  # its thread would make forking workers unsafe
     with tqdm(desc=label, total=total, unit=unit, disable=None, leave=False, delay=0.5) as shown:
         yield shown.update
+
+
+def notice(text: str) -> None:
+    """Writes a line to standard error, terminal or not, without spoiling a bar."""
+    from tqdm import tqdm
+
+    tqdm.write(text, file=sys.stderr)

@@ -57,6 +57,7 @@ class ModelServer:
     def __init__(self, script):
         self.requests = []
         self.keys = []
+        self.routes = []  # each request's path, with its api-key header
         self.most_in_flight = 0
         self._in_flight = 0
         self._lock = threading.Lock()
@@ -69,7 +70,8 @@ class ModelServer:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                if self.path == "/v1/chat/completions":
+                owner.routes.append((self.path, self.headers["api-key"]))
+                if self.path.partition("?")[0] in ("/v1/chat/completions", "/v1/responses"):
                     status, reply = owner._answer(body, self.headers["Authorization"])
                 else:
                     status, reply = error(404, "no such route")

@@ -1,6 +1,7 @@
 """The flags with which `rollout` and `filter` say who plays, and under what conditions."""
 
 import functools
+import json
 import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -53,7 +54,9 @@ class Players:
         voice = self.models.endpoint("user").model if self.conditions["user"] == "model" else None
         rest = dict(self.conditions)
         options = Options(rest.pop("user") != "none", noise, rest.pop("seed"), rest.pop("search"))
-        return Setup(agent, options, voice, **rest)
+        fields = None if self.agent else self.models.fields("agent")
+        extra_body = json.dumps(fields, sort_keys=True) if fields else None
+        return Setup(agent, options, voice, extra_body=extra_body, **rest)
 
     def function(self) -> "Function | None":
         from envgen.rollout.agents import load_function

@@ -78,8 +78,10 @@ def command(
         if regrade:
             differ = f"{summary['changed']:,} differ{'s' * (summary['changed'] == 1)}"
             click.echo(f"Regraded {counted(summary['regraded'], 'rollout')}; {differ}.")
+    if summary["shortfall"] and not regrade:
+        raise EnvgenError(summary["shortfall"])
     if not summary["scored"]:
-        raise EnvgenError(f"No rollout could be scored. {next(iter(summary['errors']), '')}")
+        raise EnvgenError("No rollout could be scored.")
     if summary.get("changed"):
         first = summary["differences"][0]
         raise EnvgenError(

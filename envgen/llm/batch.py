@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from envgen.files import read_text, write_whole
+from envgen.llm.complaints import lowered_cap
 from envgen.llm.reply import error_text, failure_in
 
 MOST_REQUESTS = 50_000
@@ -78,10 +79,8 @@ class Batch:
         complaint, body = self._failures.get(request_id, ""), dict(body)
         if re.search("response_format|json_schema", complaint):
             body.pop("response_format", None)
-        if re.search("max_(completion_)?tokens", complaint):
-            cap = body["max_completion_tokens"]
-            named = [int(number) for number in re.findall("[0-9]{4,9}", complaint)]
-            body["max_completion_tokens"] = max((n for n in named if n < cap), default=cap)
+        if lower := lowered_cap(complaint, body["max_completion_tokens"]):
+            body["max_completion_tokens"] = lower
         return body
 
     def _notes(self, ids: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from envgen.errors import EnvgenError
 from envgen.llm.batch import Batch
 from envgen.llm.budget import Budget
 from envgen.llm.cache import Cache
+from envgen.llm.context import ContextProbe, Tools
 from envgen.llm.errors import BadReply, ModelUnavailable, Waiting
 from envgen.llm.reply import Message, Reply, estimate_tokens, parse_reply
 from envgen.llm.settings import DEFAULT_BUDGET, Endpoint, Settings
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 TRIES = 3
+_PROBE_TOKENS = 16  # the fewest that every API allows
 _FAULTS = {
     "empty": "The reply was empty.",
     "calls": "The reply was a tool call.",
@@ -43,6 +45,7 @@ class Client:
         self._cache = Cache(cache) if cache else None
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._servers: dict[Endpoint, Server] = {}
+        self._probes: dict[Endpoint, ContextProbe] = {}
         self._down: dict[Endpoint, str] = {}
         if self._batch and self._cache:
             self._cache.add(self._batch.read_results())
@@ -82,8 +85,24 @@ class Client:
         }
         request: dict[str, Any] = {"model": endpoint.model, "messages": list(messages)}
         request |= {name: value for name, value in optional.items() if value is not None}
-        request["max_completion_tokens"] = max_tokens
+        request |= self.settings.fields(role) | {"max_completion_tokens": max_tokens}
         return await self._complete(endpoint, stage, request)
+
+    def context(self, role: str) -> ContextProbe:
+        """Tells whether the role's server reads a long prompt whole. Probes are never cached."""
+        endpoint = self.settings.endpoint(role)
+
+        async def ask(messages: list[Message], tools: Tools) -> Reply:
+            request = {"model": endpoint.model, "messages": messages, **self.settings.fields(role)}
+            request["max_completion_tokens"] = _PROBE_TOKENS
+            if tools:
+                request["tools"] = list(tools)
+            async with self._slots:
+                return (await self._send(endpoint, "probe", request))[1]
+
+        if endpoint not in self._probes:
+            self._probes[endpoint] = ContextProbe(str(endpoint), ask)
+        return self._probes[endpoint]
 
     async def ask(
         self,
@@ -151,6 +170,8 @@ class Client:
                 {"role": "assistant", "content": said},
                 {"role": "user", "content": again},
             ]
+        if tries > 1 and not self._batch:  # it may never have seen the whole prompt
+            await self.context(role).check(reply, estimate_tokens(messages))
         raise BadReply(
             f"{self.settings.endpoint(role).model} gave no usable {stage or role} reply in "
             f"{tries} {'try' if tries == 1 else 'tries'}. The last one: {fault[:600]}"
@@ -176,25 +197,34 @@ class Client:
         async with self._slots:
             if endpoint in self._down:
                 raise ModelUnavailable(self._down[endpoint])
-            await self.budget.hold(most)
             try:
-                body = await self._server(endpoint).complete(request)
-                reply = parse_reply(body, estimate, turn)
-                self.budget.record(stage, reply, charged=True)
+                body, reply = await self._send(endpoint, stage, request)
             except ModelUnavailable as error:
                 self._down[endpoint] = str(error)
                 raise
-            finally:
-                self.budget.release(most)
         if self._cache:
             self._cache.add({request_id: body})
         return reply
+
+    async def _send(
+        self, endpoint: Endpoint, stage: str, request: dict[str, Any]
+    ) -> tuple[dict[str, Any], Reply]:
+        estimate = estimate_tokens(request)
+        most = estimate + request["max_completion_tokens"]
+        await self.budget.hold(most)
+        try:
+            body = await self._server(endpoint).complete(request)
+            reply = parse_reply(body, estimate, len(request["messages"]))
+            self.budget.record(stage, reply, charged=True)
+        finally:
+            self.budget.release(most)
+        return body, reply
 
     def _server(self, endpoint: Endpoint) -> "Server":
         from envgen.llm.server import Server
 
         if endpoint not in self._servers:
-            self._servers[endpoint] = Server(endpoint)
+            self._servers[endpoint] = Server(endpoint, self.settings.timeout)
         return self._servers[endpoint]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +10,12 @@ Message = dict[str, Any]
 ReplyKind = Literal["text", "calls", "empty", "truncated", "refusal"]
 
 # Some providers reject a history from which these have been dropped.
-_REASONING = ("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks")
+_REASONING = (
+    *("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks"),
+    *("reasoning_items", "phase"),  # of the Responses API
+)
+_GAVE_UP = ("error", "abort", "aborted", "insufficient_system_resource")
+_MOST_TOKENS = 10**8  # a higher count is a server's slip
 # A chat template may open the block itself, and a cut-off reply never closes it.
 _THOUGHTS = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 
@@ -31,6 +37,7 @@ class Reply:
     prompt_tokens: int
     completion_tokens: int
     cached: bool = False
+    counted: bool = False  # `prompt_tokens` is the server's figure, and no estimate
 
 
 def estimate_tokens(value: object) -> int:
@@ -55,8 +62,8 @@ def failure_in(body: object) -> tuple[int, str] | None:
         return int(code) if re.fullmatch("[45][0-9][0-9]", code) else 502, error_text(detail)
     if not isinstance(choice, dict) or not isinstance(choice.get("message"), dict):
         return 502, "the reply is not a chat completion"
-    if choice.get("finish_reason") in ("error", "abort"):
-        return 502, "the server gave up part of the way through"
+    if (reason := choice.get("finish_reason")) in _GAVE_UP:
+        return 502, f"the server gave up part of the way through ({reason})"
     return None
 
 
@@ -65,8 +72,15 @@ def error_text(body: object) -> str:
         if body.get("error"):
             return error_text(body["error"])
         if body.get("message"):
-            code = body.get("code")
-            return f"{body['message']} ({code})" if isinstance(code, str) else str(body["message"])
+            text, code, more = str(body["message"]), body.get("code"), body.get("metadata")
+            if isinstance(more, dict) and more.get("raw"):  # OpenRouter's has the cause
+                with suppress(ValueError, TypeError, RecursionError):
+                    more = {"raw": json.loads(more["raw"])}
+                text += f": {error_text(more['raw'])}"
+            code = code or body.get("type")
+            return f"{text} ({code})" if isinstance(code, str) else text
+    if isinstance(body, list) and body:  # as Gemini wraps it
+        return error_text(body[0])
     return str(body)
 
 
@@ -76,7 +90,7 @@ def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
     raw = choice["message"]
     content = _content(raw.get("content"))
     message: Message = {"role": "assistant", "content": content}
-    message |= {name: encodable(raw[name]) for name in _REASONING if raw.get(name)}
+    message |= {name: _sendable(raw[name]) for name in _REASONING if raw.get(name)}
     calls: list[ToolCall] = []
     for item in raw["tool_calls"] if isinstance(raw.get("tool_calls"), list) else []:
         item = item if isinstance(item, dict) else {}
@@ -87,7 +101,7 @@ def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
         calls.append(call)
         # Servers parse the history's arguments, so broken JSON must not go back to them.
         function = {"name": call.name, "arguments": json.dumps(call.arguments, ensure_ascii=False)}
-        kept = {"extra_content": item["extra_content"]} if item.get("extra_content") else {}
+        kept = {"extra_content": _sendable(extra)} if (extra := item.get("extra_content")) else {}
         message.setdefault("tool_calls", []).append(
             {"id": call.id, "type": "function", "function": function, **kept}
         )
@@ -98,18 +112,27 @@ def parse_reply(body: dict[str, Any], prompt_estimate: int, turn: int) -> Reply:
     elif choice.get("finish_reason") == "length":
         outcome = "truncated"
     usage = body["usage"] if isinstance(body.get("usage"), dict) else {}
+    prompt = _count(usage.get("prompt_tokens"))
+    # Gemini's thinking is only in the total.
+    rest = _count(usage.get("total_tokens")) - prompt if prompt else 0
     return Reply(
         message,
         text,
         tuple(calls),
         outcome,
-        _count(usage.get("prompt_tokens")) or prompt_estimate,
-        _count(usage.get("completion_tokens")) or estimate_tokens(message),
+        prompt or prompt_estimate,
+        max(_count(usage.get("completion_tokens")), rest) or estimate_tokens(message),
+        counted=bool(prompt),
     )
 
 
 def _count(value: object) -> int:
-    return max(value, 0) if isinstance(value, int) else 0
+    return value if isinstance(value, int) and 0 < value <= _MOST_TOKENS else 0
+
+
+def _sendable(value: Any) -> Any:
+    """A copy with null for NaN and infinity, which Python reads and no server does."""
+    return json.loads(json.dumps(encodable(value)), parse_constant=lambda _: None)
 
 
 def _content(value: object) -> str:

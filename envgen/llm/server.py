@@ -4,77 +4,116 @@ import asyncio
 import json
 import random
 import re
+import time
 from typing import Any
+from urllib.parse import parse_qsl
 
 import httpx2
 import openai
 
-from envgen.llm.errors import ModelError, ModelUnavailable, PromptTooLong
+from envgen.llm import responses
+from envgen.llm.complaints import CAP, failure, lowered_cap
+from envgen.llm.errors import ModelError
 from envgen.llm.reply import encodable, error_text, failure_in
 from envgen.llm.settings import Endpoint
+from envgen.progress import notice
 
 ATTEMPTS = 7
 CONNECTION_ATTEMPTS = 3
+TIMEOUT_ATTEMPTS = 2
 FIRST_DELAY = 1.0
 LONGEST_DELAY = 60.0
-SMALLEST_CAP = 1024
-TIMEOUT = httpx2.Timeout(1800, connect=10)  # a local model may take long over a whole blueprint
-
-_TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long|too many tokens", re.I)
-_CAP = re.compile(r"max_(completion_|new_)?tokens|in the completion")
-_CAP_TOO_HIGH = re.compile(r"too large|at most|less than|maximum|exceed|range|<=", re.I)
+PATIENCE = 60.0  # seconds before a notice that a request is slow, and between notices
 
 
 class Server:
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+    def __init__(self, endpoint: Endpoint, timeout: float) -> None:
+        self._endpoint, self._timeout = endpoint, timeout
+        address, _, query = endpoint.base_url.partition("?")
+        parameters = dict(parse_qsl(query))
         self._api = openai.AsyncOpenAI(
             api_key=endpoint.key or "none",
-            base_url=endpoint.base_url,
+            base_url=address,
+            default_query=parameters,
+            default_headers={"api-key": endpoint.key} if "api-version" in parameters else None,
             max_retries=0,  # the library cannot see an error inside a 200, so retries are here
-            timeout=TIMEOUT,
+            timeout=httpx2.Timeout(None, connect=10),  # its others begin again with every byte
         )
+        self._responses = endpoint.api == "responses"
         # max_tokens goes first: servers that dislike it say so, while the other may be ignored.
         self._cap_name = "max_tokens"
         self._format: str | None = "json_schema"
         self._dropped: set[str] = set()
         self._has_answered = False
+        self._quiet_until = 0.0
 
     async def close(self) -> None:
         await self._api.close()
 
     async def complete(self, request: dict[str, Any]) -> dict[str, Any]:
         request = encodable(request)
-        failures = 0
+        failures = timeouts = 0
         while True:
-            body = self._in_dialect(request)
+            body, by_responses = self._in_dialect(request), self._responses
             status, text, wait = 0, "", 0.0
             try:
-                response = await self._api.post(
-                    "/chat/completions", cast_to=httpx2.Response, body=body
-                )
-                result: dict[str, Any] = json.loads(self._redact(response.text))
-                if (failure := failure_in(result)) is None:
+                result = await self._post(body)
+                if (failed := failure_in(result)) is None:
                     self._learn(body, result)
                     return result
-                status, text = failure
+                status, text = failed
             except openai.APIStatusError as error:
                 status, text = error.status_code, error_text(error.body or error.message)
                 wait = _seconds(error.response.headers.get("retry-after", ""))
             except openai.APIConnectionError as error:
                 text = str(error.__cause__ or "") or error.message
+            except TimeoutError:
+                if (timeouts := timeouts + 1) < TIMEOUT_ATTEMPTS:
+                    continue
+                raise ModelError(
+                    f"{self._endpoint} gave no reply in {self._timeout:g} s, {timeouts} times. "
+                    "Raise --timeout, or lower --concurrency."
+                ) from None
             except (json.JSONDecodeError, RecursionError):
                 status, text = 502, "the reply is not JSON; does the base URL end in /v1?"
+            except ValueError:
+                status, text = 422, "the reply holds a number that is too long to read"
+            if "v1/responses" in text and not (by_responses or self._endpoint.api):
+                self._responses = True
+                continue
             if status in (400, 422, 500, 501) and self._adapt(request, body, text):
                 continue
             failures += 1
-            passing = status in (0, 408, 409, 429) or status >= 500
-            hopeless = "insufficient_quota" in text or (status != 429 and _TOO_LONG.search(text))
+            fault, passing = failure(str(self._endpoint), status, self._redact(text))
             limit = ATTEMPTS if status or self._has_answered else CONNECTION_ATTEMPTS
-            if hopeless or not passing or failures >= limit:
-                raise self._error(status, text)
+            if not passing or failures >= limit:
+                raise fault
+            if failures > CONNECTION_ATTEMPTS:
+                self._tell(f"{fault} Trying again.")
             backoff = FIRST_DELAY * 2 ** (failures - 1) * random.uniform(0.5, 1)
             await asyncio.sleep(min(max(wait, backoff), LONGEST_DELAY))
+
+    async def _post(self, body: dict[str, Any]) -> dict[str, Any]:
+        by_responses, patience = self._responses, min(PATIENCE, self._timeout / 2)
+        path = "/responses" if by_responses else "/chat/completions"
+        slow = (
+            f"{self._endpoint} has not answered a request in {patience:g} s. It has until "
+            f"--timeout ({self._timeout:g} s)."
+        )
+        reminder = asyncio.get_running_loop().call_later(patience, self._tell, slow)
+        try:
+            async with asyncio.timeout(self._timeout):
+                sent = responses.to_request(body) if by_responses else body
+                response = await self._api.post(path, cast_to=httpx2.Response, body=sent)
+        finally:
+            reminder.cancel()
+        result: dict[str, Any] = json.loads(self._redact(response.text))
+        return responses.to_completion(result) if by_responses else result
+
+    def _tell(self, text: str) -> None:
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + PATIENCE
+            notice(text)
 
     def _in_dialect(self, request: dict[str, Any]) -> dict[str, Any]:
         body = {name: value for name, value in request.items() if name not in self._dropped}
@@ -94,13 +133,12 @@ class Server:
 
     def _adapt(self, request: dict[str, Any], body: dict[str, Any], complaint: str) -> bool:
         """Changes what the server complained of, judging by the body that it was sent."""
-        if _CAP.search(complaint):
-            if _CAP_TOO_HIGH.search(complaint):
-                request["max_completion_tokens"] //= 2
-                return bool(request["max_completion_tokens"] >= SMALLEST_CAP)
-            if "max_tokens" in body:
-                self._cap_name = "max_completion_tokens"
-                return True
+        if lower := lowered_cap(complaint, request["max_completion_tokens"]):
+            request["max_completion_tokens"] = lower
+            return True
+        if "max_tokens" in body and CAP.search(complaint) and not re.search(r"\d{3}", complaint):
+            self._cap_name = "max_completion_tokens"
+            return True
         if "response_format" in body and re.search("format|schema|grammar|json", complaint, re.I):
             strict = body["response_format"]["type"] == "json_schema"
             self._format = "json_object" if strict and self._format else None
@@ -108,21 +146,6 @@ class Server:
         refused = {name for name in ("temperature", "seed") if name in body and name in complaint}
         self._dropped |= refused
         return bool(refused)
-
-    def _error(self, status: int, text: str) -> ModelError:
-        where = f"{self._endpoint.model} at {self._endpoint.server}"
-        said = " ".join(self._redact(text).split())[:400].rstrip(".")
-        if status == 0:
-            return ModelUnavailable(f"Cannot reach {where}: {said}. Check --base-url.")
-        if status in (401, 402, 403) or "insufficient_quota" in text:
-            return ModelUnavailable(f"{where} refused the key: {said}. Check OPENAI_API_KEY.")
-        if status in (404, 405):
-            return ModelUnavailable(
-                f"{where} was not found: {said}. Check --model, and that --base-url ends in /v1."
-            )
-        if status == 413 or (status != 429 and _TOO_LONG.search(text)):
-            return PromptTooLong(f"The prompt is too long for {where}: {said}.")
-        return ModelError(f"{where} failed with status {status}: {said}.")
 
     def _redact(self, text: str) -> str:
         key = self._endpoint.key  # a short one is a placeholder, and may be an ordinary word

@@ -5,6 +5,7 @@ import copy
 import importlib.util
 import inspect
 import json
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -15,14 +16,22 @@ from typing import Any, Protocol
 
 from envgen.errors import EnvgenError, UsageError, suggest
 from envgen.llm.client import Client
-from envgen.llm.errors import PromptTooLong
-from envgen.llm.reply import Message, Reply, parse_reply
+from envgen.llm.complaints import LONGER_CONTEXT, TOOL_PARSER
+from envgen.llm.context import counts_tokens
+from envgen.llm.errors import ModelError, PromptTooLong
+from envgen.llm.reply import Message, Reply, estimate_tokens, parse_reply
 from envgen.rollout.record import Setup
 
 Tools = list[dict[str, Any]]
 Function = Callable[[list[Message], Tools], Any]
 
 _NEAR_CAP = 0.9  # servers do not all count a reply's tokens as they count them against the cap
+_DENSEST = 1.25  # of an estimate, for results that are mostly ids and numbers
+# How model families write a call, up to the tool's name.
+_WRITTEN_CALL = re.compile(
+    r'(?:"name"\s*:\s*"|<function=|<invoke name="|functions\.|<tool_call>\s*|call:|'
+    r"\[TOOL_CALLS\]\s*|sep\W>|<\|tool_call_start\|>\[|\A\[)([\w.-]+)"
+)
 
 
 class Agent(Protocol):
@@ -36,8 +45,12 @@ class AgentCrashed(EnvgenError):
 
 
 class ModelAgent:
+    """It raises where a reply shows the server's fault, which would else be scored as a 0."""
+
     def __init__(self, client: Client) -> None:
         self._client = client
+        self._has_called = False  # after which a call that is left in the text is the model's slip
+        self._sees_tools = False
 
     async def act(self, messages: list[Message], tools: Tools, setup: Setup, seed: int) -> Reply:
         reply = await self._client.chat(
@@ -48,13 +61,39 @@ class ModelAgent:
             temperature=setup.temperature,
             seed=seed,
         )
+        self._has_called |= bool(reply.calls)
+        if not self._has_called:
+            await self._check_tools(messages, tools, reply)
+        # Encrypted reasoning is far longer than what it stands for.
+        read = [message | {"reasoning_items": None} for message in messages]
+        tokens = int(_DENSEST * estimate_tokens([read, tools]))
+        await self._client.context("agent").check(reply, tokens)
         # Near the end of the context a server cuts the reply short, or has the cap lowered.
         if reply.outcome == "truncated" and reply.completion_tokens < _NEAR_CAP * setup.max_tokens:
             raise PromptTooLong(
                 f"The server cut a turn off before --max-tokens ({setup.max_tokens:,}): the "
-                "model's context is full, or the server has a lower cap."
+                "model's context is full, or the server has a lower cap. "
+                f"{LONGER_CONTEXT}"
             )
         return reply
+
+    async def require_context(self, reply: Reply, tokens: int) -> None:
+        """Raises unless the server that gave `reply` has room for so many tokens."""
+        if counts_tokens(reply):
+            await self._client.context("agent").check(reply, tokens)
+            await self._client.context("agent").require(tokens)
+
+    async def _check_tools(self, messages: list[Message], tools: Tools, reply: Reply) -> None:
+        where = self._client.settings.endpoint("agent")
+        names = {tool["function"]["name"] for tool in tools}
+        if reply.outcome == "text" and names & set(_WRITTEN_CALL.findall(reply.text)):
+            raise ModelError(f"{where} leaves tool calls in the text. {TOOL_PARSER}")
+        # Tools take room, so a count that is too low for them is worth a request without them.
+        low = reply.prompt_tokens < estimate_tokens(messages) + estimate_tokens(tools) / 4
+        if tools and low and counts_tokens(reply) and not self._sees_tools:
+            if await self._client.context("agent").ignores(tools):
+                raise ModelError(f"{where} does not show the model its tools. {TOOL_PARSER}")
+            self._sees_tools = True
 
 
 class PythonAgent:
@@ -71,15 +110,18 @@ class PythonAgent:
             said = await said if inspect.isawaitable(said) else said
         except AgentCrashed:
             raise
-        except Exception as error:  # the code is the user's, so anything may come out of it
+        except (
+            Exception,
+            SystemExit,
+        ) as error:  # the code is the user's, so anything may come out of it
             raise AgentCrashed(f"The agent raised {_located(error)}") from error
         if hasattr(said, "model_dump"):  # the openai library's message
             said = said.model_dump()
         message = {"content": said} if isinstance(said, str) else said
         if not isinstance(message, dict) or not {"content", "tool_calls"} & message.keys():
             raise AgentCrashed(
-                f"The agent returned {said!a:.80}. It must return text, or an assistant message "
-                'with "content" or "tool_calls".'
+                f"The agent returned a value of type {type(said).__name__}. It must return text, "
+                'or an assistant message with "content" or "tool_calls".'
             )
         calls = message.get("tool_calls") or []
         if not isinstance(calls, list | tuple) or not all(map(_is_call, calls)):
@@ -88,7 +130,7 @@ class PythonAgent:
             )
         try:
             body = {"choices": [{"message": json.loads(json.dumps(message))}]}
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, RecursionError) as error:
             raise AgentCrashed(f"The agent's message is not JSON: {error}.") from None
         reply = parse_reply(body, 0, len(messages))
         return Reply(reply.message, reply.text, reply.calls, reply.outcome, 0, 0)
@@ -115,7 +157,7 @@ def load_function(name: str) -> Function:
     sys.path.append(str(Path(where).resolve().parent if is_file else Path.cwd()))
     try:
         names = vars(_run(where) if is_file else importlib.import_module(where))
-    except Exception as error:  # as above
+    except (Exception, SystemExit) as error:  # as above
         raise EnvgenError(f"Loading {where} raised {_located(error)}") from error
     if not callable(names.get(attribute)):
         known = [key for key, value in names.items() if callable(value)]
@@ -132,7 +174,7 @@ def _run(path: str) -> ModuleType:
     return module
 
 
-def _located(error: Exception) -> str:
+def _located(error: BaseException) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = (
         ""

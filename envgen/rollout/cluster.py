@@ -5,9 +5,9 @@ import os
 import tempfile
 import uuid
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ from envgen.rollout.agents import Agent, ModelAgent, PythonAgent, load_function
 from envgen.rollout.loop import play
 from envgen.rollout.player import Player, each
 from envgen.rollout.record import Job, Rollout, Setup
+from envgen.rollout.trial import Trial
 
 _CALLS_AT_ONCE = 10_000  # for an actor; the player keeps to far fewer
 
@@ -117,6 +118,9 @@ class _Seat:
     async def play(self, setup: Setup, job: Job, task: Task) -> Rollout:
         return await play(_OneTask(self.environment, task), self.agent, self.client, setup, job)
 
+    async def hold(self, trial: Trial) -> None:
+        await trial.hold(self.agent)
+
 
 class _ClusterPlayer:
     def __init__(self, pack: Pack, kit: _Kit) -> None:
@@ -189,6 +193,12 @@ class _ClusterPlayer:
                 done(await self._played(setup, job))
 
         await each(jobs, one, self.at_once)
+
+    async def try_server(self, setup: Setup, jobs: Sequence[Job]) -> None:
+        if trial := Trial.before(jobs, self.pack, setup):
+            seat = self.seats[await self._idlest()]
+            with explained(), suppress(RayActorError):  # its first rollout will have it replaced
+                await seat.hold.remote(trial)
 
 
 def _actor(cls: type, **options: Any) -> Any:

@@ -16,14 +16,14 @@ from envgen.pack.writing import check_target
 from envgen.plural import counted
 from envgen.progress import bar
 from envgen.rollout.agents import Function
-from envgen.rollout.band import Band, Side, measure
+from envgen.rollout.band import FIRST, Band, Side, measure
 from envgen.rollout.evaluation import budgeted, check_run, latest_run
 from envgen.rollout.hints import LEVELS
 from envgen.rollout.judges import Judges, suspicion
 from envgen.rollout.player import each, local_player
 from envgen.rollout.rates import Count
 from envgen.rollout.record import Setup
-from envgen.rollout.runner import Runner
+from envgen.rollout.runner import Runner, shortfall
 from envgen.rollout.store import Store
 from envgen.rollout.subset import write_subset
 from envgen.rollout.topology import Topology
@@ -62,7 +62,19 @@ class _Sieve:
     async def rates(self, tasks: Sequence[str], hint: int = 0) -> dict[str, tuple[Side, Count]]:
         setup = replace(self.setup, hint=hint)
         fill = partial(self.runner.fill, setup) if self.runner else None
-        return await measure(self.band, tasks, self.store.scores(self.store.run(setup)), fill)
+        run = self.store.run(setup)
+        results = await measure(self.band, tasks, self.store.scores(run), fill)
+        # Further samples make up for a failure. Where too few have, the verdict is the server's.
+        enough = min(FIRST, self.band.samples)
+        short = {task for task in tasks if task not in results or results[task][1].scored < enough}
+        scores = [
+            score
+            for score in self.store.scores(run)
+            if score.reward is not None or score.task in short
+        ]
+        if self.runner and (why := shortfall(scores)):
+            raise EnvgenError(f"{why} To filter by the rollouts as they stand, use --run {run}.")
+        return results
 
     async def examine(self, judges: Judges | None) -> None:
         run, found = self.store.run(self.setup), {}

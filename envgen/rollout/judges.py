@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from envgen.errors import EnvgenError
 from envgen.grading.case import describe
 from envgen.grading.task import Task
 from envgen.llm.client import Client
@@ -18,6 +19,7 @@ from envgen.llm.structured import read_json, schema_of
 from envgen.pack.pack import Pack
 from envgen.rollout.loop import answer
 from envgen.rollout.record import COMPLETE, Rollout, digest
+from envgen.rollout.runner import HOPELESS
 from envgen.rollout.store import Judgement, Store
 from envgen.templates import Templates
 
@@ -59,6 +61,7 @@ class Judges:
     pack: Pack
     client: Client
     store: Store
+    failures: list[str] = field(default_factory=list)  # the server's, since it last answered
 
     async def clarity(self, task: Task, votes: int) -> Judgement | None:
         """An opinion of the majority, or None if there is none. Voting ends once there is."""
@@ -92,8 +95,12 @@ class Judges:
             opinion = await ask(task, key)
         except ModelUnavailable:
             raise
-        except ModelError:
+        except ModelError as error:
+            self.failures.append(str(error))
+            if len(self.failures) >= HOPELESS:
+                raise EnvgenError(f"{HOPELESS} judges failed in a row. {error}") from None
             return None
+        self.failures.clear()
         if opinion is None:
             return None
         reason = opinion.reason[:1000].encode(errors="replace").decode()

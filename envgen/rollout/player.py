@@ -1,7 +1,7 @@
 """Playing jobs and handing back their records. A player stores nothing, so it may be remote."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from envgen.pack.pack import Pack
 from envgen.rollout.agents import Agent, Function, ModelAgent, PythonAgent
 from envgen.rollout.loop import play
 from envgen.rollout.record import Job, Rollout, Setup
+from envgen.rollout.trial import Trial
 
 T = TypeVar("T")
 
@@ -22,6 +23,9 @@ class Player(Protocol):
         self, setup: Setup, jobs: Iterable[Job], done: Callable[[Rollout], None]
     ) -> None:
         """Calls `done` as each rollout ends, in any order."""
+
+    async def try_server(self, setup: Setup, jobs: Sequence[Job]) -> None:
+        """Raises if the jobs are many, and a quick trial shows that the server cannot do them."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,10 @@ class LocalPlayer:
             done(await play(self.pack, self.agent, self.client, setup, job))
 
         await each(jobs, one, self.client.settings.concurrency)
+
+    async def try_server(self, setup: Setup, jobs: Sequence[Job]) -> None:
+        if trial := Trial.before(jobs, self.pack, setup):
+            await trial.hold(self.agent)
 
 
 @asynccontextmanager

@@ -11,6 +11,7 @@ from envgen.grading.trace import Action
 from envgen.llm.reply import Message
 
 COMPLETE = ("finished", "ended")  # the stops at which the agent had said its last word
+SERVER_FAULTS = ("provider_failed", "user_failed")  # stops that playing again may mend
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Setup:
     temperature: float | None = None
     max_tokens: int = 4096
     max_turns: int | None = None
+    extra_body: str | None = None  # as JSON: the fields added to each request of the agent's
 
     @property
     def user(self) -> str:

@@ -9,6 +9,7 @@ from envgen.pack.pack import Pack
 from envgen.plural import counted
 from envgen.rollout.rates import Count, Rate, counts, pass_all, pass_any
 from envgen.rollout.record import Score
+from envgen.rollout.runner import shortfall
 
 _DIFFICULTY_STEP = 5
 _SHOWN = 8
@@ -52,6 +53,7 @@ def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
         },
         "stops": dict(Counter(score.stop for score in scores).most_common()),
         "errors": dict(Counter(score.error for score in scores if score.error).most_common(3)),
+        "shortfall": shortfall(scores),
         "tokens": {
             "prompt": sum(score.prompt_tokens for score in scores),
             "completion": sum(score.completion_tokens for score in scores),

@@ -182,3 +182,102 @@ def test_a_key_that_the_server_echoes_reaches_no_message_and_no_cache(tmp_path, 
         chat([error(401, f"Incorrect key: {key}")])
     chat([f"Your key is {key}"], tmp_path / "replies.jsonl")
     assert key not in str(raised.value) + (tmp_path / "replies.jsonl").read_text()
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "max_tokens={cap} cannot be greater than max_model_len=max_total_tokens=8192.",
+        "The maximum context length of 9192 tokens is passed by a total of {total} tokens: "
+        "1000 tokens from the input messages and {cap} tokens for the completion.",
+        "The maximum context length is 9192 tokens. You requested about {total} tokens "
+        "(400 of text input, 600 of tool input, {cap} in the output).",
+        "input length and `max_tokens` exceed context limit: 1,000 + {cap:,} > 9,192",
+        "Range of max_tokens should be [1, 8192]",
+    ],
+)
+def test_a_cap_is_lowered_to_the_room_that_the_servers_figures_leave(complaint):
+    def script(body):
+        cap = body["max_tokens"]
+        return error(400, complaint.format(cap=cap, total=cap + 1000)) if cap > 8192 else "ok"
+
+    assert [body["max_tokens"] for body in chat(script, max_tokens=32000)[1]] == [32000, 8192]
+
+
+def test_a_cap_is_halved_where_the_prompt_is_counted_only_to_one_token_too_many():
+    def script(body):
+        cap = body["max_tokens"]
+        said = (
+            f"The maximum context length is 40000 tokens. You requested {cap} output tokens and "
+            f"your prompt contains at least {40001 - cap} input tokens, for a total of 40001."
+        )
+        return error(400, said) if cap > 9000 else "ok"
+
+    sent = chat(script, max_tokens=32000)[1]
+    assert [body["max_tokens"] for body in sent] == [32000, 16000, 8000]
+
+
+def test_a_prompt_that_leaves_no_room_is_too_long():
+    said = "The maximum context length is 8192. You requested 13096 (9000 input, 4096 output)."
+    with pytest.raises(PromptTooLong, match="--max-model-len"):
+        chat([error(400, said), "ok"])
+
+
+@pytest.mark.parametrize(
+    ("status", "said", "fix"),
+    [
+        (400, {"message": "Your credit balance is too low."}, "Add credit"),
+        (429, {"message": "No more.", "type": "insufficient_quota", "code": None}, "Add credit"),
+        (402, {"message": "Pay first."}, "Add credit"),
+        (400, {"message": '"auto" tool choice requires --enable-auto-tool-choice'}, "tool parser"),
+        (500, {"message": "tools param requires --jinja flag"}, "tool parser"),
+        (400, {"message": "Invalid 'tools': array too long. Expected 128."}, "--search"),
+    ],
+)
+def test_a_hopeless_error_is_not_retried_and_names_the_fix(status, said, fix):
+    with pytest.raises(ModelUnavailable, match=fix):
+        chat([(status, {"error": said}), "ok"])
+
+
+def test_a_routers_error_shows_the_cause_that_it_wraps():
+    raw = json.dumps({"error": {"message": "The tool schema is invalid"}})
+    wrapped = {"message": "Provider returned error", "code": 400, "metadata": {"raw": raw}}
+    with pytest.raises(ModelError, match="Provider returned error: The tool schema is invalid"):
+        chat([(400, {"error": wrapped})])
+
+
+def test_moderation_fails_one_request_and_is_no_refused_key():
+    with pytest.raises(ModelError, match="moderation of m") as raised:
+        chat([error(403, "m requires moderation. Your input was flagged for violence")])
+    assert not isinstance(raised.value, ModelUnavailable)
+
+
+def test_thinking_that_is_only_in_the_total_is_counted():
+    body = completion("Hi", usage=(20, 5))
+    body["usage"]["total_tokens"] = 425
+    assert chat([body])[0].completion_tokens == 405
+
+
+def test_a_query_in_the_base_url_follows_the_path(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    with ModelServer(["ok"]) as server:
+        run(f"{server.url}?api-version=2025-04-01", lambda c: c.chat("agent", HELLO))
+    assert server.routes == [("/v1/chat/completions?api-version=2025-04-01", "made-up")]
+
+
+def test_a_schema_and_the_ends_of_a_turn_pass_through_the_responses_api():
+    async def main(url):
+        async with Client(Settings("m", url, api={"judge": "responses"})) as client:
+            return await client.ask("judge", HELLO, Home)
+
+    def response(text, **more):
+        said = {"type": "message", "content": [{"type": "output_text", "text": text}]}
+        return {"status": "incomplete" if more else "completed", "output": [said], **more}
+
+    failed = response("", error={"code": "server_error", "message": "Sorry"})
+    cut = response('{"pe', incomplete_details={"reason": "max_output_tokens"})
+    with ModelServer([failed, cut, response('{"pets": []}')]) as server:
+        assert asyncio.run(main(server.url)).pets == []
+    assert "cut off" in server.requests[2]["input"][-1]["content"]
+    wanted = server.requests[0]["text"]["format"]
+    assert (wanted["type"], wanted["schema"]["required"]) == ("json_schema", ["pets"])

@@ -30,7 +30,7 @@ def filtered(cli, clinic, clinic_dir, tmp_path_factory):
 
     def wrong(task):
         agreed = kinds[task.id] in ("faulty", "tricky")
-        return calls(("submit_report", {"declined": ["made_up"]})) if agreed else "No."
+        return calls(("list_vets", {})) if agreed else "No."
 
     def judge(body):
         task = next(t for t in tasks if f"<user>\n{t.prompt}\n" in body["messages"][0]["content"])

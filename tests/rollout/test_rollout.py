@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -47,7 +48,7 @@ def test_a_second_run_plays_only_what_is_missing(clinic, roll):
         (error(500), "provider_failed"),
         ({"error": {"code": 429, "message": "slow down"}}, "provider_failed"),
         (error(400, "maximum context length exceeded"), "context_full"),
-        (completion("Let me", finish="length", usage=(8000, 192)), "context_full"),
+        (completion("Let me", finish="length", usage=(10, 192)), "context_full"),
     ],
 )
 def test_a_failure_has_no_reward_and_is_played_again(clinic, roll, folder, failure, stop):
@@ -57,7 +58,7 @@ def test_a_failure_has_no_reward_and_is_played_again(clinic, roll, folder, failu
         return failure if body["messages"][1]["content"] == victim else agent(body)
 
     with ModelServer(flaky) as server:
-        summary = roll(server, "--limit", 3)
+        summary = roll(server, "--limit", 3, status=int(stop == "provider_failed"))
     assert (summary["rollouts"], summary["scored"], summary["pass_rate"]) == (3, 2, 1)
     assert rows(folder, "SELECT stop, progress FROM rollouts WHERE reward IS NULL") == [
         (stop, None)
@@ -69,7 +70,7 @@ def test_a_failure_has_no_reward_and_is_played_again(clinic, roll, folder, failu
 
 def test_a_run_that_only_replays_its_failures_becomes_the_latest(cli, roll, folder):
     with ModelServer(["No.", error(400), "No.", "No."]) as server:
-        roll(server, "--limit", 2, "--concurrency", 1)
+        roll(server, "--limit", 2, "--concurrency", 1, status=1)
         roll(server, "--limit", 1, "--seed", 1)
         assert roll(server, "--limit", 2)["played"] == 1
     assert json.loads(cli("rollout", folder, "--regrade", "--json").stdout)["seed"] == 0
@@ -78,13 +79,14 @@ def test_a_run_that_only_replays_its_failures_becomes_the_latest(cli, roll, fold
 def test_a_run_in_which_nothing_is_scored_fails_early(cli, folder, roll):
     with ModelServer(lambda _: error(400, "no tools here")) as server:
         assert roll(server, "--limit", 2, status=1)["pass_rate"] is None
-        result = cli("rollout", folder, "--model", "m", "--base-url", server.url)
+        result = cli("rollout", folder, "--model", "m", "--base-url", server.url, "--limit", 49)
     assert result.exit_code == 1 and "no tools here" in result.stderr
     assert len(server.requests) < 30
 
 
 def test_a_refused_key_or_a_spent_budget_stops_the_run_and_keeps_its_rollouts(cli, clinic, folder):
-    agent, flags = skilled(clinic, always), ["--model", "m", "--concurrency", 1, "--base-url"]
+    agent, flags = skilled(clinic, always), ["--model", "m", "--concurrency", 1]
+    flags += ["--limit", 9, "--base-url"]
     with ModelServer(lambda b: agent(b) if len(server.requests) <= 4 else error(401)) as server:
         result = cli("rollout", folder, *flags, server.url)
         assert result.exit_code == 1 and "OPENAI_API_KEY" in result.stderr
@@ -177,6 +179,8 @@ def test_a_python_function_can_be_the_agent(folder):
         (lambda *_: {"tool_calls": [{"function": "list_vets"}]}, '{"function":'),
         (lambda *_: {"tool_calls": {"function": {"name": "list_vets"}}}, "must be a list"),
         (lambda *_: next(iter(())), "raised StopIteration"),
+        (lambda *_: sys.exit(0), "raised SystemExit"),
+        (lambda *_: 10**5000, "must return text"),
     ],
 )
 def test_a_broken_python_agent_has_no_reward(folder, agent, message):
