@@ -9,7 +9,7 @@ interacting: 0.45  # share of tasks with several requests in which one changes a
 close_calls: 0.25  # share of tasks built around a rule's limit or its exemption
 twins: 0.35        # share of those that also get a twin with the opposite outcome
 look_alikes: 0.2   # share of tasks that get a look-alike planted, where a target has none
-claims: 0.1        # share of requests with a claim, mostly false, about a deciding fact
+claims: 0.1        # share of requests with a claim, false half the time, about a deciding fact
 variants: 0.02     # share of tasks that also get an easier and a harder variant
 test: 0.15         # share of users whose tasks are the test split
 

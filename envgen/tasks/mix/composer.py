@@ -59,7 +59,7 @@ class _Job:
     def __init__(self, composer: Composer, plan: RoundPlan, random: Random) -> None:
         self.context, self.stats, self.recipe = composer.context, composer.stats, composer.recipe
         self.plan, self.random = plan, random
-        self.grower = Grower(self.context, self.stats, plan, self.recipe.claims, random)
+        self.grower = Grower(self.context, self.stats, plan, random)
         self.candidate = Candidate()
         self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
 

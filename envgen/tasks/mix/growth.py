@@ -34,6 +34,7 @@ class RoundPlan:
     depths: dict[int, float]
     declined: float
     interacting: float
+    claims: dict[bool, float]  # chances, by whether the request is declined
 
 
 @dataclass
@@ -41,7 +42,6 @@ class Grower:
     context: Context
     stats: RequestStats
     plan: RoundPlan
-    claims: float
     random: Random
     discards: Counter[str] = field(default_factory=Counter)
 
@@ -55,9 +55,8 @@ class Grower:
         return self.random.choices(list(self.plan.depths), list(self.plan.depths.values()))[0]
 
     def add(self, draft: Draft, intent: Intent, like: Spec | None = None) -> Part:
-        return draft.add(
-            intent, like, self.random, self.depth(), self.random.random() < self.claims
-        )
+        chance = self.plan.claims[bool(intent.handling.declined)]
+        return draft.add(intent, like, self.random, self.depth(), self.random.random() < chance)
 
     def rebuilt(
         self, draft: Draft, state: State, specs: list[Spec] | None = None, wish: int | None = None

@@ -26,6 +26,7 @@ class Profile:
     calls: int
     difficulty: float
     declined: list[list[str]]  # for each request that is, the rules that it breaks
+    claims: list[bool]  # for each request that has one, whether it is declined
     depths: list[int]
     tools: list[str]
     rules: list[str]  # checked
@@ -55,6 +56,7 @@ def profile(draft: Draft, task: Task) -> Profile:
         calls=len(names),
         difficulty=task.difficulty["score"],
         declined=[sorted(handling.broken) for handling in handlings if handling.declined],
+        claims=[bool(part.handling.declined) for part in draft.parts if part.wording.claim],
         depths=[min(ref.depth, 2) for ref in refs],
         tools=sorted(set(names)),
         rules=sorted({check.rule for step in steps for check in step.outcome.run.checks}),

@@ -72,6 +72,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
         },
         "blind_agent_score": round(tally.tags["blind"] / tally.tasks, 4),
         "shortcuts": {name: round(n / tally.tasks, 4) for name, n in tally.shortcuts.items()},
+        "caps_passed": quota.passed_caps(),
         "discarded_draws": _ranked(generation.discards),
         "dropped_tasks": _ranked(generation.dropped),
         "audit": {
@@ -109,6 +110,13 @@ def summary(report: dict[str, Any]) -> list[str]:
         lines.append(f"warning    some draws ended in {crashes[0]}")
     if not mix["caps_held"]:
         lines.append("warning    the recipe's caps were lifted, since too few tasks met them")
+    if passed := report["caps_passed"]:
+        name = max(passed, key=lambda name: passed[name]["share"] - passed[name]["cap"])
+        others = f"; quality.json has {len(passed) - 1} more" if len(passed) > 1 else ""
+        lines.append(
+            f"warning    {name} is in {passed[name]['share']:.0%} of the tasks, above its cap of "
+            f"{passed[name]['cap']:.0%}{others}"
+        )
     if report["shortfall"]:
         lines.append(
             f"warning    only {report['tasks']} of {report['wanted']} tasks, as "

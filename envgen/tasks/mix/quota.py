@@ -35,6 +35,7 @@ class Tally:
         self.broken: Counter[str] = Counter()
         self.sole: Counter[str] = Counter()  # the only reason for a decline
         self.shortcuts: Counter[str] = Counter()  # tasks that each such agent passes
+        self.claims: Counter[bool] = Counter()  # by whether their request is declined
         self.lengths: Counter[int] = Counter()
         self.depths: Counter[int] = Counter()
         self.calls: Counter[int] = Counter()
@@ -60,6 +61,7 @@ class Tally:
         self.broken.update(rule for rules in task.declined for rule in rules)
         self.sole.update(rules[0] for rules in task.declined if len(rules) == 1)
         self.lengths[len(task.requests)] += 1
+        self.claims.update(task.claims)
         self.depths.update(task.depths)
         self.calls[task.calls] += 1
         self.difficulties[task.difficulty] += 1
@@ -119,6 +121,8 @@ class Quota:
             more = sum(tag in task.tags for task in family)
             if more and tally.tags[tag] + more > getattr(self.recipe.caps, tag) * base:
                 return f"the cap on {tag} tasks was reached"
+        if self.capped and self._skews_claims(Counter(c for task in family for c in task.claims)):
+            return "its claim would have hinted at the outcome"
         for name, more in (
             Counter(n for task in family for n in set(task.requests)).items() if self.capped else ()
         ):
@@ -127,6 +131,31 @@ class Quota:
             ):
                 return CROWDED
         return None
+
+    def _outcomes(self) -> dict[bool, float]:
+        """The shares of requests that are and are not declined. The recipe's is the first guess."""
+        tally = self.tally
+        share = (tally.declined + _SMALLEST_BASE * self.recipe.declined + 0.5) / (
+            tally.asked + _SMALLEST_BASE + 1
+        )
+        return {True: share, False: 1 - share}
+
+    def _skews_claims(self, more: Counter[bool]) -> bool:
+        """Requests with a claim must be declined as often as those without."""
+        before, share = self.tally.claims, self._outcomes()[True]
+        old, new = (abs(c[True] - share * c.total()) for c in (before, before + more))
+        return new > max(old, 1.5 + 0.03 * before.total())
+
+    def passed_caps(self) -> dict[str, dict[str, float]]:
+        """The tags and requests that are in more of the tasks than the recipe allows."""
+        tally, caps = self.tally, self.recipe.caps
+        counts = [(f"the tag {tag}", tally.tags[tag], getattr(caps, tag)) for tag in CAPPED_TAGS]
+        counts += [(f"the request {n}", tally.requests[n], caps.request) for n in self.requests]
+        return {
+            name: {"share": round(count / tally.tasks, 4), "cap": cap}
+            for name, count, cap in counts
+            if count > cap * tally.tasks + 2  # twins come in pairs
+        }
 
     def plan(self) -> RoundPlan:
         """Leans towards whatever is behind its quota. Each call moves the controls a step."""
@@ -144,6 +173,8 @@ class Quota:
         for tag, factor in self._restraint.items():
             full = tally.tags[tag] > 0.85 * getattr(recipe.caps, tag) * tally.tasks
             self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
+        outcomes = self._outcomes()
+        claims = _leaning(outcomes, tally.claims)
         return RoundPlan(
             requests=self._restrained(_leaning(self.requests, tally.requests)),
             rules=self._restrained(_leaning(self.rules, tally.sole)),
@@ -151,6 +182,7 @@ class Quota:
             depths=_leaning(recipe.depths, tally.depths),
             declined=self._declined,
             interacting=self._interacting,
+            claims={side: recipe.claims * claims[side] / outcomes[side] for side in outcomes},
         )
 
     def _restrained(self, weights: dict[str, float]) -> dict[str, float]:

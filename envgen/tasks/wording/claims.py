@@ -22,7 +22,7 @@ from envgen.tasks.wording.sentences import Wording
 _WORDS = PHRASES["claims"]
 _PARTICIPLE = re.compile(r"(\w+ed|born)( on| at)?")
 _NO_NOUN = re.compile(r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$")
-_TRUE_SHARE = 0.3  # or a claim would itself be the sign that it is false
+_TRUE_SHARE = 0.5  # at any other share, what is claimed would be a sign of what is so
 
 
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
