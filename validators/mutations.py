@@ -31,6 +31,7 @@ class Mutator:
         self.random = Random(task["id"])
         self.acts = [made for made in task["solution"] if made["name"] != REPORT]
         self.writes = [i for i, c in enumerate(self.acts) if not pack.nodes[c["name"]]["read_only"]]
+        self.idle = any(part.get("idle") for part in self.expected["requests"])
         self.answers: Json = {}
         self.declined: list[str] = []
         for made in task["solution"]:
@@ -51,7 +52,6 @@ class Mutator:
         backwards = {k: v[::-1] if isinstance(v, list) else v for k, v in self.answers.items()}
         last_rules = [group[-1] for group in self.expected["declined"]]
         variants = {
-            "no look-ups": [*(acts[at] for at in self.writes), report],
             "every look-up twice": [*twice, report],
             "failed calls first": [*failed, *acts, report],
             "the report first": [report, *acts],
@@ -61,6 +61,8 @@ class Mutator:
             "lists of answers reversed": [*acts, self.report(answers=_respelled(backwards))],
             "another of the broken rules": [*acts, self.report(declined=last_rules)],
         }
+        if not self.idle:
+            variants["no look-ups"] = [*(acts[at] for at in self.writes), report]
         return (Variant(name, calls, True) for name, calls in variants.items())
 
     def wrong(self, donors: list[Json]) -> Iterator[Variant]:
@@ -75,6 +77,8 @@ class Mutator:
                     made = _call(name, acts[at]["arguments"] | {key: other})
                     label = f"{name} (call {at + 1}) with {key}={json.dumps(other)}"
                     yield Variant(label, [*before, made, *after], False, if_it_shows=True)
+        if self.idle and not self.writes:
+            yield Variant("nothing done, with no look-up", [report], False)
         for name, changed in self.wrong_reports():
             yield Variant(name, [*acts, self.report(**changed)], False)
         touched = {change["id"] for change in self.task["setup"] + self.expected["changes"]}

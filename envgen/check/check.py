@@ -16,6 +16,7 @@ from envgen.tasks.context import Context, checked_rules
 from envgen.tasks.requests.stats import RequestStats
 
 MAX_SECONDS = 60  # of CPU time; a built-in takes about 3
+_TESTED = 20  # draws, before a condition is said to go one way
 
 
 @dataclass
@@ -70,7 +71,7 @@ def check_blueprint(
         if not unsound and not any(other.line == problem.line for other in errors):
             problems.append(problem)
     if not any(problem.severity == "error" for problem in problems):
-        problems += _unbroken(context, stats)
+        problems += [*_unbroken(context, stats), *_one_way(context, stats)]
     return Checked(sorted(set(problems)), context, stats)
 
 
@@ -124,3 +125,15 @@ def _unbroken(context: Context, stats: RequestStats) -> Iterator[Problem]:
                 "give the world such cases."
             )
             yield blueprint.problem(rule.text, message, "warning")
+
+
+def _one_way(context: Context, stats: RequestStats) -> Iterator[Problem]:
+    for name in stats.usable:
+        tests = stats.requests[name].tests
+        for (line, result), count in tests.items():
+            if count >= _TESTED and not tests[line, not result]:
+                message = (
+                    f"This condition of {name} was {str(result).lower()} in all {count} draws, so "
+                    "an agent is paid for ignoring it. Let the draws and the world give both cases."
+                )
+                yield context.program.blueprint.problem(line, message, "warning")

@@ -1,7 +1,7 @@
 """Compiles what only the engine runs: requests, mentions, and the reads that rules depend on."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from envgen.blueprint.annotations import loose_type
 from envgen.blueprint.effects import Analysis
@@ -9,7 +9,7 @@ from envgen.blueprint.model import Blueprint, Request
 from envgen.blueprint.placement import stated
 from envgen.runtime.rewriter import Rewriter, guard, taking, variable
 from envgen.runtime.shapes import ANY
-from envgen.runtime.syntax import body_of, bound, callee, children, free, keyword, parameters
+from envgen.runtime.syntax import body_of, bound, callee, children, free, keyword, parameters, walk
 
 
 def _tuple(items: Iterable[ast.expr]) -> ast.expr:
@@ -20,12 +20,28 @@ def _phrase(pieces: ast.expr, options: Sequence[ast.expr] = ()) -> ast.expr:
     return guard("phrase", _tuple([pieces, *(options or [ast.Constant(None) for _ in range(3)])]))
 
 
+def _conditions(body: list[ast.stmt]) -> Iterator[ast.expr]:
+    """The tests of a handling's `if`s, but for those in loops and those that try a call."""
+    for node in body:
+        if isinstance(node, ast.If):
+            if not any(callee(inner) == "attempt" for inner in walk(node.test)):
+                yield node.test
+            yield from _conditions(node.body + node.orelse)
+
+
 class Compiler(Rewriter):
     def __init__(self, blueprint: Blueprint) -> None:
         rules = {name: rule.enforced for name, rule in blueprint.rules.items()}
         super().__init__(blueprint.tree, blueprint.shapes.values(), rules)
         self.blueprint = blueprint
         self.analysis = Analysis(blueprint)
+        self.conditions = {
+            test
+            for request in blueprint.requests.values()
+            if request.answer is None
+            for test in _conditions(request.handling)
+            if blueprint.types.get(test, ANY).kind != "list"  # `if found:` only guards what follows
+        }
 
     def function(self, node: ast.FunctionDef, method: bool = False) -> ast.FunctionDef:
         self.watched = set(self.analysis.feeding(node))
@@ -50,6 +66,12 @@ class Compiler(Rewriter):
             _tuple(_phrase(self.pieces(wording, drawn)) for wording in request.wordings),
             self.define(request.node, signature, self.block(request.handling)),
         )
+
+    def expr(self, node: ast.expr) -> ast.expr:
+        new = super().expr(node)
+        if node in self.conditions:
+            return ast.copy_location(guard("tested", ast.Constant(node.lineno), new), node)
+        return new
 
     def rewrite(self, node: ast.expr) -> ast.expr:
         match node:

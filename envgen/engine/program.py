@@ -12,7 +12,7 @@ from envgen.blueprint.annotations import loose_type
 from envgen.blueprint.effects import ROWS
 from envgen.blueprint.model import Blueprint, Request, Tool, defined_name
 from envgen.blueprint.problems import BlueprintError
-from envgen.engine import draws
+from envgen.engine import conditions, draws
 from envgen.engine.compiler import Compiler
 from envgen.engine.phrases import Brace, Phrase
 from envgen.runtime.run import Run, current
@@ -56,6 +56,7 @@ class Program(Sandbox):
         self._names |= {function.__name__: function for function in _DRAWS}
         self._names |= {"fake": draws.Fake(), "attempt": _attempt}
         self._names["$phrase"] = partial(tuple.__new__, Phrase)
+        self._names["$tested"] = conditions.tested
         self._names["$brace"] = partial(tuple.__new__, Brace)
         for name, alias in blueprint.aliases.items():
             self._names[name] = FrozenList(loose_type(blueprint, alias).values)

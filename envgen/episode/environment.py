@@ -17,12 +17,15 @@ from envgen.runtime.values import Row
 from envgen.runtime.wire import exact
 from envgen.seams import members
 
+_CONVENTIONS = ("nothing_to_do",)  # prompts that came with format 2
+
 
 class Environment:
     """A world with its tools and its policy."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, world: World, format: int = 2) -> None:
+        """An agent is told only the conventions that tasks of the pack's `format` rely on."""
+        self.world, self.conventions = world, _CONVENTIONS if format > 1 else ()
         self.program = world.program
         self.untouched = State(world)
         self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program)}

@@ -38,6 +38,7 @@ class Episode:
         """The system message and the user's first, in OpenAI's chat format."""
         environment = self._environment
         lines = [prompt(name, policy=environment.policy) for name in seams(self.options)[1].PROMPTS]
+        lines += map(prompt, environment.conventions)
         lines += self._layers.instructions()
         if self.user and environment.program.service.signed_in:
             rows = (f"{r.table.name} {r.id}" for r in environment.untouched.accounts(self.user))

@@ -75,6 +75,10 @@ def _closing(pack: Pack, task: Task) -> str:
         lines.append(f"{key.replace('_', ' ').capitalize()}: {_spoken(value)}.")
     for broken in expected["declined"]:
         lines.append(f"I had to decline a request because of this rule: {rules[broken[0]]}")
+    for number, share in enumerate(expected["requests"], 1):
+        if share.get("idle"):
+            which = f"request {number}" if len(task.requests) > 1 else "your request"
+            lines.append(f"I checked the records for {which}, and have left things as they are.")
     if expected["ends"]:
         lines.append("That ends our conversation.")
     return "\n".join(lines)

@@ -65,6 +65,7 @@ def rounds(task: Task) -> list[Round]:
             given["answers"] = {share["answer"]: report["answers"][share["answer"]]}
         if share["declined"]:
             given["declined"] = declined = [*declined, *(group[0] for group in share["declined"])]
-        calls += [Call(name=REPORT_TOOL, arguments=given)] * bool(given)
+        if given or share.get("idle"):  # an empty report tells the user that it is dealt with
+            calls.append(Call(name=REPORT_TOOL, arguments=given))
         found += [Round(calls, index), *[Round([])] * bool(share["declined"])]
     return found

@@ -34,7 +34,7 @@ class Pack:
         if self._tasks.sha256 != manifest["files"]["tasks.jsonl"]:
             raise self._damaged("tasks.jsonl")
         self._environment = Environment(
-            read_world(program, manifest["seed"], self.path / "world.sqlite")
+            read_world(program, manifest["seed"], self.path / "world.sqlite"), manifest["format"]
         )
         self._environment.fingerprint = manifest["world"]
 

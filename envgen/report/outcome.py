@@ -34,6 +34,8 @@ def expected(task: Task, start: State) -> list[Group]:
     wanted = task.expected
     report = [Line(f"answer {key}", None, spelled(v)) for key, v in wanted["answers"].items()]
     report += [Line("decline under", None, " or ".join(rules)) for rules in wanted["declined"]]
+    shares = zip(task.requests, wanted["requests"], strict=True)
+    report += [Line("leave alone", None, name) for name, share in shares if share.get("idle")]
     report += [Line("end with", None, wanted["ends"])] if wanted["ends"] else []
     return changed(wanted["changes"], start) + ([("report", report)] if report else [])
 

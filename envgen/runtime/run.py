@@ -56,6 +56,7 @@ class Run(Generic[S]):
     probing = False  # carry on past a broken rule, to find the others
     dice: Any = None  # what the engine's random draws come from
     handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
+    conditions: Any = None  # where the engine notes those of a request
     hidden: frozenset[Row] | None = None  # rows that watched queries leave out
     flip = ""  # "lists" or "ties": reversed, to see whether their order matters
     clock = 0.0

@@ -44,7 +44,9 @@ def expected_of(draft: Draft) -> Expected:
     )
     writers, writes = draft.context.program.writers, 0
     for share, handling in zip(expected["requests"], handlings, strict=True):
-        if handling.declined:
+        if handling.idle:
+            share["idle"] = True
+        if handling.declined or handling.idle:
             share["grounds"] = grounds_of(handling, draft.user, writes)
         writes += sum(step.tool.name in writers and not step.refused for step in handling.steps)
     return expected
@@ -88,6 +90,7 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "decline": handling.declined,
         "fallback": handling.declined and handling.changed,
         "bulk": writes + len(part.placement.refused) > 2,
+        "nothing_to_do": handling.idle,
         "hand_over": handling.ends,
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),

@@ -83,7 +83,7 @@ class Draft:
         return [(sum(call["name"] in writers for call in calls[:at]), step) for at, step in refused]
 
     def intend(self, request: str, dice: Dice) -> Intent:
-        return intend(self.context, self.state, self.user, request, dice)
+        return intend(self.context, self.state, self.user, request, dice, may_idle=True)
 
     def alone(self, intent: Intent) -> Handling | None:
         """How a request would go had the earlier ones not been made; None if it could not."""
@@ -93,7 +93,7 @@ class Draft:
             start, drawn, handling = self.states[0], intent.drawn, None
             if all(start.values(row) is not None for row in rows_in(list(drawn.locals.values()))):
                 with suppress(Stop):
-                    handling = handle(drawn, start)
+                    handling = handle(drawn, start, may_idle=True)
             self._alone = intent, handling
         return self._alone[1]
 
@@ -167,7 +167,8 @@ class Draft:
 
     def check_order(self, drawn: Draw, handling: Handling, flip: str) -> None:
         with suppress(Discarded):
-            if self.outcome(handle(drawn, self.state, flip=flip)) == self.outcome(handling):
+            flipped = handle(drawn, self.state, flip=flip, may_idle=True)
+            if self.outcome(flipped) == self.outcome(handling):
                 return
         what = "a tie" if flip == "ties" else "the order of a list, which nothing states; sort it"
         raise Discarded(f"its outcome hangs on {what}")
@@ -184,9 +185,11 @@ class Draft:
         return key([canonical, sorted(handling.broken), answers, handling.ends])
 
 
-def intend(context: Context, state: State, user: Row, request: str, dice: Dice) -> Intent:
+def intend(
+    context: Context, state: State, user: Row, request: str, dice: Dice, may_idle: bool = False
+) -> Intent:
     """Draws a request and handles it."""
     drawn = draw(
         context.program.scripts[request], state, user, dice, context.traits[request].traced
     )
-    return Intent(drawn, handle(drawn, state), state)
+    return Intent(drawn, handle(drawn, state, may_idle=may_idle), state)

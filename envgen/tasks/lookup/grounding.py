@@ -310,7 +310,7 @@ class _Grounder:
             )
             if unseen:
                 with suppress(Stop):
-                    other = handle(self.drawn, self.start, self.hidden | unseen)
+                    other = handle(self.drawn, self.start, self.hidden | unseen, may_idle=True)
                     same = other.decision() == self.handling.decision()
                     if same and other.declined == self.handling.declined:
                         raise _Hide(self.hidden | unseen, other)

@@ -21,6 +21,7 @@ _TRIES = 14
 _INSISTING = 10  # tries during which a wish for a decline or an interaction holds
 _AGAIN = 0.2  # the weight of a request that the task already has
 _STAYING = 0.02  # the weight of one that would keep a fused pack's task within a single service
+_FAILING = 0.5  # the most often that a condition of the user's should leave nothing to do
 _SPANNING = ("", "bridge")
 
 
@@ -34,6 +35,7 @@ class RoundPlan:
     depths: dict[int, float]
     declined: float
     interacting: float
+    nothing_to_do: float
     claims: dict[bool, float]  # chances, by whether the request is declined
 
 
@@ -122,7 +124,7 @@ class Grower:
                 intent = draft.intend(
                     self.random.choices(list(weights), list(weights.values()))[0], dice
                 )
-                if intent.handling.ends and not last:
+                if (intent.handling.ends and not last) or self.too_idle(intent):
                     continue
                 if insisting and interact:
                     if not draft.interacts(intent, draft.alone(intent)):
@@ -136,6 +138,15 @@ class Grower:
             except Stop as stop:
                 self.discard(stop)
         return None
+
+    def too_idle(self, intent: Intent) -> bool:
+        """Thins out the draws with nothing to do, where they would be more than their share."""
+        if not intent.handling.idle:
+            return False
+        found, conditional = self.stats.requests[intent.name], intent.handling.conditional
+        share = _FAILING if conditional else self.plan.nothing_to_do
+        kept = share * found.handled / max((1 - share) * found.idle[conditional], 1e-9)
+        return self.random.random() >= kept
 
     def discard(self, stop: Stop) -> None:
         crashed = "" if isinstance(stop, Discarded) else "a crash: "

@@ -42,7 +42,9 @@ def profile(draft: Draft, task: Task) -> Profile:
     names = [step["name"] for step in task.solution]
     handlings = [part.handling for part in draft.parts]
     steps = [step for handling in handlings for step in handling.steps]
-    refused = [call for _, call in draft.refusals]
+    refused: list[object] = [call for _, call in draft.refusals]
+    refused += [step.call for handling in handlings for step in handling.futile]
+    refused += [part.spec["draws"] for part in draft.parts if part.handling.conditional]
     outcome = task.expected["changes"], task.expected["answers"], refused
     refs = [ref for part in draft.parts for ref in part.wording.refs if ref.kind != "me"]
     return Profile(

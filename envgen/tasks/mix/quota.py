@@ -182,6 +182,7 @@ class Quota:
             depths=_leaning(recipe.depths, tally.depths),
             declined=self._declined,
             interacting=self._interacting,
+            nothing_to_do=recipe.nothing_to_do,
             claims={side: recipe.claims * claims[side] / outcomes[side] for side in outcomes},
         )
 

@@ -68,6 +68,7 @@ class Recipe(Settings):
     lengths: dict[Annotated[int, Field(ge=1, le=MAX_REQUESTS)], Weight]
     depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
     declined: Proportion
+    nothing_to_do: Proportion = 0.15  # the recipes of older packs lack it
     interacting: Proportion
     close_calls: Proportion
     twins: Proportion

@@ -36,7 +36,7 @@ def _blind_passes(draft: Draft, task: Task) -> bool:
     episode = Episode(draft.context.environment, task)
     seen = json.dumps(episode.messages, ensure_ascii=False)
     for part in draft.parts:
-        for step in part.handling.steps:
+        for step in part.handling.steps + part.handling.futile:
             if not step.refused and not episode.read_only(step.tool.name):
                 if not all(row.id in seen for row in rows_in(list(step.arguments.values()))):
                     return False

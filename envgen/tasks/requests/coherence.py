@@ -95,6 +95,7 @@ class Intent:
         """Each write tool that it calls, with the rows that it calls it on."""
         writers = self.state.world.program.writers
         steps = [step for step in self.handling.steps if step.tool.name in writers]
+        steps += self.handling.futile
         return {
             (s.tool.name, *rows) for s in steps if (rows := rows_in(list(s.arguments.values())))
         }
@@ -124,6 +125,9 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
         return "repeats"
     if first.closed & later.concerns or later.closed & first.concerns:
         return "contradicts"
+    # Only a condition of the user's own makes sense of a request that an earlier one has emptied.
+    if later.handling.idle and not later.handling.conditional and not (alone and alone.idle):
+        return "is left with nothing to do by"
     for cell, (old, new) in later.cells.items():
         row = cell[0]
         # A count or a list can be built on. Anything else that is set again was set in vain.

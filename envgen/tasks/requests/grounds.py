@@ -16,20 +16,21 @@ def grounds_of(handling: Handling, user: Row, writes: int) -> Grounds:
     """`writes` is how many the earlier requests make."""
     writers, calls, reads = handling.state.world.program.writers, [], []
     for step in handling.steps:
-        if step.refused or not handling.declined:
+        if step.refused:
             calls.append(Attempt(**step.call, after=writes))
             reads += _deciding(step)
         writes += step.tool.name in writers and not step.refused
-    if not handling.declined:
-        reads += handling.reads
-    return Grounds(calls=calls, rows=_rows(handling, reads, user))
+    if not handling.idle:
+        return Grounds(calls=calls, rows=_rows(handling, reads, user))
+    calls = [Attempt(**step.call, after=writes) for step in handling.futile]
+    rows = _rows(handling, [need.read for need in handling.all_needs], user)
+    last = _rows(handling, handling.reads[-1:], user)  # it decides, even if it is a reference
+    return Grounds(calls=calls, rows=rows + [row for row in last if row not in rows])
 
 
 def _deciding(step: HandlingStep) -> list[Read]:
     run = step.outcome.run
     failed = [check for check in run.checks if not check.held]
-    if not failed:
-        return step.reads + run.reads
     return [read for c in failed for read in run.reads[c.start : c.end] or run.reads[: c.end]]
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Tool
 from envgen.engine.calls import Outcome, perform
+from envgen.engine.conditions import Conditions
 from envgen.engine.draws import Dice
 from envgen.engine.program import Script
 from envgen.engine.state import State
@@ -17,8 +18,10 @@ from envgen.runtime.run import Query, Read, Run
 from envgen.runtime.stops import Crash, Discarded, Refused, Stop
 from envgen.runtime.values import Record, Row, Values, thawed
 from envgen.runtime.wire import exact, result, shown
+from envgen.tasks.requests.failures import deciding_reads
 
 MAX_STEPS = 40
+NOTHING_TO_DO = "there was nothing to do, decline or answer"
 _NUMERIC = (Decimal, list, tuple, dict, Record)  # what is or can hold a decimal
 
 
@@ -95,6 +98,18 @@ class Handling:
     answers: dict[str, Any] = field(default_factory=dict)
     changed: bool = False
     ends: str | None = None
+    futile: list[HandlingStep] = field(default_factory=list)  # if it is idle, its writes
+    tests: list[tuple[int, bool]] = field(default_factory=list)  # its conditions, by line
+
+    @property
+    def idle(self) -> bool:
+        """The user's condition fails, or what they ask is already so, or impossible."""
+        return not (self.changed or self.declined or self.answers or self.ends)
+
+    @property
+    def conditional(self) -> bool:
+        """Whether it is idle because of the user's condition."""
+        return self.idle and bool(self.tests) and not self.futile
 
     @property
     def needs(self) -> list[Need]:
@@ -127,15 +142,28 @@ def draw(script: Script, state: State, user: Row, dice: Dice, traced: bool = Tru
 
 
 def handle(
-    drawn: Draw, state: State, hidden: frozenset[Row] | None = None, flip: str = ""
+    drawn: Draw,
+    state: State,
+    hidden: frozenset[Row] | None = None,
+    flip: str = "",
+    may_idle: bool = False,
+    inverted: int | None = None,
 ) -> Handling:
-    """Raises `Discarded` or `Crash`. `state` is left as it is."""
-    return _Handler(drawn, state, hidden, flip).finish()
+    """Raises `Discarded` or `Crash`. `state` is left as it is.
+
+    `inverted` is the number of a condition that is to go the other way.
+    """
+    handler = _Handler(drawn, state, hidden, flip, may_idle)
+    handler.run.conditions = Conditions(inverted, handler.done.tests)
+    return handler.finish()
 
 
 class _Handler:
-    def __init__(self, drawn: Draw, state: State, hidden: frozenset[Row] | None, flip: str) -> None:
-        self.drawn, self.start = drawn, state
+    def __init__(
+        self, drawn: Draw, state: State, hidden: frozenset[Row] | None, flip: str, may_idle: bool
+    ) -> None:
+        self.drawn, self.start, self.may_idle = drawn, state, may_idle
+        self.failure = ""  # how a call failed. That makes the request impossible if it is the last
         self.done = Handling(state.fork())
         self.run = Run(self.done.state, drawn.user, watch=1)
         self.run.handler, self.run.hidden, self.run.flip = self.call, hidden, flip
@@ -147,6 +175,10 @@ class _Handler:
         try:
             value = self.run.do(self.drawn.script.handle, **thawed(self.drawn.locals))
         except Stop as stop:
+            if self.failure:
+                discard = Discarded(self.failure)
+                discard.line = stop.line
+                raise discard from None
             if not self.forced and isinstance(stop, Refused):
                 raise Discarded(f"a require failed in the handling: {stop}") from None
             if not self.forced:
@@ -160,9 +192,24 @@ class _Handler:
         done.reads = self.reads()
         if request.answer is not None:
             done.answers[request.name] = self.answer(value)
-        if not (done.changed or done.declined or done.answers or done.ends):
-            raise Discarded("there was nothing to do, decline or answer")
+        if done.idle:
+            self.leave_undone()
         return done
+
+    def leave_undone(self) -> None:
+        """Takes out the writes, and puts in their place the reads that show them to be futile."""
+        done, writers = self.done, self.start.world.program.writers
+        if not self.may_idle:
+            raise Discarded(NOTHING_TO_DO)
+        done.futile = [step for step in done.steps if step.tool.name in writers]
+        done.steps = [step for step in done.steps if step.tool.name not in writers]
+        for step in done.futile:
+            reads = deciding_reads(step.before, self.drawn.user, step.tool, step.arguments)
+            if not reads:
+                raise Discarded(self.failure or NOTHING_TO_DO)
+            done.reads += step.reads + reads
+        if not done.reads:  # with nothing to look at, an agent that sleeps would be right
+            raise Discarded(NOTHING_TO_DO)
 
     def answer(self, value: Any) -> Any:
         request, program = self.drawn.script.request, self.start.world.program
@@ -183,6 +230,8 @@ class _Handler:
     def call(self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any], attempt: bool) -> Any:
         done = self.done
         self.run.spend(1000)
+        if self.failure:
+            raise Discarded(self.failure)
         if done.ends:
             raise Discarded(f"a call follows {done.ends}, which ends the episode")
         if len(done.steps) >= MAX_STEPS:
@@ -197,6 +246,8 @@ class _Handler:
             )
         if broken and attempt:
             return False
+        if self.failure:
+            return None
         if outcome.stop:
             raise outcome.stop
         after = outcome.run.state
@@ -216,7 +267,11 @@ class _Handler:
                 done.declined.append(list(outcome.run.broken))
             self.forced = not attempt
         elif isinstance(outcome.stop, Refused):
-            raise Discarded(f"{step.tool.name} failed with no rule broken: {outcome.stop}")
+            self.failure = f"{step.tool.name} failed with no rule broken: {outcome.stop}"
+            writes = step.tool.name in self.start.world.program.writers
+            asks = self.drawn.script.request.answer is not None
+            if attempt or asks or not (self.may_idle and writes and done.idle):
+                raise Discarded(self.failure)
         elif outcome.stop:
             raise outcome.stop
         else:

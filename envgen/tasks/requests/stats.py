@@ -15,7 +15,7 @@ from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, intend
 from envgen.tasks.requests.coherence import Intent
-from envgen.tasks.requests.handling import handle
+from envgen.tasks.requests.handling import NOTHING_TO_DO, handle
 from envgen.tasks.scenario.boundaries import both_sides, has_exemption, shifted
 
 DRAWS = 100
@@ -38,6 +38,8 @@ class DrawStats:
     users: dict[str, list[str]] = field(default_factory=dict)  # for whom it alone was broken
     limits: list[str] = field(default_factory=list)  # the rules whose limit a setup can reach
     answers: Counter[str] = field(default_factory=Counter)
+    idle: Counter[bool] = field(default_factory=Counter)  # by whether a condition was the cause
+    tests: Counter[tuple[int, bool]] = field(default_factory=Counter)  # by line and result
     crash: tuple[int, str] | None = None  # its line, and what happened
 
     @property
@@ -89,7 +91,11 @@ def _try_request(context: Context, name: str) -> DrawStats:
         user = random.choice(context.users)
         found.draws += 1
         try:
-            intent = intend(context, context.untouched, user, name, Dice(random))
+            intent = intend(context, context.untouched, user, name, Dice(random), may_idle=True)
+            found.tests.update(intent.handling.tests)
+            if intent.handling.idle:  # a request that never comes to anything else is of no use
+                found.idle[intent.handling.conditional] += 1
+                raise Discarded(NOTHING_TO_DO)
             _count(context, found, intent, random)
             if found.tasks < TASKS and built < 60:
                 built += 1

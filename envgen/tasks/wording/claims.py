@@ -35,6 +35,8 @@ def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, 
     names[drawn.user] = ""
     taken = [read for ref in wording.refs for read in ref.reads]
     needs = handling.steps[0].needs if handling.steps else []
+    if handling.idle:
+        needs = handling.all_needs
     return {
         read: names[read[0]]
         for read, hard in needs
@@ -63,10 +65,8 @@ def make_claim(
             continue
         for value in random.sample(values, min(len(values), 5)):
             with suppress(Stop):
-                if (
-                    handle(drawn, edited(state, row, {position: value})).decision()
-                    != handling.decision()
-                ):
+                other = handle(drawn, edited(state, row, {position: value}), may_idle=True)
+                if other.decision() != handling.decision():
                     said = truth if random.random() < _TRUE_SHARE else value
                     return Claim(
                         row=row.id,

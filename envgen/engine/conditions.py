@@ -1,0 +1,22 @@
+"""The conditions that a user sets, as they show while a request is handled."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from envgen.runtime.run import current
+
+
+@dataclass
+class Conditions:
+    """`tests` has the line and the result of each `if` of the handling, but for those in loops."""
+
+    inverted: int | None = None  # the test that is to go the other way
+    tests: list[tuple[int, bool]] = field(default_factory=list)
+
+
+def tested(line: int, value: Any) -> bool:
+    conditions: Conditions | None = current().conditions
+    if conditions is None:
+        return bool(value)
+    conditions.tests.append((line, bool(value)))
+    return bool(value) != (conditions.inverted == len(conditions.tests) - 1)
