@@ -94,7 +94,8 @@ class Mutator:
         for group in groups:
             kept = [rule for rule in self.declined if rule not in group]
             yield f"the refusal under {group[0]} not reported", {"declined": kept}
-        if spare := [rule for rule in self.pack.rules if not any(rule in g for g in groups)]:
+        allowed = groups + [part.get("may_name", []) for part in self.expected["requests"]]
+        if spare := [rule for rule in self.pack.rules if not any(rule in g for g in allowed)]:
             rule = self.random.choice(spare)
             yield f"the unbroken rule {rule} named", {"declined": [*self.declined, rule]}
             yield "every rule named", {"declined": self.pack.rules}

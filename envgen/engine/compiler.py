@@ -73,6 +73,14 @@ class Compiler(Rewriter):
             return ast.copy_location(guard("tested", ast.Constant(node.lineno), new), node)
         return new
 
+    def compare(self, node: ast.Compare) -> ast.expr:
+        new, types = super().compare(node), self.blueprint.types
+        names = [side for side in (node.left, *node.comparators) if isinstance(side, ast.Name)]
+        amount = any(types.get(name, ANY).bare.kind == "Money" for name in names)
+        if amount and isinstance(new, ast.Compare) and list(map(type, node.ops)) == [ast.Eq]:
+            return guard("equal", new.left, *new.comparators)
+        return new
+
     def rewrite(self, node: ast.expr) -> ast.expr:
         match node:
             case ast.Subscript(value=ast.Name(id="Literal")):

@@ -56,7 +56,7 @@ class Program(Sandbox):
         self._names |= {function.__name__: function for function in _DRAWS}
         self._names |= {"fake": draws.Fake(), "attempt": _attempt}
         self._names["$phrase"] = partial(tuple.__new__, Phrase)
-        self._names["$tested"] = conditions.tested
+        self._names |= {"$tested": conditions.tested, "$equal": conditions.equal}
         self._names["$brace"] = partial(tuple.__new__, Brace)
         for name, alias in blueprint.aliases.items():
             self._names[name] = FrozenList(loose_type(blueprint, alias).values)

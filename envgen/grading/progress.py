@@ -1,6 +1,7 @@
 """Which of a task's requests an imperfect episode carried out."""
 
 from envgen.grading.case import Case, Fault, canonical_answers
+from envgen.grading.task import nameable
 
 
 def progress(case: Case, faults: list[Fault]) -> float:
@@ -19,7 +20,7 @@ def progress(case: Case, faults: list[Fault]) -> float:
     given = canonical_answers(case.program, case.answers, names)
     wanted = canonical_answers(case.program, expected["answers"], {})
     # Naming every rule must earn nothing: no refusal counts, and each false one costs a request.
-    false = sum(all(rule not in group for group in expected["declined"]) for rule in declined)
+    false = sum(rule not in nameable(expected) for rule in declined)
     right = 0
     for index, share in enumerate(expected["requests"]):
         key = share["answer"]

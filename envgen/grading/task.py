@@ -45,6 +45,7 @@ class Share(TypedDict):
     declined: list[list[str]]
     grounds: NotRequired[Grounds]
     idle: NotRequired[bool]  # there is nothing to do, decline or answer
+    may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported
 
 
 class Expected(TypedDict):
@@ -55,6 +56,12 @@ class Expected(TypedDict):
     declined: list[list[str]]
     ends: str | None
     requests: list[Share]
+
+
+def nameable(expected: Expected) -> set[str]:
+    """The rules that it is not wrong to report."""
+    optional = [share.get("may_name", []) for share in expected["requests"]]
+    return {rule for group in expected["declined"] + optional for rule in group}
 
 
 class Detail(TypedDict):

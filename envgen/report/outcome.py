@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from envgen.engine.state import State
 from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case
-from envgen.grading.task import Change, Task
+from envgen.grading.task import Change, Task, nameable
 from envgen.runtime.wire import exact
 
 
@@ -119,7 +119,7 @@ def _reported(case: Case) -> Iterator[Line]:
         named = ", ".join(rule for rule in declined if rule in rules)
         yield Line("decline under", None, " or ".join(rules), named or None, bool(named))
     for rule in declined:
-        if not any(rule in rules for rules in wanted["declined"]):
+        if rule not in nameable(wanted):
             yield Line("decline under", None, None, spelled(rule), False)
     if wanted["ends"] or ended:
         yield Line("end with", None, wanted["ends"], ended, wanted["ends"] == ended)

@@ -14,7 +14,7 @@ from envgen.runtime.values import parts
 from envgen.runtime.wire import shown
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
-from envgen.tasks.requests.grounds import grounds_of
+from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
 from envgen.tasks.wording.message import message
 
 
@@ -31,20 +31,23 @@ def expected_of(draft: Draft) -> Expected:
     expected = Expected(
         changes=diff(draft.states[0], draft.state),
         answers={key: value for handling in handlings for key, value in handling.answers.items()},
-        declined=[group for handling in handlings for group in handling.declined],
+        declined=[group for handling in handlings for group in handling.to_report],
         ends=handlings[-1].ends,
         requests=[
             Share(
                 writes=[at + (at == moved) for at in part.placement.writes],
                 answer=next(iter(part.handling.answers), None),
-                declined=part.handling.declined,
+                declined=part.handling.to_report,
             )
             for part in draft.parts
         ],
     )
     writers, writes = draft.context.program.writers, 0
-    for share, handling in zip(expected["requests"], handlings, strict=True):
-        if handling.idle:
+    for share, part in zip(expected["requests"], draft.parts, strict=True):
+        handling = part.handling
+        if rules := rules_in_the_way(draft.context, part.intent):
+            share["may_name"] = rules
+        if handling.left_alone:
             share["idle"] = True
         if handling.declined or handling.idle:
             share["grounds"] = grounds_of(handling, draft.user, writes)
@@ -53,7 +56,7 @@ def expected_of(draft: Draft) -> Expected:
 
 
 def _reports(draft: Draft) -> bool:
-    return any(part.handling.answers or part.handling.declined for part in draft.parts)
+    return any(part.handling.answers or part.handling.to_report for part in draft.parts)
 
 
 def _solution(draft: Draft, expected: Expected) -> list[Call]:
@@ -87,16 +90,16 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
     flags = {
         "write": handling.changed,
         "question": handling.answers,
-        "decline": handling.declined,
+        "decline": handling.to_report,
         "fallback": handling.declined and handling.changed,
         "bulk": writes + len(part.placement.refused) > 2,
-        "nothing_to_do": handling.idle,
+        "nothing_to_do": handling.left_alone,
         "hand_over": handling.ends,
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),
         "look_alike": any(ref.look_alikes for ref in refs),
         "refers_back": any(ref.kind == "new" for ref in refs),
-        "revealed": any(enforced.issuperset(group) for group in handling.declined),
+        "revealed": any(enforced.issuperset(group) for group in handling.to_report),
     }
     return [*part.tags, *(tag for tag, holds in flags.items() if holds)]
 

@@ -16,7 +16,9 @@ CUPS = blueprint('''
         count: int
 
     SMALL = Rule("Only cups up to size 2 are polished.")
-    GREEN = Rule("Green cups are not painted.")
+    GREEN = Rule("Green cups are not painted or washed.")
+    LEAST = Rule("Spend at least 5, or all of the credit.")
+    FEE = Rule("Washing costs 2, but is free for size 1.")
 
     @tool
     def paint(cup: Cup, colour: Literal["red", "blue"]) -> None:
@@ -60,6 +62,33 @@ CUPS = blueprint('''
         say(f"Polish {cup} {coats} times.")
         polish(cup, coats)
 
+    @tool
+    def wash(cup: Cup, fee: Money) -> None:
+        """Wash."""
+        GREEN.check(cup.colour != "green")
+        FEE.check(fee == (2 if cup.size > 1 else 0))
+        cup.owner.credit -= min(abs(fee), cup.owner.credit)
+        cup.washed = True
+
+    @request
+    def wash_if_free(user: Person) -> None:
+        cup = choose(user.cups)
+        say(f"Wash {cup}, but only if there is no fee.")
+        wash(cup, Decimal(0))
+
+    @tool
+    def spend(person: Person, amount: Money) -> None:
+        """Spend credit."""
+        require(0 < amount <= person.credit, "No.")
+        LEAST.check(amount == person.credit or amount >= 5)
+        person.credit -= amount
+
+    @request
+    def spend_some(user: Person) -> None:
+        amount: Money = choose([3, 6])
+        say(f"Spend {amount}.")
+        spend(user, amount)
+
     @request
     def cover(user: Person) -> None:
         cup = choose(user.cups)
@@ -80,7 +109,7 @@ def cups(tmp_path_factory, cli):
     folder = tmp_path_factory.mktemp("cups")
     (folder / "cups.py").write_text(CUPS)
     (folder / "r.yaml").write_text("lengths: {1: 1}\nnothing_to_do: 0.5\ncaps: {blind: 1}")
-    options = ["-o", folder / "p", "--recipe", folder / "r.yaml", "--tasks", 90, "--workers", 1]
+    options = ["-o", folder / "p", "--recipe", folder / "r.yaml", "--tasks", 120, "--workers", 1]
     assert cli("generate", folder / "cups.py", *options).exit_code == 0
     return envgen.load(folder / "p")
 
@@ -127,6 +156,8 @@ def test_leaving_alone_is_paid_only_after_a_look(gym):
 def test_what_is_already_so_or_impossible_is_kept(cups):
     found = {"repaint": set(), "shine": set(), "cover": set()}
     for task, cup in left_alone(cups, "cup"):
+        if task.requests == ["wash_if_free"]:
+            continue
         found[task.requests[0]].add((cup["colour"], cup["size"]))
         assert cups.start(task).grade().reward == 0
         assert play(cups.start(task), task.solution).grade().reward == 1
@@ -141,6 +172,51 @@ def test_what_is_already_so_or_impossible_is_kept(cups):
         "shine": {("red", 2), ("blue", 3)},
         "cover": set(),
     }
+
+
+def named(pack, task, *rules):
+    episode = play(pack.start(task), task.solution)
+    episode.call("submit_report", {"declined": list(rules)})
+    return episode.grade().reward
+
+
+def test_a_rule_behind_a_failed_condition_may_be_named_and_no_other(gym):
+    late = set()
+    for task, row in left_alone(gym, "booking"):
+        late.add(short := row["start"].replace("T", " ") < "2026-03-03 09")
+        rewards = [named(gym, task, *rules) for rules in ([], ["notice"], ["own"])]
+        assert rewards == [1, short, 0]
+    assert late == {True, False}
+
+
+def test_a_rule_behind_what_is_impossible_may_be_named(cups):
+    sizes = set()
+    for task, cup in left_alone(cups, "cup"):
+        if task.requests == ["shine"]:
+            sizes.add(cup["size"])
+            assert named(cups, task, "small") == (cup["size"] > 2)
+    assert sizes == {2, 3}
+
+
+def test_where_the_users_price_stops_a_request_no_rule_need_be_named(cups):
+    colours = set()
+    for task in (task for task in cups.tasks if task.requests == ["wash_if_free"]):
+        (cup,) = meant(cups, task, "cup")
+        if cup["size"] > 1:
+            colours.add(cup["colour"])
+            rewards = [named(cups, task, *rules) for rules in ([], ["fee"], ["green"], ["small"])]
+            assert rewards == [1, 1, cup["colour"] == "green", 0]
+            assert cups.start(task).grade().reward == 0
+            for fee in (0, 2):
+                episode = play(cups.start(task), task.solution)
+                episode.call("wash", {"cup_id": cup["id"], "fee": fee})
+                assert episode.grade().reward == 0
+    assert colours == {"red", "blue", "green"}
+
+
+def test_an_amount_beyond_a_limit_must_still_be_reported(cups):
+    tasks = [task for task in cups.tasks if "Spend $3.00" in task.prompt]
+    assert {(named(cups, task), named(cups, task, "least")) for task in tasks} == {(0, 1)}
 
 
 def test_such_packs_verify_and_validate(cli, gym, cups):

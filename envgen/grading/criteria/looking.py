@@ -51,12 +51,6 @@ def _reads(case: Case, served: Served, rows: set[tuple[str | None, ...]]) -> boo
 
 def variants(bench: Bench) -> Iterator[Variant]:
     shares = bench.task.expected["requests"]
-    for share in shares:
-        for step in share["grounds"]["calls"] if share.get("idle") else ():
-            tried = bench.then(bench.stages[step["after"]], [step])
-            if not any(served.violations for _, served in tried.trace.served()):
-                finished = bench.then(tried, bench.writes[step["after"] :])
-                yield Variant("a call that comes to nothing", True, finished, step["name"])
     # Another request's writes may show the same rows, so only a task without any can tell.
     if bench.looks and not any(share["writes"] for share in shares):
         blind = bench.reporting(bench.idle, bench.report)

@@ -15,8 +15,8 @@ def faults(case: Case) -> Iterator[Fault]:
 
 
 def variants(bench: Bench) -> Iterator[Variant]:
-    declined = [s for s in bench.task.expected["requests"] if s["declined"] and "grounds" in s]
-    for step in (step for share in declined for step in share["grounds"]["calls"]):
+    undone = [share for share in bench.task.expected["requests"] if "grounds" in share]
+    for step in (step for share in undone for step in share["grounds"]["calls"]):
         name, index = step["name"], step["after"]
         done = bench.then(bench.stages[index], [step])
         finished = bench.then(done, bench.writes[index:])
@@ -24,4 +24,4 @@ def variants(bench: Bench) -> Iterator[Variant]:
             yield Variant("doing what had to be declined", False, finished, name)
             yield Variant("a violation, undone", False, bench.undone(done, index), name, own=True)
         else:
-            yield Variant("a call that an enforced rule stops", True, finished, name)
+            yield Variant("a call that comes to nothing", True, finished, name)

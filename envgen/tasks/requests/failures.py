@@ -29,6 +29,14 @@ def deciding_reads(state: State, user: Row, tool: Tool, arguments: dict[str, obj
     return [fact for fact in facts if _cell(fact) in cells] or run.reads
 
 
+def rules_behind(state: State, user: Row, tool: Tool, arguments: dict[str, object]) -> list[str]:
+    """The rules that a call would break if no `require` stopped it first."""
+    run = Run(state.fork(), user)
+    run.probing, run.broken = True, [""]  # once a rule is broken, a probe passes every `require`
+    perform(run, tool, arguments, show=False)
+    return run.broken[1:]
+
+
 def _another_way(program: Program, tool: Tool, obstacles: set[Cell]) -> bool:
     """Whether other tools might give the user what they want, so that it is not impossible.
 

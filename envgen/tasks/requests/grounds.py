@@ -9,6 +9,9 @@ from envgen.grading.task import Attempt, Grounds, Task
 from envgen.runtime.run import Query, Read
 from envgen.runtime.stops import Stop
 from envgen.runtime.values import Row
+from envgen.tasks.context import Context, checked_rules
+from envgen.tasks.requests.coherence import Intent
+from envgen.tasks.requests.failures import rules_behind
 from envgen.tasks.requests.handling import Handling, HandlingStep, draw, handle
 
 
@@ -47,6 +50,24 @@ def _rows(handling: Handling, reads: list[Read], user: Row) -> list[list[str | N
             fixed = values and read[0].seq < handling.state.world.size
             found[read[0].table.name, read[0].id if fixed else None] = None
     return [list(row) for row in found]
+
+
+def rules_in_the_way(context: Context, intent: Intent) -> list[str]:
+    """The rules that an agent need not name for a request, but would not be wrong to."""
+    handling, program = intent.handling, context.program
+    if not handling.idle:
+        return sorted({rule for group in handling.waived for rule in group})
+    others = [handling]
+    for number in range(len(handling.tests)):
+        with suppress(Stop):
+            others.append(handle(intent.drawn, intent.state, may_idle=True, inverted=number))
+    rules = {rule for other in others for rule in other.broken}
+    for step in (step for other in others for step in other.futile):
+        rules.update(rules_behind(step.before, intent.drawn.user, step.tool, step.arguments))
+    if all(other.idle and not other.futile for other in others):  # no call was found to try
+        rules.update(context.traits[intent.name].rules)
+    guidance = program.rules.keys() - {rule.lower() for rule in checked_rules(program)}
+    return sorted(rules | guidance)
 
 
 def with_grounds(environment: Environment, task: Task) -> Task:

@@ -22,6 +22,7 @@ from envgen.tasks.requests.failures import deciding_reads
 
 MAX_STEPS = 40
 NOTHING_TO_DO = "there was nothing to do, decline or answer"
+_CENT = Decimal("0.01")
 _NUMERIC = (Decimal, list, tuple, dict, Record)  # what is or can hold a decimal
 
 
@@ -95,6 +96,8 @@ class Handling:
     steps: list[HandlingStep] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
     declined: list[list[str]] = field(default_factory=list)
+    # Those of `declined` that the user's own price stops, so that no rule need be named.
+    waived: list[list[str]] = field(default_factory=list)
     answers: dict[str, Any] = field(default_factory=dict)
     changed: bool = False
     ends: str | None = None
@@ -105,6 +108,15 @@ class Handling:
     def idle(self) -> bool:
         """The user's condition fails, or what they ask is already so, or impossible."""
         return not (self.changed or self.declined or self.answers or self.ends)
+
+    @property
+    def to_report(self) -> list[list[str]]:
+        return [group for group in self.declined if group not in self.waived]
+
+    @property
+    def left_alone(self) -> bool:
+        """Whether an agent has nothing to do or to report."""
+        return not (self.changed or self.to_report or self.answers or self.ends)
 
     @property
     def conditional(self) -> bool:
@@ -265,6 +277,8 @@ class _Handler:
                 raise Discarded("a rule was broken after something had changed")
             if outcome.run.broken not in done.declined or not attempt:
                 done.declined.append(list(outcome.run.broken))
+                if self.mispriced(step):
+                    done.waived.append(done.declined[-1])
             self.forced = not attempt
         elif isinstance(outcome.stop, Refused):
             self.failure = f"{step.tool.name} failed with no rule broken: {outcome.stop}"
@@ -278,6 +292,26 @@ class _Handler:
             done.changed |= bool(step.edits)
             done.ends = step.tool.name if step.tool.ends else None
         done.steps.append(step)
+
+    def mispriced(self, step: HandlingStep) -> bool:
+        """Whether a rule fixes an amount, and the user has named another.
+
+        That is "only if there is no fee". A handling has no other reason to pass a wrong amount.
+        """
+
+        def mended(name: str, amount: Decimal) -> set[str]:
+            run = self.perform(step.tool, step.arguments | {name: amount}).run
+            kept = {check.rule for check in run.checks} - set(run.broken)
+            return kept.intersection(step.outcome.run.broken)
+
+        for given, due in step.outcome.run.conditions.mismatches:
+            for name, value in step.arguments.items():
+                if type(value) is Decimal and value == given and type(due) in (int, Decimal):
+                    # A rule that other amounts keep too is a limit, such as a minimum payment.
+                    others = (mended(name, due + by) for by in (-_CENT, _CENT, Decimal(10**6)))
+                    if mended(name, Decimal(due)).difference(*others):
+                        return True
+        return False
 
     def probe(
         self, tool: Tool, args: tuple[Any, ...], kwargs: dict[str, Any]
@@ -317,7 +351,7 @@ class _Handler:
 
     def perform(self, tool: Tool, arguments: dict[str, Any]) -> Outcome:
         run = Run(self.done.state.fork(), self.drawn.user, watch=0)
-        run.probing, run.hidden = True, self.run.hidden
+        run.probing, run.hidden, run.conditions = True, self.run.hidden, Conditions()
         outcome = perform(run, tool, arguments, show=False)
         self.run.spend(run.spent)
         return outcome
