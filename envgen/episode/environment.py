@@ -17,7 +17,7 @@ from envgen.runtime.values import Row
 from envgen.runtime.wire import exact
 from envgen.seams import members
 
-_CONVENTIONS = ("nothing_to_do",)  # prompts that came with format 2
+_CONVENTIONS = ("nothing_to_do", "dictation")  # prompts that came with format 2
 
 
 class Environment:

@@ -51,6 +51,18 @@ def _plain(text: str, match: str | None) -> str:
 _plain_short = lru_cache(maxsize=8192)(_plain)
 
 
+def holds_words(value: Any, words: str) -> bool:
+    """Whether any text in a JSON value has the words in it, by their letters and digits alone."""
+    if isinstance(value, list | dict):
+        items = value.values() if isinstance(value, dict) else value
+        return any(holds_words(item, words) for item in items)
+    return isinstance(value, str) and _letters(words) in _letters(value)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, plain_text(text)))
+
+
 is_note: Callable[[Type], bool] = attrgetter("note")
 key: Callable[[Any], str] = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 

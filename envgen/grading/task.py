@@ -37,6 +37,15 @@ class Grounds(TypedDict):
     rows: list[list[str | None]]
 
 
+class Dictated(TypedDict):
+    """Words of the user's that a note of a row must hold. `field` is a wire name."""
+
+    entity: str
+    id: str
+    field: str
+    text: str
+
+
 class Share(TypedDict):
     """One request's part of the outcome. `writes` are positions in the solution."""
 
@@ -45,6 +54,7 @@ class Share(TypedDict):
     declined: list[list[str]]
     grounds: NotRequired[Grounds]
     idle: NotRequired[bool]  # there is nothing to do, decline or answer
+    dictated: NotRequired[list[Dictated]]
     may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported
 
 

@@ -21,6 +21,10 @@ def check_fit(program: Program, task: Task) -> None:
         known = share["answer"] is None or share["answer"] in expected["answers"]
         if not known or not all(0 <= at < len(task.solution) for at in share["writes"]):
             raise ValueError("a request's share is not part of the outcome")
+        for dictated in share.get("dictated", ()):
+            table = program.entities.get(dictated["entity"])
+            if table is None or dictated["field"] not in table.wires:
+                raise ValueError("it expects dictated words in a field that the blueprint lacks")
 
 
 def _check_change(program: Program, change: Change) -> None:

@@ -14,6 +14,7 @@ from envgen.runtime.values import parts
 from envgen.runtime.wire import shown
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
+from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
 from envgen.tasks.wording.message import message
 
@@ -47,6 +48,8 @@ def expected_of(draft: Draft) -> Expected:
         handling = part.handling
         if rules := rules_in_the_way(draft.context, part.intent):
             share["may_name"] = rules
+        if dictated := list(dictations(part.wording, handling, draft.state)):
+            share["dictated"] = dictated
         if handling.left_alone:
             share["idle"] = True
         if handling.declined or handling.idle:

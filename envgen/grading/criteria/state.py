@@ -111,11 +111,13 @@ def _reordered(bench: Bench) -> Iterator[Variant]:
 def _respelled(bench: Bench) -> Variant:
     program, expected = bench.program, bench.task.expected
     speller, episode = Respeller(program, expected["changes"]), bench.stages[0].fork()
+    dictated = [d["text"] for share in expected["requests"] for d in share.get("dictated", ())]
     for step in bench.writes:
         name, given = step["name"], step["arguments"]
         fields = [f for f in program.tools[name].parameters.values() if f.wire in given]
         single = sum(f.type.bare.kind == "list" for f in fields) == 1
         other = {f.wire: speller.respelled(f.type, given[f.wire], reorder=single) for f in fields}
+        other |= {key: value for key, value in given.items() if value in dictated}
         # A service may insist on one spelling, and its error tells the agent so.
         if not episode.call(name, other).ok:
             episode.call(name, given)

@@ -19,6 +19,10 @@ from envgen.tasks.requests.handling import Draw, Handling
 from envgen.tasks.wording.mentions import Mentioner, Ref, Stated, stated_values
 from envgen.tasks.wording.pieces import Piece, Slot, printed
 
+_QUOTED = re.compile(
+    r""""([^"]+)"|\u201c(.+?)\u201d|\u00ab\s*(.+?)\s*\u00bb|\u300c(.+?)\u300d"""
+    r"|(?<!\w)['\u2018](.+?)['\u2019](?!\w)"
+)
 _KEEPS_CAPITAL = re.compile(
     r"I\b|\w\w*[A-Z]|(Mr|Ms|Mrs|Dr|Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)(day)?\b"
 )
@@ -36,6 +40,12 @@ class Wording:
     @property
     def slots(self) -> list[Slot]:
         return [piece for piece in self.pieces if isinstance(piece, Slot)]
+
+    @property
+    def quotations(self) -> list[str]:
+        """The text that stands in quotation marks, other than within a mention."""
+        plain = [p for p in self.pieces if isinstance(p, str) or not rows_in(p.value)]
+        return list(dict.fromkeys("".join(found) for found in _QUOTED.findall(printed(plain))))
 
     @lazy
     def text(self) -> str:
