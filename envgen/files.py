@@ -45,6 +45,21 @@ def sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def has_hash(path: Path, expected: object) -> bool:
+    """Whether the file has this SHA-256, or had it before git changed the ends of its lines."""
+    if sha256(path) == expected:
+        return True
+    unix, windows = hashlib.sha256(), hashlib.sha256()
+    with path.open("rb") as file:
+        for line in file:
+            if b"\0" in line:  # git leaves such a file alone
+                return False
+            line = line.replace(b"\r\n", b"\n")
+            unix.update(line)
+            windows.update(line.replace(b"\n", b"\r\n"))
+    return expected in (unix.hexdigest(), windows.hexdigest())
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Replaces the file in one step, so that no reader meets half of it."""
     try:

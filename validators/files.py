@@ -54,7 +54,18 @@ def check_hashes(folder: Path) -> Iterator[Finding]:
             yield Finding("hashes", name, "pack.json has no hash for this file.")
         elif not (folder / name).is_file():
             yield Finding("hashes", name, "pack.json lists this file, and it is missing.")
-        else:
-            with (folder / name).open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != listed[name]:
-                    yield Finding("hashes", name, "This file differs from its hash in pack.json.")
+        elif listed[name] not in _hashes(folder / name):
+            yield Finding("hashes", name, "This file differs from its hash in pack.json.")
+
+
+def _hashes(path: Path) -> set[str]:
+    """As the file is, and with either kind of line end, since git may have changed those."""
+    digests = [hashlib.sha256() for _ in range(3)]
+    with path.open("rb") as file:
+        for line in file:
+            unix = line if path.suffix == ".sqlite" else line.replace(b"\r\n", b"\n")
+            for digest, form in zip(
+                digests, (line, unix, unix.replace(b"\n", b"\r\n")), strict=True
+            ):
+                digest.update(form)
+    return {digest.hexdigest() for digest in digests}

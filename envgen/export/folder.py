@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from envgen.errors import EnvgenError
-from envgen.files import sha256
+from envgen.files import has_hash, sha256
 
 MANIFEST = "export.json"
 CARD = "README.md"
@@ -32,7 +32,7 @@ def check_replaceable(folder: Path) -> None:
     for name in _files(folder):
         if name == MANIFEST and written:
             continue
-        if name not in written or written[name] != sha256(folder / name):
+        if name not in written or not has_hash(folder / name, written[name]):
             what = "has been changed" if name in written else "is not part of an export"
             raise EnvgenError(
                 f"{folder / name} {what}, and would be lost. Move it, or choose another -o."

@@ -10,7 +10,7 @@ from envgen.episode.environment import Environment
 from envgen.episode.episode import Episode
 from envgen.episode.options import Options
 from envgen.errors import EnvgenError
-from envgen.files import read_text, sha256
+from envgen.files import has_hash, read_text
 from envgen.grading.task import Task
 from envgen.pack.database import read_world
 from envgen.pack.manifest import read_manifest
@@ -32,7 +32,7 @@ class Pack:
         except OSError as error:
             raise self._damaged("tasks.jsonl", f"cannot be read ({error.strerror})") from None
         if self._tasks.sha256 != manifest["files"]["tasks.jsonl"]:
-            raise self._damaged("tasks.jsonl")
+            self._check(["tasks.jsonl"])
         self._environment = Environment(
             read_world(program, manifest["seed"], self.path / "world.sqlite"), manifest["format"]
         )
@@ -70,7 +70,7 @@ class Pack:
     def _check(self, names: Iterable[str]) -> None:
         for name in names:
             try:
-                if sha256(self.path / name) != self._manifest["files"][name]:
+                if not has_hash(self.path / name, self._manifest["files"][name]):
                     raise self._damaged(name)
             except OSError as error:
                 raise self._damaged(name, f"cannot be read ({error.strerror})") from None

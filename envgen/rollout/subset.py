@@ -53,7 +53,8 @@ def write_subset(
         )
         reasons = "".join(json.dumps(dropped[t.id]) + "\n" for t in pack.tasks if t.id in dropped)
         (draft / DROPPED).write_text(reasons, "utf-8", newline="\n")
-        files = {name: sha256(draft / name) for name in sorted({*pack._manifest["files"], DROPPED})}
+        written = {name: sha256(draft / name) for name in ("tasks.jsonl", "quality.json", DROPPED)}
+        files = dict(sorted((pack._manifest["files"] | written).items()))
         origin = {"filtered_from": sha256(pack.path / MANIFEST), "files": files}
         write_json(draft / MANIFEST, pack._manifest | origin)
         store.copy(draft, [id for id, level in kept.items() if not level])
