@@ -209,7 +209,7 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
             "A function takes one of @tool, @request and @world, or no decorator. Remove this one.",
         )
     elif kind == "tool":
-        _read_tool(blueprint, node, options(blueprint, keywords, ends=bool).get("ends", False))
+        _read_tool(blueprint, node, **options(blueprint, keywords, ends=bool, name=str))
     elif kind == "request":
         _read_request(blueprint, node, options(blueprint, keywords, alone=bool).get("alone", False))
     elif blueprint.world is not None or len(node.args.args) != 1:
@@ -218,16 +218,28 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
         blueprint.world = node
 
 
-def _read_tool(blueprint: Blueprint, node: ast.FunctionDef, ends: bool) -> None:
+def _read_tool(
+    blueprint: Blueprint, node: ast.FunctionDef, ends: bool = False, name: str | None = None
+) -> None:
+    name = node.name if name is None else name
     description, notes = _split_docstring(ast.get_docstring(node) or "")
     if not description:
         blueprint.error(
             node, f"{node.name} has no docstring. Add one: it is all that agents know of the tool."
         )
-    if node.name == REPORT_TOOL or len(node.name) > 64:
+    if name == REPORT_TOOL or len(name) > 64:
         blueprint.error(
             node, f"A tool's name has at most 64 characters and is not {REPORT_TOOL}. Rename it."
         )
+    elif name != node.name and (
+        not re.fullmatch(r"[\w-]+", name, re.ASCII)
+        or name in blueprint.functions
+        or name in [tool.name for tool in blueprint.tools.values()]
+    ):
+        blueprint.error(
+            node, "name= takes letters, digits, _ and -, and no other tool's or function's name."
+        )
+        name = node.name
     fields = {
         arg.arg: typed_field(
             blueprint,
@@ -245,7 +257,7 @@ def _read_tool(blueprint: Blueprint, node: ast.FunctionDef, ends: bool) -> None:
     except BadType as error:
         blueprint.error(node, f"The result of {node.name}: {error}")
         returns = ANY
-    blueprint.tools[node.name] = Tool(node.name, node, description, fields, returns, ends)
+    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends)
 
 
 def _split_docstring(text: str) -> tuple[str, dict[str, str]]:

@@ -105,8 +105,11 @@ class Analysis:
         return effects
 
     def total(self, name: str) -> Effects:
+        """All that a function does, by its own name or by the one that agents call it."""
         if name not in self._totals:
-            function = self.blueprint.functions[name]
+            function = self.blueprint.functions.get(name) or next(
+                tool.node for tool in self.blueprint.tools.values() if tool.name == name
+            )
             self._totals[name] = self.of(function.body, function)
         return self._totals[name]
 

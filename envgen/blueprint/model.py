@@ -20,6 +20,8 @@ def list_of(item: Type) -> Type:
 
 @dataclass(frozen=True, eq=False)
 class Tool:
+    """`name` is what agents call it, which need not be the name of its function."""
+
     name: str
     node: ast.FunctionDef
     description: str
@@ -86,7 +88,7 @@ class Blueprint:
     aliases: dict[str, ast.expr] = field(default_factory=dict)
     constants: dict[str, ast.Assign | ast.AnnAssign] = field(default_factory=dict)
     functions: dict[str, ast.FunctionDef] = field(default_factory=dict)
-    tools: dict[str, Tool] = field(default_factory=dict)
+    tools: dict[str, Tool] = field(default_factory=dict)  # by the names of their functions
     rules: dict[str, Rule] = field(default_factory=dict)
     requests: dict[str, Request] = field(default_factory=dict)
     world: ast.FunctionDef | None = None

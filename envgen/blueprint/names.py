@@ -125,9 +125,9 @@ class Wire:
 @overload
 def tool(function: F, /) -> F: ...
 @overload
-def tool(*, ends: bool = False) -> Callable[[F], F]: ...
-def tool(function: Any = None, /, *, ends: bool = False) -> Any:
-    """Marks a function that agents can call."""
+def tool(*, ends: bool = False, name: str = "") -> Callable[[F], F]: ...
+def tool(function: Any = None, /, *, ends: bool = False, name: str = "") -> Any:
+    """Marks a function that agents can call, under its own name or under `name`."""
     return function or tool
 
 

@@ -58,7 +58,7 @@ class _Search:
     def __init__(self, world: World) -> None:
         self.world = world
         self.invariants = InvariantIndex(world)
-        self.blueprint = world.program.blueprint
+        self.blueprint, self.tools = world.program.blueprint, world.program.tools
         self.faults: dict[tuple[int, str], _Fault] = {}
         self.shrunk: dict[tuple[int, str], int] = {}
         self.runaways: set[str] = set()
@@ -99,7 +99,7 @@ class _Search:
                 stop = crash
         if not isinstance(stop, Crash) or isinstance(stop, Skipped):
             return None
-        stop.line = stop.line or self.blueprint.tools[made["name"]].node.lineno
+        stop.line = stop.line or self.tools[made["name"]].node.lineno
         return stop
 
     def key(self, fault: _Fault) -> tuple[int, str]:
@@ -134,7 +134,7 @@ class _Search:
         return None
 
     def problem(self, fault: _Fault) -> Problem:
-        crash, tool = fault.crash, self.blueprint.tools[fault.calls[-1]["name"]]
+        crash, tool = fault.crash, self.tools[fault.calls[-1]["name"]]
         cause = str(crash).rstrip(".")
         user = f", for {fault.user.table.name} {fault.user.id}" if fault.user else ""
         shortest = f"Shortest sequence{user}: {'; '.join(map(_written, fault.calls))}."

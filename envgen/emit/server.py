@@ -136,8 +136,12 @@ class _Writer(ast.NodeTransformer):
         code = self.written(node, name, self.program.functions[name])
         if (tool := self.blueprint.tools.get(name)) is None:
             return code
-        read_only = name not in self.program.writers
-        return f"@tool({'ends=True' if tool.ends else 'read_only=True' * read_only})\n{code}"
+        options = [f"name={quoted(tool.name)}"] if tool.name != name else []
+        if tool.ends:
+            options.append("ends=True")
+        elif tool.name not in self.program.writers:
+            options.append("read_only=True")
+        return f"@tool({', '.join(options)})\n{code}"
 
     def invariant(self, shape: Shape) -> str:
         table = self.program.tables[shape.name]

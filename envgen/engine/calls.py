@@ -69,7 +69,7 @@ def perform(run: Run[State], tool: Tool, arguments: dict[str, Any], show: bool =
     if tool.name in program.writers:
         run.writable, kept = True, state.changed.copy()
     try:
-        run.do(_execute, outcome, program.functions[tool.name], arguments, show)
+        run.do(_execute, outcome, program.functions[tool.node.name], arguments, show)
         if run.before and not (run.probing and run.broken):
             check_changes(state, run.before)
     except Stop as stop:

@@ -44,7 +44,7 @@ class Program(Sandbox):
         self.identify(blueprint.service.user, blueprint.service.people)
         self.blueprint = blueprint
         self.service = blueprint.service
-        self.tools = blueprint.tools
+        self.tools = {tool.name: tool for tool in blueprint.tools.values()}
         self.functions: dict[str, Callable[..., Any]] = {}
         self.scripts: dict[str, Script] = {}
         self.enforced = {rule.id for rule in blueprint.rules.values() if rule.enforced}
@@ -133,7 +133,8 @@ class Program(Sandbox):
             return
         function = _skipped if refused else self._define(self._compiler.function(node))
         self.functions[name] = function
-        self._names[name] = _Entry(self.tools[name], function) if name in self.tools else function
+        tool = self.blueprint.tools.get(name)
+        self._names[name] = _Entry(tool, function) if tool else function
 
     def _run(self, node: ast.expr) -> Any:
         return eval(compiled(ast.fix_missing_locations(ast.Expression(node)), "eval"), self._names)

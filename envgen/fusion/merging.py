@@ -11,7 +11,7 @@ from envgen.blueprint.problems import Problem
 from envgen.errors import UsageError
 from envgen.fusion import people
 from envgen.fusion.bridges import BRIDGE, Bridge
-from envgen.fusion.renaming import Part, by_table, define_as, for_account, renamed
+from envgen.fusion.renaming import Part, by_table, define_as, for_account, prefixed, renamed
 from envgen.runtime.syntax import body_of, callee, walk
 
 _NEEDED = {
@@ -128,6 +128,9 @@ def _service(part: Part, first: Part) -> Iterable[ast.stmt]:
             node = _Caller(part.account).visit(node)
         for text in _for_agents(node, name in blueprint.rules):
             text.value = part.reworded(str(text.value))
+        if name in blueprint.tools and isinstance(mark := node.decorator_list[0], ast.Call):
+            for option in [option for option in mark.keywords if option.arg == "name"]:
+                option.value = ast.Constant(prefixed(part.name, blueprint.tools[name].name))
         if old is blueprint.world:
             node.decorator_list = []
         elif name == part.user.name:

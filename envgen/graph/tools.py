@@ -29,7 +29,7 @@ class ToolGraph:
                 ends=tool.ends,
                 needs=sorted({e for field in tool.parameters.values() for e in held(field.type)}),
                 provides=sorted(self._provided(tool)),
-                checks=sorted(self._checked(name)),
+                checks=sorted(self._checked(tool.node.name)),
                 writes=sorted(effects.writes),
                 rules=sorted(rule.lower() for rule in effects.rules),
             )
@@ -52,7 +52,7 @@ class ToolGraph:
                 found.update(blueprint.held(field.type))
         if any(part.kind in ("Any", "dict", "str", "record") for part in parts):
             # Such a result may be made of anything that the tool reads.
-            for name in self.program.analysis.reached([tool.name]):
+            for name in self.program.analysis.reached([tool.node.name]):
                 for node in walk(blueprint.functions[name]):
                     if node in blueprint.types:
                         found.update(blueprint.held(blueprint.types[node]))
@@ -99,7 +99,12 @@ class ToolGraph:
         """The requests whose outcome this one can change, or that can use a row that it creates."""
         requests = self.program.blueprint.requests
         effects, own_reads = self._handlings
-        tools = {name: [t for t in self.graph if t in effects[name].names] for name in requests}
+        tools = {
+            name: [
+                t.name for t in self.program.tools.values() if t.node.name in effects[name].names
+            ]
+            for name in requests
+        }
         mine = effects[request]
 
         def follows(other: str) -> bool:

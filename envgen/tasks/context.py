@@ -33,7 +33,9 @@ class Traits:
         effects = program.analysis.of(request.handling, request.node)
         own = program.analysis.own(request.handling, request.node).names
         helpers = [
-            n for n in program.analysis.reached(own, through_tools=False) if n not in program.tools
+            n
+            for n in program.analysis.reached(own, through_tools=False)
+            if n not in program.blueprint.tools
         ]
         nodes = list(walk(*request.handling, *(program.blueprint.functions[n] for n in helpers)))
         named = program.analysis.of(request.node.body, request.node).names

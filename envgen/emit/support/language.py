@@ -24,11 +24,11 @@ class Rule:
     enforced: bool = False
 
 
-def tool(read_only: bool = False, ends: bool = False) -> Callable[[F], F]:
+def tool(read_only: bool = False, ends: bool = False, name: str = "") -> Callable[[F], F]:
     """Marks a function that agents can call. After one that `ends`, calls fail until a reset."""
 
     def mark(function: F) -> F:
-        vars(function).update(read_only=read_only, ends=ends)
+        vars(function).update(read_only=read_only, ends=ends, name=name or function.__name__)
         return function
 
     return mark

@@ -50,7 +50,9 @@ class Service:
         self._program.identify(user.__name__, people.__name__ if people else "")
         self._functions = self._program.load(module)
         self.tools = {
-            name: module[name] for name in self._functions if "ends" in vars(module[name])
+            module[name].name: module[name]
+            for name in self._functions
+            if "ends" in vars(module[name])
         }
         self._readers: dict[str, Reader] = {}
         self._engine: Engine | None = None
@@ -110,6 +112,6 @@ class Service:
         given = self._readers[name](arguments, state)
         run = Run(state, state.find(program.user, self.user or ""))
         run.writable = not tool.read_only
-        value = run.do(lambda: result(weigh(self._functions[name](**given)), run))
+        value = run.do(lambda: result(weigh(self._functions[tool.__name__](**given)), run))
         check_changes(state, run.before)
         return value
