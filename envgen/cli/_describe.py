@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -18,6 +18,7 @@ from envgen.pack.manifest import DEFAULT_FOLDER
 from envgen.plural import counted
 
 if TYPE_CHECKING:
+    from envgen.design.brief import Brief
     from envgen.design.run import DomainResult
     from envgen.episode.environment import Environment
     from envgen.fusion.sources import Sources
@@ -27,13 +28,16 @@ if TYPE_CHECKING:
 Build = Callable[[str, str, Path], object]
 
 MOST_DOMAINS = 100
+MOST_SHOWN = 20
 HOME = "_designs"  # beside the packs: drafts, and the replies that were paid for
 
 
 @dataclass
 class ModelFlags:
     describe: str | None
-    api: Path | None
+    origin: Path | None  # of --from
+    only: tuple[str, ...]
+    show_rows: int
     domains: int | None
     reword: bool
     models: Settings
@@ -41,7 +45,15 @@ class ModelFlags:
 
     @property
     def designs(self) -> bool:
-        return self.describe is not None or self.api is not None
+        return self.describe is not None or self.origin is not None
+
+    def tables(self, data: Path | None) -> Path | None:
+        """The database or folder whose tables a design is to stand on."""
+        from envgen.data.sources import holds_tables
+
+        if self.origin and holds_tables(self.origin):
+            return self.origin
+        return data if self.designs else None
 
     @property
     def bridges(self) -> bool:
@@ -54,10 +66,16 @@ def describe_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_flags(*args: Any, models: Settings, **rest: Any) -> Any:
-        names = ("describe", "api", "domains", "reword")
+        names = ("describe", "origin", "only", "show_rows", "domains", "reword")
         flags = ModelFlags(**{name: rest.pop(name) for name in names}, models=models)
-        if flags.domains and (flags.api or flags.describe is None):
-            raise UsageError("--domains expands the theme given to --describe, without --from.")
+        if flags.domains and (flags.origin or rest["data"] or flags.describe is None):
+            raise UsageError(
+                "--domains expands the theme given to --describe, without --from or --data."
+            )
+        if flags.only and not (flags.origin or flags.tables(rest["data"])):
+            raise UsageError("--only picks a part of --from, or of --data with --describe.")
+        if flags.show_rows and not flags.tables(rest["data"]):
+            raise UsageError("--show-rows goes with a design on tables, from --from or --data.")
         if flags.reword:
             models.endpoint("reworder")
             models.endpoint("reviewer")
@@ -75,9 +93,24 @@ def describe_options(command: Command) -> Command:
         ),
         click.option(
             "--from",
-            "api",
-            type=click.Path(exists=True, dir_okay=False, path_type=Path),
-            help="Keep the tools of this MCP or OpenAI tool list, or OpenAPI 3 file.",
+            "origin",
+            type=click.Path(exists=True, path_type=Path),
+            help="Keep the tools of an OpenAPI, Swagger, MCP or function list file; or design on "
+            "the tables of a SQLite file or a folder.",
+        ),
+        click.option(
+            "--only",
+            metavar="PATTERN",
+            multiple=True,
+            help="Take just the tools with this name, tag or path, or the tables with this name. "
+            "* is any text. Can be repeated.",
+        ),
+        click.option(
+            "--show-rows",
+            type=click.IntRange(0, MOST_SHOWN),
+            default=0,
+            metavar="N",
+            help="Let the designer see N rows of each table.  [default: 0]",
         ),
         click.option(
             "--domains",
@@ -91,23 +124,39 @@ def describe_options(command: Command) -> Command:
     return with_options(with_flags, options)
 
 
-def design_packs(
-    flags: ModelFlags, size: Mapping[str, int], out: Path | None, build: Build
-) -> None:
-    """Designs what the flags ask for and builds each pack; raises at the end if any failed."""
+def read_brief(
+    flags: ModelFlags, size: Mapping[str, int], data: Path | None, read_as: Collection[str]
+) -> "Brief":
+    """Reads all that the user gave, and says what of it will be lost."""
     from envgen.design.api import read_api
     from envgen.design.brief import Brief, read_description
+    from envgen.design.database import read_database
     from envgen.design.plan import Size
-    from envgen.design.run import design
 
-    api = read_api(flags.api) if flags.api else None
-    for note in api.notes if api else ():
-        _tell(f"Note: {note}")
-    description = (api and api.about) or "The service behind the API below."
+    tables, least = flags.tables(data), Size(**size)
+    api = read_api(flags.origin, flags.only) if flags.origin and flags.origin != tables else None
+    description = (
+        (api.about or "The service behind the API below.")
+        if api
+        else "A service on the tables below."
+    )
     if flags.describe is not None:
         description = read_description(flags.describe)
+    notes, database = api.notes if api else [], None
+    if tables:
+        database = read_database(tables, () if api else flags.only, read_as, flags.show_rows)
+        least = replace(least, entities=min(least.entities, len(database.classes.entities)))
+        notes = [*notes, *database.notes]
+    for note in notes:
+        _tell(f"Note: {note}")
+    return Brief(description, least, api, database)
+
+
+def design_packs(flags: ModelFlags, brief: "Brief", out: Path | None, build: Build) -> None:
+    """Designs what the flags ask for and builds each pack; raises at the end if any failed."""
+    from envgen.design.run import design
+
     parent = out if out and flags.domains else _beside(out)
-    brief = Brief(description, Size(**size), api)
     outcomes, flags.spent = design(brief, flags.domains, flags.models, parent / HOME, _tell)
     failures: list[tuple[DomainResult, EnvgenError]] = []
     for outcome in outcomes:
@@ -118,7 +167,7 @@ def design_packs(
                 raise
             failures.append((outcome, error))
     if failures:
-        lines = [_failure(outcome, error) for outcome, error in failures]
+        lines = [_failure(outcome, error, brief) for outcome, error in failures]
         if flags.domains:
             lines.insert(0, f"{len(failures)} of {counted(len(outcomes), 'domain')} failed.")
         raise EnvgenError("\n".join(lines))
@@ -197,10 +246,13 @@ def _build(outcome: "DomainResult", parent: Path, out: Path | None, build: Build
     build(source, filename, out)
 
 
-def _failure(outcome: "DomainResult", error: EnvgenError) -> str:
+def _failure(outcome: "DomainResult", error: EnvgenError, brief: "Brief") -> str:
     text = f"{outcome.domain}: {error}" if outcome.domain else str(error)
     if outcome.path:
-        text += f"\nThe best draft is {outcome.path}. Edit it, then pass it to `envgen generate`."
+        data = f" --data {brief.database.path}" if brief.database else ""
+        text += (
+            f"\nThe best draft is {outcome.path}. Edit it, then pass it to `envgen generate{data}`."
+        )
     return text
 
 

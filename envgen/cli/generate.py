@@ -12,6 +12,7 @@ from envgen.cli._describe import (
     describe_options,
     design_packs,
     designed_bridge,
+    read_brief,
     reword_tasks,
 )
 from envgen.cli._options import force_option, json_option
@@ -56,7 +57,8 @@ MAX_SCALE = 1000
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
-    help="Fill the world from a SQLite file, or a folder with a file for each entity.",
+    help="Fill the world from a SQLite file, or a folder with a file for each entity. "
+    "A model that designs the service then builds on these tables.",
 )
 @click.option(
     "--read-as",
@@ -94,7 +96,7 @@ def command(
     as_json: bool,
     flags: ModelFlags,
 ) -> None:
-    """Make an audited pack from a blueprint or a description.
+    """Make an audited pack from a blueprint, a description, an API or a database.
 
     SOURCE is a built-in's name or a blueprint's path. Several are fused into one world, along
     with any bridge among them; with --model, the model designs the bridge.
@@ -107,15 +109,14 @@ def command(
         sources = (str(focus / "blueprint.py"),)
     if bool(sources) == flags.designs:
         raise UsageError(
-            "Give either a blueprint or --describe. The built-in blueprints are: "
-            f"{', '.join(built_ins())}."
+            "Give either a blueprint or --describe, or --from with an API or a database. "
+            f"The built-in blueprints are: {', '.join(built_ins())}."
         )
+    data = data or flags.tables(data)
     if read_as and data is None:
-        raise UsageError("--read-as goes with --data.")
-    if data is not None and (scale != 1 or flags.designs):
-        raise UsageError(
-            "--data fills a given blueprint's world. Drop --scale, --describe and --from."
-        )
+        raise UsageError("--read-as goes with --data, or with tables in --from.")
+    if data is not None and scale != 1:
+        raise UsageError(f"The world is the rows of {data}, so it has no other size. Drop --scale.")
 
     from envgen.blueprint.problems import BlueprintError
     from envgen.data.loading import load_world
@@ -165,8 +166,8 @@ def command(
     if out is not None and not flags.domains:
         check_target(out, force)  # before any token is spent
     if flags.designs:
-        size = order.recipe.design.model_dump()
-        design_packs(flags, size, out, lambda text, name, to: build(Fused(text, name, {}), to))
+        brief = read_brief(flags, order.recipe.design.model_dump(), data, read_as)
+        design_packs(flags, brief, out, lambda text, name, to: build(Fused(text, name, {}), to))
         return
     given = read_sources(sources)
     if flags.bridges:

@@ -35,7 +35,7 @@ def decode(text: str) -> Any:
         raise ValueError("a number is too large") from None
 
 
-def read_json(name: str, text: str, table: Table) -> Sheet:
+def read_json(name: str, text: str, table: Table | None) -> Sheet:
     """Takes a list of objects, objects by their ids, or one object a line."""
     if text.count("{") + text.count("[") > _MAX_CONTAINERS:
         raise EnvgenError(
@@ -54,7 +54,8 @@ def read_json(name: str, text: str, table: Table) -> Sheet:
             except ValueError as inner:
                 raise _invalid(name, inner, number) from None
     if not text.strip():
-        raise EnvgenError(f"{name} is empty. If there are no {table.name} rows, write [] in it.")
+        rows_of = f"{table.name} rows" if table else "rows"
+        raise EnvgenError(f"{name} is empty. If there are no {rows_of}, write [] in it.")
     for place, row in rows:
         if not isinstance(row, dict):
             raise EnvgenError(
@@ -64,9 +65,9 @@ def read_json(name: str, text: str, table: Table) -> Sheet:
     return sheet
 
 
-def _records(document: Any, table: Table) -> list[tuple[str, Any]]:
+def _records(document: Any, table: Table | None) -> list[tuple[str, Any]]:
     def has_id(row: dict[str, Any]) -> bool:
-        return any(plain(key) in id_spellings(table) for key in row)
+        return any(plain(key) in (id_spellings(table) if table else ["id"]) for key in row)
 
     if isinstance(document, dict) and not has_id(document):
         lists = [value for value in document.values() if isinstance(value, list)]

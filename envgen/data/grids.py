@@ -27,12 +27,17 @@ _DAMAGED = (
 )  # fmt: skip
 
 
-def read_csv(name: str, text: str, table: Table) -> Sheet:
-    def fit(separator: str) -> int:
+def read_csv(name: str, text: str, table: Table | None) -> Sheet:
+    """Without a `table`, the header is known by its looks alone."""
+
+    def fit(separator: str) -> tuple[int, int]:
         top: list[tuple[int, list[Any]]] = []
         with suppress(EnvgenError):  # the wrong separator makes quotes look broken
             top.extend(islice(_csv_rows(name, text, separator), _HEADER_WITHIN))
-        return _header(top, table)[0]
+        names, at = _header(top, table)
+        if table or names < 2:
+            return 0, names
+        return sum(len(row) == len(top[at][1]) for _, row in top[at:]), names
 
     separator = max(",;\t|", key=fit)
     sheet = Sheet(name, grid=True, points=separator == ",")
@@ -62,7 +67,7 @@ def _csv_cell(cell: str) -> Any:
     return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell
 
 
-def read_xlsx(path: Path, table: Table) -> Sheet:
+def read_xlsx(path: Path, table: Table | None) -> Sheet:
     from openpyxl import load_workbook
 
     try:
@@ -81,14 +86,17 @@ def read_xlsx(path: Path, table: Table) -> Sheet:
                 for page in values.worksheets
             }
             best = [title for title, fit in fits.items() if fit == max(fits.values())]
-            best = table_among(table, best) or best
-            if len(best) > 1 and fits[best[0]]:
+            if table is None:
+                best = [title for title in fits if plain(title) == plain(path.stem)] or best
+            elif len(best := table_among(table, best) or best) > 1 and fits[best[0]]:
                 raise EnvgenError(
                     f'{path}: the sheets "{best[0]}" and "{best[1]}" both look like {table.name} '
                     f'rows. Name the right one "{table.shape.table}".'
                 )
             name = f'{path}, sheet "{best[0]}"' if len(fits) > 1 else str(path)
             sheet = Sheet(name, grid=True, points=False)
+            if table is None and len(fits) > 1:
+                sheet.notes.append(f"{name} is read, and the workbook's other sheets are not.")
             _fill(sheet, _xlsx_rows(values[best[0]], formulas[best[0]]), table, ragged=True)
             return sheet
     except _DAMAGED as error:
@@ -117,21 +125,36 @@ def _xlsx_cell(cell: Any, formula: Any) -> Any:
         return Unreadable(f"holds the spreadsheet error {value}. Put the value there")
     if type(value) is int and value >= 0 and re.fullmatch("00+", cell.number_format or ""):
         return str(value).zfill(len(cell.number_format))
-    return value.strip() if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    # A workbook spells a carriage return `_x000D_`, and openpyxl leaves that to its caller.
+    text = re.sub("_x00[01][0-9A-Fa-f]_", lambda code: chr(int(code[0][2:6], 16)), value)
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
-def _header(rows: Iterable[tuple[int, list[Any]]], table: Table) -> tuple[int, int]:
+def _header(rows: Iterable[tuple[int, list[Any]]], table: Table | None) -> tuple[int, int]:
     """How many known names the likeliest header has, and its position."""
-    known = headings(table)
-    fits = [len({plain(c) for c in row if isinstance(c, str)} & known) for _, row in rows] or [0]
+    known = headings(table) if table else set()
+
+    def fit(row: list[Any]) -> int:
+        if table:
+            return len({plain(cell) for cell in row if isinstance(cell, str)} & known)
+        return len([cell for cell in row if not _is_figure(cell)])
+
+    fits = [fit(row) for _, row in rows] or [0]
     return max(fits), fits.index(max(fits))
 
 
-def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
+def _fill(sheet: Sheet, rows: Rows, table: Table | None, ragged: bool) -> None:
     top = list(islice(rows, _HEADER_WITHIN))
     fit, at = _header(top, table)
-    if not fit:
-        wanted = ", ".join(["id", *(field.wire for field in table.fields)])
+    # A row of data that was taken for a header would be shown to a model as the names of columns.
+    if not fit or (table is None and any(map(_is_value, top[at][1]))):
+        wanted = (
+            ", ".join(["id", *(f.wire for f in table.fields)])
+            if table
+            else "of its columns, in words"
+        )
         cause = "has no header" if any(any(row) for _, row in top) else "is empty"
         raise EnvgenError(f"{sheet.name} {cause}. It needs a row with the names {wanted}.")
     other_fit, other = _header(top[:at], table)
@@ -143,9 +166,13 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
     header = [str(cell) for cell in top[at][1]]
     while not header[-1]:
         header.pop()
-    known = headings(table)
-    spread = tuple(plain(field.wire) for field in table.fields if field.type.bare.kind == "record")
-    named = [name for name in header if plain(name) in known or plain(name).startswith(spread)]
+    sheet.columns = [name for name in header if name]
+    known = headings(table) if table else set(map(plain, sheet.columns))
+    fields = table.fields if table else ()
+    spread = tuple(plain(field.wire) for field in fields if field.type.bare.kind == "record")
+    named = [
+        name for name in header if name and (plain(name) in known or plain(name).startswith(spread))
+    ]
     if twice := next((name for name in named if named.count(name) > 1), None):
         raise EnvgenError(f'{sheet.name} has two columns called "{twice}". Remove or rename one.')
     unnamed, noted = [column for column, name in enumerate(header) if not name], False
@@ -171,6 +198,10 @@ def _fill(sheet: Sheet, rows: Rows, table: Table, ragged: bool) -> None:
                 "and below."
             )
         sheet.add(f"row {number}", {n: c for n, c in zip(header, padded, strict=False) if n})
+
+
+def _is_value(cell: Any) -> bool:
+    return cell != "" and (_is_figure(cell) or bool(re.search(r"\w@\w", cell))) and cell != "#"
 
 
 def _is_figure(cell: Any) -> bool:

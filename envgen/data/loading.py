@@ -12,6 +12,7 @@ from envgen.data.sources import read_sheets
 from envgen.engine.program import Program
 from envgen.engine.state import State, World
 from envgen.errors import EnvgenError, UsageError
+from envgen.runtime.ids import candidate_id
 from envgen.runtime.integrity import check_world
 from envgen.runtime.run import Run
 from envgen.runtime.stops import Stop
@@ -37,17 +38,21 @@ def load_world(
         if set(pair) <= set(read_as):
             raise UsageError(f"--read-as takes {pair[0]} or {pair[1]}, not both.")
     world = World(program, seed)
-    sheets = read_sheets(path, list(program.entities.values()))
+    # A blueprint with no @world was written for such data, so what its tools add may be new to it.
+    made = {name for tool in program.tools for name in program.analysis.total(tool).creates}
+    optional = () if program.blueprint.world else made
+    sheets = read_sheets(path, list(program.entities.values()), optional)
     if not sheets[program.user].lines:
         raise EnvgenError(f"{sheets[program.user].name} has no rows, and tasks need users.")
-    rows = {table: _add_rows(world, table, sheet) for table, sheet in sheets.items()}
+    ids = {table: _id_names(table, sheets) for table in sheets}
+    rows = {table: _add_rows(world, table, sheet, ids[table]) for table, sheet in sheets.items()}
     for table, sheet in sheets.items():
         cells = Cells(world, sheet, read_as)
         _fill(cells, rows[table])
         if cells.unsettled:
             cells.strict = True
             _fill(cells, rows[table])
-        for text in [*sheet.notes, *_column_notes(cells, table)]:
+        for text in [*sheet.notes, *_column_notes(cells, table, ids[table])]:
             note(text)
         _check_unique(table, sheet, rows[table])
     state = State(world)
@@ -61,13 +66,30 @@ def load_world(
     return world
 
 
-def _add_rows(world: World, table: Table, sheet: Sheet) -> dict[Row, Line]:
+def _id_names(table: Table, sheets: dict[Table, Sheet]) -> list[str]:
+    """The plain names that the column of ids may have. With none, the rows get ids of ours."""
+    names, sheet = id_spellings(table), sheets[table]
+    if not sheet.lines or not set(names).isdisjoint(map(plain, sheet.names())):
+        return names
+    referred = any(
+        plain(column).startswith(tuple(spellings(holder.fields[position])))
+        for holder, position in table.referrers
+        for column in sheets[holder].names()
+    )
+    if (key := sheet.key()) and (referred or (sheet.declared and sheet.declared.key)):
+        sheet.notes.append(f'{sheet.name} has no "id", so "{key}" is taken for it.')
+        return [plain(key)]
+    return names if referred else []
+
+
+def _add_rows(world: World, table: Table, sheet: Sheet, names: list[str]) -> dict[Row, Line]:
     """Every row gets its id before any is filled, since references may point forwards."""
     rows: dict[Row, Line] = {}
-    names = id_spellings(table)
+    if not names:
+        return _with_new_ids(world, table, sheet)
     for line in sheet.lines:
         where = f"{sheet.name}, {line.place}"
-        column = next((c for name in names for c in line.cells if plain(c) == name), None)
+        column = _id_column(names, line.cells)
         if column is None:
             raise EnvgenError(f'{where}: there is no "id". Add a column with that name.')
         where, cell = f'{where}, column "{column}"', line.cells[column]
@@ -88,6 +110,26 @@ def _add_rows(world: World, table: Table, sheet: Sheet) -> dict[Row, Line]:
     return rows
 
 
+def _id_column(names: list[str], columns: Collection[str]) -> str | None:
+    return next((column for name in names for column in columns if plain(column) == name), None)
+
+
+def _with_new_ids(world: World, table: Table, sheet: Sheet) -> dict[Row, Line]:
+    """For a table that nothing refers to, such as a link table."""
+    rows, pattern = {}, table.shape.pattern or ""
+    ids = (candidate_id(pattern, "data", table.name, n) for n in range(4 * len(sheet.lines) + 100))
+    for line in sheet.lines:
+        id = next((id for id in ids if id not in world.rows[table]), None)
+        if id is None:
+            raise EnvgenError(
+                f'{sheet.name} has no "id", and the pattern "{pattern}" of {table.name} has too '
+                f"few for {len(sheet.lines):,} rows. Add a column of ids, or lengthen the pattern."
+            )
+        rows[world.add(table, id, ())] = line
+    sheet.notes.append(f'{sheet.name} has no "id", so its rows are given ids.')
+    return rows
+
+
 def _fill(cells: Cells, rows: dict[Row, Line]) -> None:
     for row, line in rows.items():
         try:
@@ -98,17 +140,17 @@ def _fill(cells: Cells, rows: dict[Row, Line]) -> None:
             raise EnvgenError(f"{where}: {bad}{'.' * (str(bad)[-1] not in '.?')}") from None
 
 
-def _column_notes(cells: Cells, entity: Table) -> list[str]:
+def _column_notes(cells: Cells, entity: Table, ids: list[str]) -> list[str]:
     """Refuses a column that looks like a misspelt field, whose default would hide the loss."""
     notes: dict[str, None] = {}
     for (table, columns), sources in cells.layouts.items():
         used = {c for s in sources for c in (s.values() if isinstance(s, dict) else [s])}
-        ids = id_spellings(table) if table is entity else []
-        unused = {plain(c): c for c in columns if c not in used and plain(c) not in ids}
+        id = _id_column(ids, columns) if table is entity else None
+        unused = {plain(c): c for c in columns if c not in used and c != id}
         for field, source in zip(table.fields, sources, strict=True):
             if source is not None:
                 continue
-            if close := get_close_matches(spellings(field)[-1], unused, 1, 0.8):
+            if close := get_close_matches(plain(field.name), unused, 1, 0.8):
                 raise EnvgenError(
                     f'{cells.sheet.name} has "{unused[close[0]]}" and no "{field.wire}". Rename '
                     f'it, or add "{field.wire}" if they are different things.'

@@ -28,6 +28,18 @@ class Unreadable(NamedTuple):
 
 
 @dataclass
+class Declared:
+    """What a database says of a table."""
+
+    types: dict[str, str]
+    required: set[str]
+    key: list[str]
+    unique: set[str]
+    links: dict[str, tuple[str, str | None]]  # to a table's column, or else to its key
+    options: dict[str, list[str]]  # from `CHECK (column IN (...))`
+
+
+@dataclass
 class Sheet:
     name: str
     lines: list[Line] = field(default_factory=list)
@@ -35,11 +47,25 @@ class Sheet:
     grid: bool = False  # it cannot tell empty text from no value
     verbatim: bool = False  # a program stored its text, so spaces are meant
     points: bool = True  # its decimals have points, unless its values show otherwise
+    columns: list[str] = field(default_factory=list)  # where the file has a header
+    declared: Declared | None = None
 
     def add(self, place: str, cells: dict[str, Any]) -> None:
         if len(self.lines) >= MAX_ROWS:
             raise EnvgenError(f"{self.name} has more rows than the limit of {MAX_ROWS:,}.")
         self.lines.append(Line(place, cells))
+
+    def names(self) -> list[str]:
+        return self.columns or list(dict.fromkeys(n for line in self.lines for n in line.cells))
+
+    def key(self) -> str | None:
+        """The column that tells its rows apart: the primary key, or else the first if it does."""
+        if self.declared and self.declared.key:
+            return self.declared.key[0] if len(self.declared.key) == 1 else None
+        first = next(iter(self.names()), "")
+        cells = [line.cells.get(first) for line in self.lines]
+        whole = all(type(cell) in (str, int) and cell != "" for cell in cells)
+        return first if first and whole and len(set(cells)) == len(cells) else None
 
 
 @lru_cache(maxsize=4096)
@@ -49,7 +75,10 @@ def plain(name: str) -> str:
 
 
 def spellings(field: Field) -> list[str]:
-    return list(dict.fromkeys([plain(field.wire), plain(field.name)]))
+    """A description is a last resort, for a column whose name no field can have."""
+    return list(
+        dict.fromkeys(filter(None, map(plain, [field.wire, field.name, field.description])))
+    )
 
 
 def id_spellings(table: Table) -> list[str]:
@@ -62,9 +91,11 @@ def headings(table: Table) -> set[str]:
 
 
 def table_among(table: Table, names: Iterable[str]) -> list[str]:
-    """The names that stand for an entity: its own or, failing that, its plural."""
+    """The names that stand for an entity: its docstring, its own name or, last, its plural."""
     own, names = plain(table.name), list(names)
     plurals = (own + "s", own + "es", own.removesuffix("y") + "ies")
-    return [name for name in names if plain(name) == own] or [
-        name for name in names if plain(name) in plurals
-    ]
+    return (
+        [name for name in names if name and name == table.shape.description]
+        or [name for name in names if plain(name) == own]
+        or [name for name in names if plain(name) in plurals]
+    )

@@ -1,31 +1,35 @@
-"""An existing API's tools, from an MCP tools/list result, an OpenAI tool list or OpenAPI 3."""
+"""The tools of an existing API that a mock is to keep."""
 
 import json
 import keyword
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from envgen.blueprint.declarations import REPORT_TOOL
-from envgen.design.arguments import Inexpressible, Reader, Schema
+from envgen.design.api_file import read_documents
+from envgen.design.arguments import Reader
 from envgen.design.draft import RESERVED
+from envgen.design.operations import Operation, operations_in
+from envgen.design.references import Inexpressible, Schema, TooLarge, mapping, text
+from envgen.design.responses import Outline, read_shape
+from envgen.design.selection import chosen
 from envgen.errors import EnvgenError
-from envgen.files import read_text
 
-MOST_BYTES = 2_000_000
 MOST_TOOLS = 60
-_METHODS = ("get", "post", "put", "patch", "delete")
+LONG_OUTLINE = 150_000  # characters, past which a model's reply is unlikely to hold the code
+_MOST_GROUPS = 80
 
 
 @dataclass(frozen=True)
 class ApiTool:
-    name: str
+    name: str  # what agents call it
     description: str
     schema: Schema
+    function: str  # its name in the blueprint
+    result: Schema  # empty where the API does not say
 
 
 @dataclass(frozen=True)
@@ -35,149 +39,124 @@ class Api:
     notes: list[str]  # what the language cannot express
 
     def outline(self) -> str:
-        return "\n".join(
-            f"- {tool.name}: {tool.description}\n  {json.dumps(tool.schema, ensure_ascii=False)}"
-            for tool in self.tools
-        )
+        lines, shapes = [], Outline()
+        for tool in self.tools:
+            mark = f' (@tool(name="{tool.name}"))' if tool.name != tool.function else ""
+            lines.append(f"- {tool.function}{mark}: {tool.description}")
+            lines.append(f"  {json.dumps(tool.schema, ensure_ascii=False)}")
+            if tool.result:
+                lines.append(f"  returns {shapes.write(tool.result)}")
+        return "\n".join(lines + shapes.definitions())
 
 
-class _Yaml(yaml.SafeLoader):
-    """YAML as OpenAPI means it: `on`, `no` and `2026-01-31` are strings."""
-
-
-_Yaml.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
-_Yaml.add_constructor(
-    "tag:yaml.org,2002:bool",
-    lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value),
-)
-
-
-def read_api(path: Path) -> Api:
-    document = _load(path)
+def read_api(path: Path, only: Sequence[str] = ()) -> Api:
+    documents, notes = read_documents(path), list[str]()
     try:
-        if isinstance(document, dict) and "swagger" in document:
-            raise EnvgenError(f"{path} is Swagger 2. Convert it to OpenAPI 3.")
-        if isinstance(document, dict) and "openapi" in document:
-            info = document.get("info") or {}
-            about = f"{_text(info.get('title'))}. {_text(info.get('description'), 8000)}"
-            api = Api(about.strip(". "), [], [])
-            _add_operations(api, document)
-        else:
-            api = Api("", [], [])
-            _add_listed(api, document)
-    except (KeyError, TypeError, AttributeError) as error:
+        if not documents:
+            raise ValueError("it is empty")
+        operations = [found for document in documents for found in operations_in(document, notes)]
+    except ValueError as error:
         raise EnvgenError(
-            f"{path} is not an MCP tools/list result, an OpenAI tool list or an OpenAPI 3 file "
-            f"({type(error).__name__}: {error})."
-        ) from error
+            f"{path} is not an MCP tools/list result, a list of functions, an OpenAPI or Swagger "
+            f"file or a SQLite database: {error}."
+        ) from None
+    last = mapping(mapping(documents[-1]).get("result", documents[-1]))
+    if last.get("nextCursor"):
+        notes.append(
+            f"{path} ends with a nextCursor, so the server has more tools. To keep them, put each "
+            "further page on a line of its own."
+        )
+    operations = chosen(operations, only, _labels, "tool's name, tag or path")
+    if len(operations) > MOST_TOOLS:
+        raise EnvgenError(_too_many(operations, "--only picks" if only else "The API has"))
+    info = mapping(mapping(documents[0]).get("info"))
+    about = f"{text(info.get('title'))}. {text(info.get('description'), 8000)}"
+    api = Api(about.strip(". "), [], notes)
+    names = {_wire_name(operation.name) for operation in operations}
+    for operation in operations:
+        _add(api, operation, names)
     if not api.tools:
-        raise EnvgenError("\n".join([f"{path} has no tool that can be mocked.", *api.notes]))
+        raise EnvgenError("\n".join([f"{path} has no tool that can be mocked.", *notes]))
+    if refused := [op.name for op in operations if op.name != _wire_name(op.name)]:
+        others = f", and {len(refused) - 1} more change likewise" if refused[1:] else ""
+        notes.append(
+            "Model APIs take names of up to 64 letters, digits, _ and -, so "
+            f"{refused[0]} becomes {_wire_name(refused[0])}{others}."
+        )
+    if headers := dict.fromkeys(name for operation in operations for name in operation.headers):
+        notes.append(f"Headers and cookies are left out, as transport: {', '.join(headers)}.")
+    if (length := len(api.outline())) > LONG_OUTLINE:
+        notes.append(
+            f"These tools take {length:,} characters to describe, and a model may not fit their "
+            "code in one reply. Pick fewer with --only."
+        )
     return api
 
 
-def _load(path: Path) -> Any:
-    text = read_text(path, MOST_BYTES)
+def _labels(operation: Operation) -> list[str]:
+    return [operation.name, _wire_name(operation.name), *operation.tags, operation.path]
+
+
+def _add(api: Api, operation: Operation, names: set[str]) -> None:
+    """`names` are those of all the API's tools, which no other's function may take."""
+    given = operation.name
     try:
-        try:
-            return json.loads(text)
-        except json.JSONDecodeError:
-            return yaml.load(text, _Yaml)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        said = " ".join(str(error).split())[:300]
-        raise EnvgenError(f"{path} is neither JSON nor YAML: {said}") from error
-
-
-def _add_listed(api: Api, document: Any) -> None:
-    if isinstance(document, dict):
-        document = document.get("result", document)["tools"]
-    if not isinstance(document, list):
-        raise TypeError("it has no list of tools")
-    _check_count(len(document))
-    for entry in document:
-        tool = entry.get("function", entry)
-        if "name" not in tool and "type" in entry:
-            api.notes.append(f"The {_text(entry['type'])} tool is left out: it is not a function.")
-            continue
-        schema = tool.get("inputSchema") or tool.get("parameters") or tool.get("input_schema") or {}
-        _add(api, _text(tool["name"]), tool.get("description"), schema, schema)
-
-
-def _add_operations(api: Api, document: dict[str, Any]) -> None:
-    operations = []
-    for route, given in document["paths"].items():
-        try:
-            item = Reader(document).resolve(given) if str(route).startswith("/") else {}
-        except Inexpressible as error:
-            api.notes.append(f"{route} is left out: {error}.")
-            continue
-        operations += [(method, route, item) for method in _METHODS if method in item]
-    _check_count(len(operations))
-    for method, route, item in operations:
-        operation = item[method]
-        name = _text(operation.get("operationId")) or _identifier(f"{method} {route}".lower())
-        schema: Schema = {"type": "object", "properties": {}, "required": []}
-        try:
-            for argument, part, required in _arguments(Reader(document), item, operation):
-                if argument in schema["properties"]:
-                    api.notes.append(f"{name}: two arguments named {argument} become one.")
-                    continue
-                schema["properties"][argument] = part
-                schema["required"] += [argument] * required
-        except Inexpressible as error:
-            api.notes.append(f"{name} is left out: {error}.")
-            continue
-        texts = dict.fromkeys(_text(operation.get(key)) for key in ("summary", "description"))
-        _add(api, name, " ".join(texts), schema, document)
-
-
-def _arguments(
-    reader: Reader, item: dict[str, Any], operation: dict[str, Any]
-) -> Iterator[tuple[str, Any, bool]]:
-    """Path and query parameters, then the body's fields. Headers and cookies are transport."""
-    listed = map(reader.resolve, [*item.get("parameters", []), *operation.get("parameters", [])])
-    for (name, place), parameter in {(p["name"], p["in"]): p for p in listed}.items():
-        if place in ("path", "query"):
-            schema = {"description": parameter.get("description"), **parameter.get("schema", {})}
-            yield _text(name), schema, place == "path" or bool(parameter.get("required"))
-    if body := reader.resolve(operation.get("requestBody") or {}):
-        kinds = [kind for kind in body["content"] if re.search("json|form", kind)]
-        if not kinds:
-            raise Inexpressible("its body is neither JSON nor a form")
-        schema = reader.resolve(body["content"][kinds[0]].get("schema", {}))
-        if "properties" not in schema:
-            yield "body", schema, bool(body.get("required"))
-        for name, part in schema.get("properties", {}).items():
-            yield _text(name), part, name in schema.get("required", [])
-
-
-def _add(api: Api, given: str, description: object, schema: Any, root: Any) -> None:
-    reader = Reader(root)
-    try:
+        resolver, schema = operation.arguments()
+        reader = Reader(resolver)
         plain = reader.arguments(schema)
-    except Inexpressible as error:
-        api.notes.append(f"{given} is left out: {error}.")
+    except (Inexpressible, TooLarge, RecursionError) as error:
+        cause = TooLarge() if isinstance(error, RecursionError) else error
+        api.notes.append(f"{given} is left out: {cause}.")
         return
-    name = given if re.fullmatch(r"[A-Za-z]\w{0,63}", given, re.ASCII) else _identifier(given)
-    while keyword.iskeyword(name) or name in {*RESERVED, REPORT_TOOL, *(t.name for t in api.tools)}:
-        name += "_"
-    if name != given:
-        api.notes.append(f"{given} becomes {name}: a tool's name is a free name in Python.")
-    api.notes.extend(f"{given}: {note}." for note in reader.notes)
-    api.tools.append(ApiTool(name, _text(description, 600), plain))
+    try:
+        result = read_shape(*operation.result())
+    except (TooLarge, RecursionError):
+        operation.notes.append("its response is too large a schema, so the mock has its own")
+        result = {}
+    taken = {REPORT_TOOL, *(name for tool in api.tools for name in (tool.name, tool.function))}
+    name = _free(_wire_name(given), lambda name: name in taken)
+    taken |= names - {name}
+    function = name.replace("-", "_") if name[0].isalpha() else f"tool_{name.replace('-', '_')}"
+    function = _free(function, lambda name: name in taken | RESERVED or keyword.iskeyword(name))
+    if name != _wire_name(given):
+        api.notes.append(f"{given} becomes {name}, as its name is taken.")
+    api.notes.extend(f"{given}: {note}." for note in [*operation.notes, *reader.notes])
+    api.tools.append(ApiTool(name, operation.description, plain, function, result))
 
 
-def _check_count(count: int) -> None:
-    if count > MOST_TOOLS:
-        raise EnvgenError(
-            f"The API has {count} tools, and one service holds at most {MOST_TOOLS}. "
-            "Keep those that an agent will use."
-        )
+def _wire_name(given: str) -> str:
+    """Model APIs take up to 64 letters, digits, `_` and `-`."""
+    return re.sub(r"[^\w-]+", "_", given, flags=re.ASCII)[:64]
 
 
-def _identifier(text: str) -> str:
-    name = "_".join(re.findall("[A-Za-z0-9]+", text))[:55]
-    return name if name[:1].isalpha() else f"tool_{name}"
+def _free(name: str, is_taken: Callable[[str], bool]) -> str:
+    options = (f"{name[:60]}_{number}" for number in range(2, 1000))
+    return next(option for option in (name, f"{name[:63]}_", *options) if not is_taken(option))
 
 
-def _text(value: object, limit: int = 200) -> str:
-    return " ".join(str(value).split())[:limit] if isinstance(value, str | int) else ""
+def _too_many(operations: list[Operation], lead: str) -> str:
+    """Lists the coarsest groups that are small enough, each as the pattern that picks it."""
+
+    def under(operation: Operation, depth: int) -> str:
+        return "/".join(operation.path.split("/")[: depth + 1]) + "*" if operation.path else ""
+
+    def first_word(operation: Operation) -> str:
+        return re.split(r"(?<=.)[\W_]|(?<=[a-z])(?=[A-Z])", operation.name)[0] + "*"
+
+    groupings = [
+        Counter(tag for operation in operations for tag in operation.tags),
+        *(Counter(under(operation, depth) for operation in operations) for depth in range(1, 6)),
+        Counter(map(first_word, operations)),
+    ]
+    useful = [g for g in groupings if len(g) > 1 and max(g.values()) < 0.7 * len(operations)]
+    groups = useful[0] if useful else Counter(operation.name for operation in operations)
+    lines = [f"  {count:>5,}  {label}" for label, count in sorted(groups.most_common(_MOST_GROUPS))]
+    if len(groups) > _MOST_GROUPS:
+        lines.append(f"  and {len(groups) - _MOST_GROUPS:,} smaller groups")
+    return "\n".join(
+        [
+            f"{lead} {len(operations):,} tools, and one service holds at most {MOST_TOOLS}. Pick "
+            "some by name, tag or path with --only 'PATTERN', which can be repeated:",
+            *lines,
+        ]
+    )

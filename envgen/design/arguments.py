@@ -1,138 +1,170 @@
 """JSON Schemas of tool arguments: what of one the language can say, and whether a mock keeps it."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from jsonschema import Draft202012Validator
-from referencing import Registry, Resource
-from referencing.exceptions import Unresolvable
 
-Schema = dict[str, Any]
+from envgen.blueprint.shapes import MAX_RECORD_FIELDS
+from envgen.design.references import (
+    Inexpressible,
+    Resolver,
+    Schema,
+    is_file,
+    kind_of,
+    listed,
+    mapping,
+    text,
+)
 
-MOST_PARTS = 2000
 DEEPEST = 7
 _SAMPLES: dict[str, object] = {"string": "text", "integer": 1, "number": 1.5, "boolean": True}
-_NUMBERS = {"integer", "number"}
 _BOUNDS = (
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "pattern", "minItems", "maxItems", "uniqueItems"),
 )
-
-
-class Inexpressible(Exception):
-    """A schema for which the language has no type."""
+_CONDITIONS = {"if", "not", "dependentRequired", "dependentSchemas", "patternProperties"}
+_SIGNS = {"<": "_lt", ">": "_gt", "=": "_eq"}
 
 
 class Reader:
-    """Reduces a schema to one type a node, with no references."""
+    """Reduces one tool's arguments to one type a node, and notes each thing that this loses."""
 
-    def __init__(self, root: Any) -> None:
-        self.notes: list[str] = []
-        # The registry holds this one document, and has no way to fetch another.
-        self._lookup = cache(Registry[Any]().resolver_with_root(Resource.opaque(root)).lookup)
-        self._parts = 0
-        self._bounded: list[str] = []
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._remarks: list[tuple[str, str]] = []  # a path, and what is said of it
+        self._losses: list[str] = []
+        self._within: list[int] = []  # the `id` of each field's schema on the way here
 
-    def arguments(self, schema: Any) -> Schema:
-        schema = self.resolve(schema)
-        if "properties" not in schema and ("anyOf" in schema or "oneOf" in schema):
-            raise Inexpressible("its arguments are a choice of shapes")
-        plain = self._object(schema, "")
-        if self._bounded:
-            self.notes.append(
-                f"the mock's schema cannot show the bounds or pattern of {', '.join(self._bounded)}"
-            )
-        return plain
+    @property
+    def notes(self) -> list[str]:
+        paths: dict[str, dict[str, None]] = {}
+        for path, remark in self._remarks:
+            paths.setdefault(remark, {})[path or "the input"] = None
+        remarks = [
+            f"{', '.join(list(some)[:8])}{f' and {len(some) - 8} more' if len(some) > 8 else ''} "
+            f"{'(each) ' if len(some) > 1 else ''}{remark}"
+            for remark, some in paths.items()
+        ]
+        return self._losses + remarks
 
-    def resolve(self, node: Any, depth: int = 0) -> Schema:
-        """The node with its `$ref` followed and its `allOf` merged."""
-        self._parts += 1
-        if self._parts > MOST_PARTS or depth > 20:
-            raise Inexpressible("its schema is too large, or refers to itself")
-        if not isinstance(node, dict):
-            return {}
-        parts = [self._target(node["$ref"])] if "$ref" in node else []
-        merged: Schema = {}
-        own = {k: v for k, v in node.items() if k not in ("$ref", "allOf") and v is not None}
-        if not isinstance(own.get("required", []), list) and node.keys() & {"type", "properties"}:
-            del own["required"]
-        for part in [*(self.resolve(p, depth + 1) for p in parts + node.get("allOf", [])), own]:
-            for key, value in part.items():
-                if key == "properties":
-                    value = merged.get(key, {}) | value
-                elif key == "required" and isinstance(value, list):
-                    value = [*merged.get(key, []), *value]
-                merged[key] = value
-        return merged
+    def arguments(self, given: Any) -> Schema:
+        schema = self._settled(given, "")
+        if schema.get("type", "object") != "object":
+            raise Inexpressible("its arguments are not an object")
+        return self._object(schema, "")
 
-    def _target(self, ref: str) -> Any:
-        try:
-            return self._lookup(ref).contents
-        except (Unresolvable, ValueError, TypeError):  # the last two from a step into a non-object
-            where = "not in the file" if ref.startswith("#") else "in another file"
-            raise Inexpressible(f"{ref} is {where}") from None
+    def _settled(self, node: Any, path: str) -> Schema:
+        schema, cost = self._resolver.settle(node)
+        if cost:
+            self._remarks.append((path, cost))
+        if schema.keys() & _CONDITIONS:
+            self._remarks.append((path, "has conditions that the mock's schema cannot show"))
+        return schema
 
     def _plain(self, node: Any, path: str) -> Schema:
-        schema = self.resolve(node)
-        if len(re.findall(r"\.|\[\]", path)) >= DEEPEST:
-            raise Inexpressible("it holds itself, or is nested too deeply")
-        listed = [self.resolve(option) for option in schema.get("anyOf") or schema.get("oneOf", [])]
-        options = [option for option in listed if option.get("type") != "null"]
-        if len(options) == 1:
-            schema = options[0] | schema
-        elif options and all("const" in option or "enum" in option for option in options):
-            schema["enum"] = [v for o in options for v in o.get("enum") or [o["const"]]]
-        elif len({_kind(option) for option in options}) == 1 and _kind(options[0]) in _SAMPLES:
-            schema["type"] = _kind(options[0])
-        elif options:
-            raise Inexpressible(f"{path} is a choice of types")
-        if "const" in schema:
-            schema["enum"] = [schema["const"]]
-        kind = _kind(schema)
+        schema = self._settled(node, path)
+        if len(self._within) > DEEPEST or path.count("[]") > DEEPEST:
+            raise Inexpressible("it is nested too deeply")
+        if is_file(schema):
+            raise Inexpressible(f"{path} is a file")
+        kind = schema.get("type")
         plain: Schema = {"type": kind}
-        if values := [value for value in schema.get("enum", []) if value is not None]:
-            if not all(isinstance(value, str | int) for value in values):
-                raise Inexpressible(f"{path} is an enum of more than strings and whole numbers")
-            if kind == "string" and "type" in schema:  # YAML reads an unquoted 1 as a number
-                values = [str(value) if type(value) is int else value for value in values]
-            if kind not in _SAMPLES or _refused(plain, values):
-                raise Inexpressible(f"{path} is an enum whose values are not of one type")
-            plain["enum"] = values
-        elif kind == "array" and "prefixItems" not in schema:
-            plain["items"] = self._plain(schema.get("items"), f"{path}[]")
+        if kind == "array":
+            places = listed(schema.get("prefixItems")) or listed(schema.get("items"))
+            if places:
+                self._remarks.append((path, "is a tuple, and a list in the mock"))
+            items = {"anyOf": places} if places else schema.get("items")
+            plain["items"] = self._plain(items, f"{path}[]")
         elif kind == "object" and schema.get("properties"):
             plain = self._object(schema, f"{path}.")
-        elif kind == "object" and isinstance(schema.get("additionalProperties"), dict):
-            plain["additionalProperties"] = self._plain(schema["additionalProperties"], f"{path}[]")
-        elif kind not in _SAMPLES or schema.get("format") == "binary":
-            raise Inexpressible(f"{path} has no single type that a field can have")
+            if not plain["properties"]:
+                raise Inexpressible(f"{path} has no field that can be kept")
+        elif kind == "object":
+            plain["additionalProperties"] = self._plain(
+                schema.get("additionalProperties"), f"{path}[]"
+            )
+        elif kind not in _SAMPLES:
+            self._remarks.append((path, "may be anything, and is text in the mock"))
+            plain["type"] = "string"
+        if values := self._options(schema, plain["type"], path):
+            plain["enum"] = values
         if any(key in schema for key in _BOUNDS):
-            self._bounded.append(path)
+            self._remarks.append(
+                (path, "has bounds or a pattern that the mock's schema cannot show")
+            )
         for key in ("description", "format", "default", *_BOUNDS):
             if isinstance(value := schema.get(key), str | int | float):
-                plain[key] = value[:300] if isinstance(value, str) else value
+                plain[key] = text(value, 300) if isinstance(value, str) else value
+        if schema.get("nullable") is True:
+            plain["nullable"] = True
         return plain
 
+    def _options(self, schema: Schema, kind: str, path: str) -> list[Any]:
+        values = [value for value in listed(schema.get("enum")) if value is not None]
+        self._resolver.spend(len(values) // 10)
+        if kind == "string":  # YAML reads an unquoted 1 as a number
+            values = [str(value) if type(value) in (int, float) else value for value in values]
+        kept = [v for v in values if kind in _SAMPLES and kind_of(v) == kind != "number"]
+        if len(kept) < len(values):
+            self._remarks.append((path, "has enum values that the mock's schema cannot show"))
+        return list(dict.fromkeys(kept))
+
     def _object(self, schema: Schema, prefix: str) -> Schema:
-        required = schema.get("required", [])
-        properties = {}
+        kept: Schema = {"type": "object", "properties": {}, "required": []}
         for name, part in schema.get("properties", {}).items():
-            noted, bounded = len(self.notes), len(self._bounded)
-            try:
-                if not re.fullmatch(r"[A-Za-z_$][\w.$\-\[\]]{0,63}", str(name), re.ASCII):
-                    raise Inexpressible(f"{prefix}{name} cannot be a name on the wire")
-                if not self.resolve(part).get("readOnly"):
-                    properties[name] = self._plain(part, f"{prefix}{name}")
-            except Inexpressible as error:
-                # A type that holds itself is given up whole, not cut off at some depth.
-                if name in required or (prefix and "itself" in str(error)):
-                    raise
-                del self.notes[noted:], self._bounded[bounded:]
-                self.notes.append(f"the optional {prefix}{name} is left out, as {error}")
-        kept = [name for name in properties if name in required]
-        return {"type": "object", "properties": properties, "required": kept}
+            # Older schemas say `required: true` on the field itself.
+            required = (
+                name in listed(schema.get("required")) or mapping(part).get("required") is True
+            )
+            self._field(kept, str(name), part, required, prefix)
+        return kept
+
+    def _field(self, kept: Schema, given: str, part: Any, required: bool, prefix: str) -> None:
+        remarks, losses, path = len(self._remarks), len(self._losses), prefix + text(given)
+        self._within.append(id(part))
+        try:
+            if id(part) in self._within[:-1]:
+                raise Inexpressible("it holds itself")
+            if self._resolver.resolve(part).get("readOnly") is True:
+                return
+            plain = self._plain(part, path)
+            if _size(plain) > MAX_RECORD_FIELDS:
+                raise Inexpressible(f"it has more than {MAX_RECORD_FIELDS} fields")
+        except Inexpressible as error:
+            if required:
+                raise
+            del self._remarks[remarks:], self._losses[losses:]
+            self._losses.append(f"the optional {path} is left out, as {error}")
+            return
+        finally:
+            self._within.pop()
+        name = _wire_name(given, kept["properties"])
+        if name != given:
+            self._remarks.append((path, f"becomes {name}"))
+        if not required and plain.pop("nullable", False) and "default" not in mapping(part):
+            self._remarks.append((path, "may be null, which the mock takes as leaving it out"))
+        kept["properties"][name] = plain
+        if required:
+            kept["required"].append(name)
+
+
+def _wire_name(given: str, taken: Collection[str]) -> str:
+    name = re.sub(r"[^\w.$\-\[\]]", lambda m: _SIGNS.get(m[0], "_"), given[:64], flags=re.ASCII)
+    name = (name if re.match("[A-Za-z_$]", name) else f"_{name}")[:64]
+    lowered, free, number = {other.lower() for other in taken}, name, 1
+    while free.lower() in lowered:
+        number += 1
+        free = f"{name[:58]}_{number}"
+    return free
+
+
+def _size(plain: Schema) -> int:
+    inner = plain.get("items") or plain.get("additionalProperties")
+    return (
+        _size(inner) if inner else sum(1 + _size(p) for p in plain.get("properties", {}).values())
+    )
 
 
 def differences(wanted: Schema, mock: Schema, path: str = "") -> Iterator[str]:
@@ -140,8 +172,6 @@ def differences(wanted: Schema, mock: Schema, path: str = "") -> Iterator[str]:
 
     A mock may narrow free text to an id, a date or a choice, since its calls stay valid.
     """
-    options = [option for option in mock.get("anyOf", []) if option.get("type") != "null"]
-    mock = options[0] if options else mock
     kind = _kind(mock)
     if "properties" in wanted and "properties" in mock:
         prefix = f"{path}." if path else ""
@@ -153,6 +183,8 @@ def differences(wanted: Schema, mock: Schema, path: str = "") -> Iterator[str]:
                 continue
             if (required := name in wanted["required"]) != (name in mock.get("required", [])):
                 yield f"{prefix}{name} must be {'required' if required else 'optional'}"
+            if required and part.get("nullable") and _refused(mock["properties"][name], [None]):
+                yield f"{prefix}{name} must accept null"
             yield from differences(part, mock["properties"][name], prefix + name)
     elif "items" in wanted and kind == "array":
         yield from differences(wanted["items"], mock["items"], f"{path}[]")
@@ -171,22 +203,15 @@ def differences(wanted: Schema, mock: Schema, path: str = "") -> Iterator[str]:
 
 
 def _kind(schema: Schema) -> str:
-    given = schema.get("type", [])
-    kinds = [kind for kind in ([given] if isinstance(given, str) else given) if kind != "null"]
-    if kinds:
-        return str(kinds[0]) if len(kinds) == 1 else "number" if set(kinds) == _NUMBERS else ""
-    if values := [value for value in schema.get("enum", []) if value is not None]:
-        return {str: "string", bool: "boolean"}.get(type(values[0]), "integer")
-    return "object" if "properties" in schema else "array" if "items" in schema else ""
+    kinds = [kind for kind in listed(schema["type"]) or [schema["type"]] if kind != "null"]
+    return str(kinds[0]) if len(kinds) == 1 else ""
 
 
 def _samples(schema: Schema) -> list[object]:
     values = [value for value in schema.get("enum", []) if value is not None]
-    return values or [schema.get("const", _SAMPLES[_kind(schema)])]
+    return values or [_SAMPLES[_kind(schema)]]
 
 
 def _refused(schema: Schema, values: list[object]) -> list[object]:
-    validator = Draft202012Validator(
-        {k: schema[k] for k in ("type", "enum", "const") if k in schema}
-    )
+    validator = Draft202012Validator({k: schema[k] for k in ("type", "enum") if k in schema})
     return [value for value in values if not validator.is_valid(value)]

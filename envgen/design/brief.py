@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from envgen.design.api import Api
+from envgen.design.database import Database
 from envgen.design.plan import Size
 from envgen.design.prompt import PROMPTS
 from envgen.errors import EnvgenError, UsageError
@@ -21,15 +22,27 @@ class Brief:
     description: str
     size: Size
     api: Api | None = None
+    database: Database | None = None
 
     def api_text(self, *, for_code: bool = False) -> str:
         if not self.api:
             return ""
         text = PROMPTS.fill("api", tools=self.api.outline())
+        if any(tool.result for tool in self.api.tools):
+            text += PROMPTS.fill("api_results")
         return text + PROMPTS.fill("api_code") if for_code else text
+
+    def tables_text(self, *, for_code: bool = False) -> str:
+        if not self.database:
+            return ""
+        sight = "see only a sample of" if self.database.shown else "are not shown"
+        text = PROMPTS.fill("tables_given", rows=self.database.outline(), sight=sight)
+        return text + PROMPTS.fill("tables_code") if for_code else text
 
     def folder_name(self, *also: object) -> str:
         """Readable, and different for each brief."""
+        if self.database:
+            also += (self.database.classes.source(), self.database.outline())
         identity = ascii((self.description, self.size, self.api and self.api.tools, also))
         words = "-".join(re.findall("[a-z0-9]+", self.description.lower()))[:40].strip("-")
         return f"{words or 'design'}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"

@@ -3,29 +3,37 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from envgen.blueprint.problems import Problem
 from envgen.check.check import check_blueprint
-from envgen.design.api import Api
-from envgen.design.arguments import differences
 from envgen.design.brief import Brief
+from envgen.design.fidelity import against_api
 from envgen.design.finding import Finding
 from envgen.design.plan import ServicePlan, Size
 from envgen.engine.program import Program
-from envgen.engine.schemas import tool_schema
+from envgen.errors import EnvgenError
 from envgen.graph.tools import ToolGraph
 from envgen.tasks.requests.stats import RequestStats
 
 
 def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
-    checked = check_blueprint(source, "blueprint.py")
-    lines = source.split("\n")
+    database, lines = brief.database, source.split("\n")
+    try:
+        checked = check_blueprint(source, "blueprint.py", 0, 1, database.fill if database else None)
+    except EnvgenError as error:
+        if database is None:
+            raise
+        return [database.misfit(error, source)]
     found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
+    if database:
+        found = [replace(f, message=database.screen(f.message, source)) for f in found]
     if checked.context and checked.stats:
         program = checked.context.program
+        if database:
+            found += database.departures(program)
         if brief.api:
-            found += _against_api(program, brief.api)
+            found += against_api(checked.context.environment.world, checked.stats, brief.api)
         if not checked.errors:  # or else their consequences would be reported as well
             graph = ToolGraph(program)
             found += _too_small(program, checked.stats, brief.size)
@@ -46,17 +54,6 @@ def finding(problem: Problem, lines: list[str]) -> Finding:
         return Finding("shallow", problem.definition, message)
     where = f"At {quoted(problem.line)}: " if problem.definition else ""
     return Finding("error", problem.definition, where + message)
-
-
-def _against_api(program: Program, api: Api) -> Iterator[Finding]:
-    for wanted in api.tools:
-        if wanted.name not in program.tools:
-            yield Finding("error", wanted.name, "This tool is in the API, and must be defined.")
-            continue
-        mock = tool_schema(program.tools[wanted.name], program)["function"]["parameters"]
-        if found := list(differences(wanted.schema, mock)):
-            message = f"Its arguments differ from the API: {'; '.join(found)}."
-            yield Finding("error", wanted.name, message)
 
 
 def _too_small(program: Program, stats: RequestStats, size: Size) -> Iterator[Finding]:
@@ -86,7 +83,7 @@ def _unused(graph: ToolGraph) -> Iterator[Finding]:
     for request in program.blueprint.requests.values():
         used |= program.analysis.of(request.handling, request.node).names
     for name, node in graph.graph.nodes(data=True):
-        if not node["read_only"] and name not in used:
+        if not node["read_only"] and program.tools[name].node.name not in used:
             yield Finding("shallow", name, "No request calls this tool. Add one that does.")
 
 

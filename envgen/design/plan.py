@@ -52,11 +52,24 @@ class PlannedEntity(BaseModel):
         return {name.strip(): kind.partition("=")[0].strip() for name, _, kind in parts}
 
 
-class Ontology(BaseModel):
+class Setting(BaseModel):
+    # All of an ontology that is left to a model where the entities are a user's tables.
     name: str
     summary: str
     user: str
     signed_in: bool = False
+
+    def faults_among(self, users: list[str]) -> Iterator[str]:
+        yield from _service_name(self.name)
+        if self.user not in users:
+            yield f'The user "{self.user}" is not an entity with rows. {suggest(self.user, users)}'
+
+    def outline(self) -> str:
+        signed_in = "signed in" if self.signed_in else "not signed in"
+        return f"{self.name}: {self.summary} The user is {self.user}, {signed_in}."
+
+
+class Ontology(Setting):
     entities: list[PlannedEntity]
 
     def faults(self, size: Size) -> Iterator[str]:
@@ -90,8 +103,7 @@ class Ontology(BaseModel):
             yield f"No chain of references links {name} with {self.user}."
 
     def outline(self) -> str:
-        signed_in = "signed in" if self.signed_in else "not signed in"
-        lines = [f"{self.name}: {self.summary} The user is {self.user}, {signed_in}."]
+        lines = [super().outline()]
         for entity in self.entities:
             owner = f" (owner: {entity.owner})" if entity.owner else ""
             lines.append(f"- {entity.name}{owner}: {'; '.join(entity.fields)}")

@@ -84,7 +84,8 @@ async def _repaired(client: Client, brief: Brief, design: Design) -> Draft:
     about_api = any("the API" in finding.message for finding in findings)
     values = {
         "blueprint": design.draft.text().strip(),
-        "api": brief.api_text(for_code=True) if about_api else "",
+        "api": (brief.api_text(for_code=True) if about_api else "")
+        + brief.tables_text(for_code=True),
         "round": str(design.repairs + 1),
         "findings": "\n".join(f"- {finding}" for finding in findings[:MOST_FINDINGS]),
     }

@@ -1,4 +1,4 @@
-"""From a brief to a whole first draft, in five requests."""
+"""From a brief to a whole first draft, in five requests, or four where the world is given."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
@@ -6,7 +6,7 @@ from dataclasses import asdict
 from envgen.design import prompt
 from envgen.design.brief import Brief
 from envgen.design.draft import Draft
-from envgen.design.plan import Domain, Ontology, ServicePlan, Theme
+from envgen.design.plan import Domain, Ontology, ServicePlan, Setting, Theme
 from envgen.design.workspace import Workspace
 from envgen.llm.client import Client
 from envgen.llm.structured import Shape
@@ -28,40 +28,65 @@ async def first_draft(
 ) -> tuple[ServicePlan, Draft]:
     size, description = brief.size, brief.description
     tell("planning the data")
-    asked = {"description": description, "api": brief.api_text(), **asdict(size)}
-    ontology = await _planned(client, "ontology", Ontology, lambda new: new.faults(size), asked)
-    space.save("1-ontology.json", ontology.model_dump_json(indent=1))
+    api = brief.api_text() + brief.tables_text()
+    asked = {"description": description, "api": api, **asdict(size)}
+    data, draft = await _data(client, brief, space, asked)
 
-    given = [tool.name for tool in brief.api.tools] if brief.api else []
-    known = {"description": description, "ontology": ontology.outline()}
+    given = [tool.function for tool in brief.api.tools] if brief.api else []
+    known = {"description": description, "ontology": data}
     tell("planning tools and rules")
     asked |= known
     plan = await _planned(client, "plan", ServicePlan, lambda new: new.faults(size, given), asked)
     space.save("2-plan.json", plan.model_dump_json(indent=1))
 
     tell("writing the code")
-    api = brief.api_text(for_code=True)
+    api = brief.api_text(for_code=True) + brief.tables_text(for_code=True)
     draft = await write(
         client,
         "code",
-        Draft(),
+        draft,
         lambda new: _lacking(new, "entity", "service", "rule", "tool"),
         {"api": api, "plan": plan.outline(), **known},
     )
     space.best = space.save("3-code.py", draft.text(imports=True))
 
-    tell("writing the world")
-    # The world needs to know what the rules test, and nothing of the tools that only read.
-    readers = {tool.name for tool in plan.tools if not tool.writes}
-    writers = Draft({name: d for name, d in draft.definitions.items() if name not in readers})
-    values = {"blueprint": writers.text().strip(), "requests": plan.wishes()}
-    draft = await write(client, "world", draft, lambda new: _lacking(new, "world"), values)
-    space.best = space.save("4-world.py", draft.text(imports=True))
+    values = {"requests": plan.wishes(), "tables": brief.tables_text()}
+    if not brief.database:
+        tell("writing the world")
+        # The world needs to know what the rules test, and nothing of the tools that only read.
+        readers = {tool.name for tool in plan.tools if not tool.writes}
+        writers = Draft({name: d for name, d in draft.definitions.items() if name not in readers})
+        values["blueprint"] = writers.text().strip()
+        draft = await write(client, "world", draft, lambda new: _lacking(new, "world"), values)
+        space.best = space.save("4-world.py", draft.text(imports=True))
 
     tell("writing requests and mentions")
     values["blueprint"] = draft.text().strip()
     draft = await write(client, "requests", draft, lambda new: _lacking(new, "request"), values)
     return plan, draft
+
+
+async def _data(
+    client: Client, brief: Brief, space: Workspace, asked: dict[str, object]
+) -> tuple[str, Draft]:
+    """The service's data as later prompts tell of it, and any of its code that is settled."""
+    if not (database := brief.database):
+        ontology = await _planned(
+            client, "ontology", Ontology, lambda new: new.faults(brief.size), asked
+        )
+        space.save("1-ontology.json", ontology.model_dump_json(indent=1))
+        return ontology.outline(), Draft()
+    asked = asked | {
+        "api": brief.api_text(),
+        "classes": database.classes.source(),
+        "rows": database.outline(),
+    }
+    setting = await _planned(
+        client, "tables", Setting, lambda new: new.faults_among(database.users), asked
+    )
+    draft = database.draft(setting.user)
+    space.save("1-entities.py", draft.text(imports=True))
+    return f"{setting.outline()}\n\n```python\n{draft.text()}```", draft
 
 
 async def _planned(

@@ -299,3 +299,21 @@ def test_a_packs_own_database_loads_unchanged(tmp_path, name):
     loaded = load_world(program, tmp_path / "world.sqlite", 0)
     for entity in program.entities:
         assert rows(loaded, entity) == rows(seeded, entity)
+
+
+def test_a_link_table_needs_no_ids(load):
+    notes = []
+    world = load(parties="host_id,kind\n007,buffet\nM-2,buffet\n007,buffet\n", note=notes.append)
+    parties = rows(world, "Party")
+    assert [party[1] for party in parties] == ["007", "M-2", "007"]
+    assert len({party[0] for party in parties}) == 3
+    assert any('has no "id", so its rows are given ids' in note for note in notes)
+
+
+def test_a_second_column_of_ids_is_named_as_left_out(load):
+    notes = []
+    world = load(
+        changed("id,", "id,member_id,", "007,", "007,7,", "M-2,", "M-2,8,"), note=notes.append
+    )
+    assert rows(world, "Member") == MEMBERS
+    assert any('"member_id" is no field of Member' in note for note in notes)

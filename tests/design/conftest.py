@@ -9,8 +9,8 @@ from tests.design.designer import SMALL_RECIPE
 _checked = cache(check_blueprint)
 
 
-def check_once(source, _filename, seed=0, scale=1, *_):
-    return _checked(source, "blueprint.py", seed, scale)
+def check_once(source, _filename, seed=0, scale=1, fill=None):
+    return (check_blueprint if fill else _checked)(source, "blueprint.py", seed, scale, fill)
 
 
 @pytest.fixture
@@ -27,6 +27,7 @@ def generate(cli, tmp_path, monkeypatch):
     def run(server, *args, describe="a vet's front desk"):
         model = ["--model", "m", "--base-url", server.url]
         small = ["--recipe", "small.yaml", "--tasks", 4, "--workers", 1]
-        return cli("generate", "--describe", describe, *model, *small, *args)
+        described = [] if describe is None else ["--describe", describe]
+        return cli("generate", *described, *model, *small, *args)
 
     return run

@@ -116,6 +116,11 @@ class Observation:
             or (not row.id.isdigit() and _written(row.id, text))
         )
         listed = {row for query in self.queries for row in query.rows}
+
+        def keyed(row: Row) -> bool:
+            unique = (state.get(row, position) for position in row.table.unique)
+            return any(value is not None and (type(value), value) in values for value in unique)
+
         links = []
         for fact in facts:
             row, position = fact
@@ -124,7 +129,7 @@ class Observation:
             if isinstance(value, Row):
                 links.append((fact, value))
             # In a list, a value says nothing of a row unless that row can be told from the others.
-            if row in listed and row not in self.ids and not self._names(row, state):
+            if row in listed and not (row in self.ids or self._names(row, state) or keyed(row)):
                 continue
             if value is None or isinstance(value, bool) or not leaves:  # too common to go by value
                 seen = name.name in keys or name.wire in keys or len(loose) == 1

@@ -9,6 +9,7 @@ from random import Random
 
 from envgen.engine.draws import Dice
 from envgen.grading.canonical import key
+from envgen.grading.task import Task
 from envgen.runtime.stops import Crash, Discarded, Skipped
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit.variants import audit
@@ -31,6 +32,7 @@ class DrawStats:
     draws: int = 0
     handled: int = 0
     tasks: int = 0
+    examples: list[Task] = field(default_factory=list)
     discards: Counter[str] = field(default_factory=Counter)
     misgraded: Counter[str] = field(default_factory=Counter)
     checked: Counter[str] = field(default_factory=Counter)  # by rule, as are the next two
@@ -101,11 +103,13 @@ def _try_request(context: Context, name: str) -> DrawStats:
                 built += 1
                 draft = Draft(context, user, [], random)
                 draft.add(intent, None, random, wish=built % 3)
-                fault = audit(context, assemble(draft, 0, 0, 0)).fault
+                task = assemble(draft, 0, 0, 0)
+                fault = audit(context, task).fault
                 if fault:
                     found.misgraded[fault] += 1
                 else:
                     found.tasks += 1
+                    found.examples.append(task)
         except Discarded as discard:
             found.discards[cause(discard)] += 1
         except Crash as crash:
