@@ -64,15 +64,15 @@ class Connection:
             f"Content-Length: {len(text)}\r\n\r\n{text}".encode()
         )
 
-    def receive(self) -> bytes:
+    def receive(self, checked: bool) -> bytes:
+        """A refusal raises, and if `checked` so does a tool's error."""
         status, length = self.replies.readline(), 0
         while (header := self.replies.readline().lower()).strip():
             if header.startswith(b"content-length"):
                 length = int(header.partition(b":")[2])
         reply = self.replies.read(length)
-        if not status.startswith(b"HTTP/1.1 2") or any(
-            sign in reply for sign in (b'"ok":false', b'"isError":true', b'"error":{')
-        ):
+        signs = (b'"ok":false', b'"isError":true', b'"error":{') if checked else ()
+        if not status.startswith(b"HTTP/1.1 2") or any(sign in reply for sign in signs):
             raise RuntimeError(f"{status!r} {reply!r}")
         return reply
 
@@ -106,17 +106,19 @@ class Server:
                     raise
                 time.sleep(0.1)
 
-    def ask(self, requests: list[tuple[Any, ...]], clients: int = CLIENTS) -> list[bytes]:
+    def ask(
+        self, requests: list[tuple[Any, ...]], clients: int = CLIENTS, checked: bool = True
+    ) -> list[bytes]:
         replies = []
         for first in range(0, len(requests), clients):
             batch = requests[first : first + clients]
             for connection, request in zip(self.connections, batch, strict=False):
                 connection.send(*request)
-            replies += [connection.receive() for connection in self.connections[: len(batch)]]
+            replies += [each.receive(checked) for each in self.connections[: len(batch)]]
         return replies
 
-    def start(self, tasks: list[Task]) -> list[str]:
-        replies = self.ask([("POST /episodes", {"task": task.id}) for task in tasks])
+    def start(self, tasks: list[Task], **options: object) -> list[str]:
+        replies = self.ask([("POST /episodes", {"task": task.id, **options}) for task in tasks])
         return [reply[len(b'{"id":"') : reply.index(b'",')].decode() for reply in replies]
 
     def cpu(self) -> float:

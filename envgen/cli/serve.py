@@ -34,9 +34,11 @@ def _limit(flag: str, default: int, meaning: str, most: int | None = None) -> De
 )
 @_limit("--max-episodes", Limits.episodes, "Live episodes.")
 @_limit("--max-calls", Limits.calls, "Calls and replies in an episode.")
+@_limit("--max-size", Limits.size, "Bytes in an episode: its steps, results and states.")
 @_limit("--max-body", Limits.body, "Bytes in a request's body.")
 @_limit("--max-depth", Limits.depth, "Levels of nesting in a request's body.", most=200)
 @_limit("--max-idle", Limits.idle, "Seconds without a request until an episode expires.", 10**9)
+@_limit("--max-open", Limits.open, "Packs that stay open in a worker after their last episode.")
 def command(
     packs: tuple[Path, ...],
     host: str,
@@ -48,9 +50,11 @@ def command(
 ) -> None:
     """Host episodes of the packs over MCP and plain JSON.
 
+    A PACK may also be a folder of packs. Each is opened when it is first used.
+
     The trainer's routes need the token in ENVGEN_TOKEN. Without it, one is made and printed.
     """
-    from envgen.host.catalog import Catalog
+    from envgen.host.listing import Listing
     from envgen.host.server import Settings, serve
 
     given = os.environ.get("ENVGEN_TOKEN", "").strip()
@@ -58,15 +62,17 @@ def command(
         raise UsageError("ENVGEN_TOKEN goes in an HTTP header, so it must be plain ASCII.")
     if not host.strip():
         raise UsageError("--host is empty. Use 0.0.0.0 to listen on every address.")
-    catalog = Catalog(packs)
+    listing = Listing(packs)
 
     def announce(url: str, token: str) -> None:
-        count = sum(len(pack.tasks) for pack in catalog.packs.values())
-        names = ", ".join(catalog.packs) if len(packs) <= 5 else f"{len(catalog.packs):,} packs"
+        count = sum(listed.tasks for listed in listing.packs.values())
+        names = (
+            ", ".join(listing.packs) if len(listing.packs) <= 5 else f"{len(listing.packs):,} packs"
+        )
         if not given:
             click.echo(f"ENVGEN_TOKEN={token}")
         click.echo(f"Serving {names} ({counted(count, 'task')}) at {url}")
 
     limits = Limits(**{flag.removeprefix("max_"): value for flag, value in most.items()})
     settings = Settings(host, port, workers, given or None, journal, allow_host, limits)
-    serve(catalog, settings, announce)
+    serve(listing, settings, announce)

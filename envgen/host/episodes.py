@@ -5,34 +5,31 @@ the journal has it.
 """
 
 import json
-import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 from typing import Any
 
 from envgen.episode.episode import Episode
-from envgen.grading.playing import play
-from envgen.grading.trace import Action, Called, Result, Said, Trace
+from envgen.grading.trace import Action
+from envgen.host import steps
 from envgen.host.catalog import Catalog
 from envgen.host.journal import Journal
 from envgen.host.limits import Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin, Record
-from envgen.host.wire import PAST_LIMIT, TRY_AGAIN, Refusal, to_json
-
-_log = logging.getLogger("envgen.serve")
+from envgen.host.wire import PAST_LIMIT, TRY_AGAIN, Refusal
+from envgen.pack.pack import Pack
 
 
 @dataclass(slots=True)
 class Live:
     record: Record
     used: float
-    episode: Episode | None = None
-    """None until it is next needed, after a restart."""
+    held: tuple[Pack, Episode] | None = None
+    """After a restart this is None, and the record counts no steps, until it is next needed."""
 
 
 class Episodes:
@@ -59,11 +56,17 @@ class Episodes:
         return live
 
     def episode(self, live: Live) -> Episode:
-        if live.episode is None:
-            record = live.record
-            live.episode = play(self._catalog.start(record.origin), map(_decoded, record.stored))
-            record.stored = []
-        return live.episode
+        return self.held(live)[1]
+
+    def held(self, live: Live) -> tuple[Pack, Episode]:
+        if live.held is None:
+            record = replace(live.record, keys={})
+            pack, episode = self._catalog.start(record.origin)
+            for text, key in self._journal.steps(record) if self._journal else ():
+                at = len(episode.trace.entries)
+                record.add(key, at, len(text) + steps.take(episode, steps.decoded(text))[1])
+            live.record, live.held = record, (pack, episode)
+        return live.held
 
     def start(self, id_: str, origin: Origin) -> Live:
         if id_ not in self._live:
@@ -76,30 +79,30 @@ class Episodes:
     def fork(self, id_: str, parent: Live) -> Live:
         if id_ in self._live:
             return self.get(id_)
-        record = Record(id_, parent.record.origin, count=parent.record.count)
-        return self._add(record, self.episode(parent).fork)
+        pack, episode = self.held(parent)
+        record = replace(parent.record, id=id_, graded=False, keys={})
+        return self._add(record, lambda: (pack, episode.fork()))
 
     def step(self, live: Live, action: Action, key: str | None) -> dict[str, Any]:
-        record, episode = live.record, self.episode(live)
+        (pack, episode), record = self.held(live), live.record
         if key in record.keys:
-            at, first = episode.trace.actions()[record.keys[key]]
+            first, result = steps.recalled(episode.trace, record.keys[key])
             if json.dumps(first, sort_keys=True) != json.dumps(action, sort_keys=True):
                 raise _key_reused()
-            return _result(episode.trace, at)
+            return result
         if record.graded:
             raise Refusal(409, "This episode has been graded, and takes no more calls or replies.")
+        text = steps.encoded(action)
         if record.count >= self._limits.calls:
-            limit = f"{self._limits.calls:,} calls and replies (--max-calls)"
-            raise Refusal(429, f"This episode has reached the limit of {limit}.", PAST_LIMIT)
-        episode = episode.fork()  # in case the journal fails
-        if "name" in action:
-            result = _json(episode.call(action["name"], action["arguments"]))
-        else:
-            result = {"text": episode.reply(action["text"])}
+            raise _past(f"{self._limits.calls:,} calls and replies (--max-calls)")
+        if record.size + len(text) > self._limits.size:
+            raise _past(f"{self._limits.size:,} bytes (--max-size)")
+        at, episode = len(episode.trace.entries), episode.fork()  # in case the journal fails
+        result, size = steps.take(episode, action)
         if self._journal:
-            self._journal.step(record, _encoded(action), key)
-        record.add(key)
-        live.episode = episode
+            self._journal.step(record, text, key)
+        record.add(key, at, len(text) + size)
+        live.held = pack, episode
         if "ok" in result:
             self._metrics.add("calls_total")
             self._metrics.add("calls_failed_total", not result["ok"])
@@ -115,18 +118,6 @@ class Episodes:
             self._metrics.add("reward_total", grade.reward)
         return {"reward": grade.reward, "progress": grade.progress, "reasons": grade.reasons}
 
-    def trace(self, live: Live) -> dict[str, Any]:
-        episode = self.episode(live)
-        trace, actions = episode.trace, episode.trace.actions()
-        states = [state for *_, state in trace.history()]
-        ends = [at for at, _ in actions[1:]] + [len(states)]  # an event belongs to its reply
-        hashed = cache(episode.state_hash)
-        steps = [
-            action | {"result": _result(trace, at), "state_hash": hashed(states[end - 1])}
-            for (at, action), end in zip(actions, ends, strict=False)
-        ]
-        return {"start_hash": hashed(trace.opening), "steps": steps}
-
     def close(self, live: Live) -> None:
         self._drop([live.record.id], "episodes_closed_total")
 
@@ -138,18 +129,17 @@ class Episodes:
         try:
             if ids:
                 self._drop(ids, "episodes_expired_total")
-        except Refusal as refusal:
-            _log.error("Idle episodes stay for now. %s", refusal)
+        except Refusal:  # they stay until the journal works again
             return False
         return bool(ids)
 
-    def _add(self, record: Record, make: Callable[[], Episode]) -> Live:
+    def _add(self, record: Record, make: Callable[[], tuple[Pack, Episode]]) -> Live:
         if self._metrics.total("episodes") >= self._limits.episodes:
             limit = f"{self._limits.episodes:,} episodes (--max-episodes)"
             raise Refusal(429, f"The server holds its limit of {limit}. Close some.", TRY_AGAIN)
-        live = Live(record, time.monotonic(), episode := make())
+        live = Live(record, time.monotonic(), held := make())
         if self._journal:
-            self._journal.start(record, (_encoded(step) for _, step in episode.trace.actions()))
+            self._journal.start(record, steps.journalled(held[1].trace))
         self._live[record.id] = live
         self._metrics.add("episodes_started_total")
         self._metrics.set("episodes", len(self._live))
@@ -164,28 +154,8 @@ class Episodes:
         self._metrics.set("episodes", len(self._live))
 
 
-def _encoded(action: Action) -> str:
-    """In the journal a call is `[name, arguments]`, and a reply is its text."""
-    return to_json([action["name"], action["arguments"]] if "name" in action else action["text"])
-
-
-def _decoded(text: str) -> Action:
-    step = json.loads(text)
-    return {"text": step} if isinstance(step, str) else {"name": step[0], "arguments": step[1]}
-
-
-def _result(trace: Trace, at: int) -> dict[str, Any]:
-    """What the action at a position was answered with."""
-    match trace.entries[at : at + 2]:
-        case (Called() as called, *_):
-            return _json(called.result)
-        case (_, Said(by="user", text=text)):
-            return {"text": text}
-    return {"text": None}
-
-
-def _json(result: Result) -> dict[str, Any]:
-    return {"ok": result.ok, "value": result.value, "error": result.error}
+def _past(limit: str) -> Refusal:
+    return Refusal(429, f"This episode has reached the limit of {limit}.", PAST_LIMIT)
 
 
 def _key_reused() -> Refusal:

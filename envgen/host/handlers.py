@@ -7,25 +7,33 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from envgen.grading.trace import Action
-from envgen.host import bodies, ids, mcp, openapi
+from envgen.host import bodies, ids, mcp, openapi, steps
 from envgen.host.catalog import Catalog
 from envgen.host.episodes import Episodes, Live
+from envgen.host.health import Health
 from envgen.host.limits import PAGE_SIZE, Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin
 from envgen.host.routes import ROUTES
-from envgen.host.wire import ENDED_HEADER, Refusal, Request, Response, respond, to_json
+from envgen.host.wire import ENDED_HEADER, JSON, Refusal, Request, Response, respond, to_json
 
 _log = logging.getLogger("envgen.serve")
 
 
 class Handlers:
     def __init__(
-        self, catalog: Catalog, episodes: Episodes, limits: Limits, metrics: Metrics, secret: bytes
+        self,
+        catalog: Catalog,
+        episodes: Episodes,
+        limits: Limits,
+        metrics: Metrics,
+        health: Health,
+        secret: bytes,
     ) -> None:
         self.limits = limits
         self.metrics = metrics
         self.secret = secret
+        self._faults = health.faults
         self._catalog = catalog
         self._episodes = episodes
         self._by_route: dict[str, Callable[[Request], Response]] = {
@@ -43,6 +51,8 @@ class Handlers:
             return Refusal(500, "The server failed. Its log has the cause.").response()
 
     def _health(self, request: Request) -> Response:
+        if faults := self._faults():
+            raise Refusal(503, " ".join(faults))
         return respond({"status": "ok"})
 
     def _openapi(self, request: Request) -> Response:
@@ -50,18 +60,19 @@ class Handlers:
 
     def _metrics(self, request: Request) -> Response:
         kind = ("content-type", "text/plain; version=0.0.4; charset=utf-8")
+        self.metrics.set("packs_open", self._catalog.open_count)
         return Response(200, self.metrics.text().encode(), (kind,))
 
     def _packs(self, request: Request) -> Response:
-        packs = list(self._catalog.packs.items())
+        packs = list(self._catalog.listing.packs.items())
         rows, page = _page(request, len(packs))
-        listed = [{"name": packs[i][0], "tasks": len(packs[i][1].tasks)} for i in rows]
+        listed = [{"name": packs[i][0], "tasks": packs[i][1].tasks} for i in rows]
         return respond({"packs": listed} | page)
 
     def _tasks(self, request: Request) -> Response:
-        tasks = self._catalog.pack(request.target).tasks
-        rows, page = _page(request, len(tasks))
-        return respond({"tasks": [tasks[i].to_json() for i in rows]} | page)
+        rows, page = _page(request, len(self._catalog.pack(request.target).tasks))
+        tasks = self._catalog.tasks(request.target, rows)
+        return respond({"tasks": [task.to_json() for task in tasks]} | page)
 
     def _start(self, request: Request) -> Response:
         body = bodies.read(bodies.Start, request.body or b"{}", self.limits.depth)
@@ -76,9 +87,9 @@ class Handlers:
 
     def _state(self, request: Request) -> Response:
         live = self._episodes.get(request.target)
-        episode, origin = self._episodes.episode(live), live.record.origin
+        (pack, episode), origin = self._episodes.held(live), live.record.origin
         # Under tool search an episode lists none of its pack's own tools.
-        tools = episode.tools + self._catalog.packs[origin.pack].start().tools
+        tools = episode.tools + pack.start().tools
         names = dict.fromkeys(tool["function"]["name"] for tool in tools)
         state = {
             "pack": origin.pack,
@@ -93,7 +104,8 @@ class Handlers:
         return respond(self._started(request, live) | state)
 
     def _trace(self, request: Request) -> Response:
-        return respond(self._episodes.trace(self._episodes.get(request.target)))
+        episode = self._episodes.episode(self._episodes.get(request.target))
+        return Response(200, steps.traced(episode), (JSON,))
 
     def _grade(self, request: Request) -> Response:
         live = self._episodes.get(request.target)

@@ -13,3 +13,5 @@ class Limits:
     body: int = 262_144
     depth: int = 32
     idle: int = 3_600
+    size: int = 16 * 2**20
+    open: int = 32

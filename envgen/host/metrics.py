@@ -8,6 +8,7 @@ from envgen.host.routes import ROUTES
 _PLAIN = {
     "workers": ("gauge", "Workers that take requests."),
     "episodes": ("gauge", "Live episodes."),
+    "packs_open": ("gauge", "Open packs, counted for each worker."),
     "episodes_started_total": ("counter", "Episodes started or forked."),
     "episodes_closed_total": ("counter", "Episodes closed by the trainer."),
     "episodes_expired_total": ("counter", "Episodes dropped for being idle."),

@@ -1,4 +1,8 @@
-"""How a worker hands a request to the worker that owns its episode, over a Unix socket."""
+"""How a worker hands a request to the worker that owns its episode, over a Unix socket.
+
+The sockets have no names, so no cleaner of temporary files can take them away, and no other
+process can reach them. A worker links to another by passing it one end of a new pair.
+"""
 
 import asyncio
 import marshal
@@ -6,7 +10,7 @@ import socket
 from abc import abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from envgen.host.wire import TRY_AGAIN, Refusal, Request, Response
 
@@ -14,7 +18,7 @@ _LOST = Refusal(503, "The worker that holds this episode has stopped.", TRY_AGAI
 
 
 class _Frames(asyncio.Protocol):
-    """Tuples, each sent after its length. Only this server's own user can reach the socket."""
+    """Tuples, each sent after its length."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -66,8 +70,15 @@ class _Asking(_Frames):
             self.received(_LOST)
 
 
+class Inbox(NamedTuple):
+    """Made before the workers are forked. What is sent waits there while a worker is replaced."""
+
+    sending: socket.socket
+    receiving: socket.socket
+
+
 class Peers:
-    def __init__(self, inboxes: Sequence[socket.socket], index: int) -> None:
+    def __init__(self, inboxes: Sequence[Inbox], index: int) -> None:
         self.index = index
         self.count = max(len(inboxes), 1)
         self._inboxes = inboxes
@@ -75,21 +86,39 @@ class Peers:
         self._connecting = asyncio.Lock()
 
     async def listen(self, handle: Callable[[Request], Response]) -> None:
-        if self._inboxes:
-            await asyncio.get_running_loop().create_unix_server(
-                lambda: _Answering(handle), sock=self._inboxes[self.index], backlog=1024
-            )
+        """Answers the other workers, until it is cancelled."""
+        if not self._inboxes:
+            return
+        loop, inbox = asyncio.get_running_loop(), self._inboxes[self.index].receiving
+        arrived = asyncio.Queue[int]()
+
+        def receive() -> None:
+            for descriptor in socket.recv_fds(inbox, 1, 1)[1]:
+                arrived.put_nowait(descriptor)
+
+        loop.add_reader(inbox, receive)
+        while True:
+            link = socket.socket(fileno=await arrived.get())
+            await loop.create_unix_connection(lambda: _Answering(handle), sock=link)
+
+    async def _link(self, worker: int) -> _Asking:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            try:
+                socket.send_fds(self._inboxes[worker].sending, [b"."], [theirs.fileno()])
+            except OSError:
+                ours.close()
+                raise
+        return (await asyncio.get_running_loop().create_unix_connection(_Asking, sock=ours))[1]
 
     async def ask(self, worker: int, request: Request) -> Response:
         if not self._linked(worker):
             async with self._connecting:
                 if not self._linked(worker):
-                    connect = asyncio.get_running_loop().create_unix_connection
                     try:
-                        _, link = await connect(_Asking, self._inboxes[worker].getsockname())
+                        self._links[worker] = await self._link(worker)
                     except OSError:
                         return _LOST
-                    self._links[worker] = link
             if not self._linked(worker):
                 return _LOST
         return await self._links[worker].ask(request)

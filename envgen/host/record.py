@@ -15,15 +15,16 @@ class Origin(NamedTuple):
 class Record:
     id: str
     origin: Origin
-    stored: list[str] = field(default_factory=list)
-    """Steps from the journal that are still to be replayed. The rest are in the trace."""
-    count: int = 0
-    keys: dict[str, int] = field(default_factory=dict)
-    """For each idempotency key, the number of its step."""
     graded: bool = False
+    count: int = 0
+    size: int = 0
+    """About how many bytes its steps, their results and its states take."""
+    keys: dict[str, int] = field(default_factory=dict)
+    """For each idempotency key, the position of its step in the trace."""
 
-    def add(self, key: str | None) -> None:
+    def add(self, key: str | None, at: int, size: int) -> None:
         """Counts a step."""
         if key is not None:
-            self.keys[key] = self.count
+            self.keys[key] = at
         self.count += 1
+        self.size += size

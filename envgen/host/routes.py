@@ -21,7 +21,7 @@ class Route:
 
 # fmt: off
 ROUTES = (
-    Route("health", "GET", "/health", "anyone", "Whether the server is up", bodies.Health),
+    Route("health", "GET", "/health", "anyone", "Whether the server can work", bodies.Health),
     Route("openapi", "GET", "/openapi.json", "anyone", "This description"),
     Route("metrics", "GET", "/metrics", "trainer", "Prometheus metrics"),
     Route("packs", "GET", "/packs", "trainer", "List the packs", bodies.Packs),

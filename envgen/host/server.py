@@ -5,19 +5,19 @@ import gc
 import logging
 import os
 import secrets
-import shutil
 import signal
 import socket
 import sys
-import tempfile
 import threading
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing import connection, get_context, parent_process
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import cast
 
 import uvicorn
 
@@ -25,17 +25,19 @@ from envgen.errors import EnvgenError, UsageError
 from envgen.host import ids
 from envgen.host.app import App
 from envgen.host.catalog import Catalog
-from envgen.host.connection import Connection
+from envgen.host.connection import GRACE_SECONDS, IDLE_SECONDS, Connection
 from envgen.host.episodes import Episodes
 from envgen.host.guard import Guard
 from envgen.host.handlers import Handlers
+from envgen.host.health import Health
 from envgen.host.journal import Journal, claim
 from envgen.host.limits import Limits
+from envgen.host.listing import Listing
 from envgen.host.metrics import Metrics
-from envgen.host.peers import Peers
+from envgen.host.peers import Inbox, Peers
 
 _BACKLOG = 4096
-_GRACE_SECONDS = 10
+_ROUND_SECONDS = 0.5
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 _log = logging.getLogger("envgen.serve")
 
@@ -51,21 +53,24 @@ class Settings:
     limits: Limits
 
 
-def serve(catalog: Catalog, settings: Settings, announce: Callable[[str, str], None]) -> None:
+def serve(listing: Listing, settings: Settings, announce: Callable[[str, str], None]) -> None:
     """Serves until SIGTERM or Ctrl-C. `announce` gets the URL and the token once they work."""
     if settings.workers > 1 and not hasattr(os, "fork"):
         raise UsageError("--workers needs Linux or macOS. Run several servers instead.")
     _allow_many_connections()
+    health = Health(settings.workers)
+    catalog = Catalog(listing, settings.limits.open, health)
     with ExitStack() as stack:
         secret = secrets.token_bytes(32)
         if settings.journal:
-            claimed = claim(settings.journal, catalog.fingerprints(), catalog.has_task)
+            claimed = claim(settings.journal, listing.fingerprints(), listing.holders)
             secret = stack.enter_context(claimed)
         listener = stack.enter_context(_listen(settings.host, settings.port))
         address, port = listener.getsockname()[:2]
         token = settings.token or ids.default_token(secret)
         guard = Guard(token, address, [settings.host, *settings.allowed_hosts])
-        shared = _Shared(catalog, settings, secret, guard, Metrics(settings.workers), listener)
+        metrics = Metrics(settings.workers)
+        shared = _Shared(catalog, settings, secret, guard, metrics, health, listener)
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
         # The collector would walk the worlds again and again, and copy them into every worker.
         gc.freeze()
@@ -82,6 +87,7 @@ class _Shared:
     secret: bytes
     guard: Guard
     metrics: Metrics
+    health: Health
     listener: socket.socket
 
 
@@ -111,10 +117,13 @@ def _allow_many_connections() -> None:
 async def _work(shared: _Shared, peers: Peers, ready: Callable[[], None]) -> None:
     settings, metrics = shared.settings, shared.metrics
     metrics.become(peers.index)
-    journal = Journal(settings.journal) if settings.journal else None
+    shared.health.become(peers.index)
+    journal = Journal(settings.journal, shared.health) if settings.journal else None
     episodes = Episodes(shared.catalog, settings.limits, metrics, journal)
     episodes.recover(lambda id_: ids.owner(id_, peers.count) == peers.index)
-    handlers = Handlers(shared.catalog, episodes, settings.limits, metrics, shared.secret)
+    handlers = Handlers(
+        shared.catalog, episodes, settings.limits, metrics, shared.health, shared.secret
+    )
     config = uvicorn.Config(
         App(handlers, shared.guard, peers),
         http=Connection,
@@ -125,46 +134,57 @@ async def _work(shared: _Shared, peers: Peers, ready: Callable[[], None]) -> Non
         server_header=False,
         date_header=False,
         backlog=_BACKLOG,
-        # Longer than any client keeps a connection, so that none is closed under a request.
-        timeout_keep_alive=650,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
+        timeout_keep_alive=IDLE_SECONDS,
     )
     server = uvicorn.Server(config)
     for number in _STOP_SIGNALS:  # uvicorn raises the signal again once it has stopped
         signal.signal(number, lambda *_: setattr(server, "should_exit", True))
-    await peers.listen(handlers.handle)
-    sweeper = asyncio.create_task(_sweep(episodes))
+    chores = [peers.listen(handlers.handle), _keep_house(shared, episodes, journal, server)]
+    running = [asyncio.create_task(chore) for chore in chores]
     metrics.set("workers", 1)
     ready()
     await server.serve([shared.listener])
     metrics.set("workers", 0)
     # The other workers may still need this one for their last requests.
-    deadline = time.monotonic() + _GRACE_SECONDS
+    deadline = time.monotonic() + GRACE_SECONDS
     while metrics.total("workers") and time.monotonic() < deadline:
         await asyncio.sleep(0.02)
-    sweeper.cancel()
+    for task in running:
+        task.cancel()
     if journal:
         journal.close()
 
 
-async def _sweep(episodes: Episodes) -> None:
+async def _keep_house(
+    shared: _Shared, episodes: Episodes, journal: Journal | None, server: uvicorn.Server
+) -> None:
+    subject = "A worker's upkeep"
     while True:
-        await asyncio.sleep(0.5)
-        while episodes.expire():
-            await asyncio.sleep(0)
+        await asyncio.sleep(_ROUND_SECONDS)
+        now = time.monotonic()
+        for held in list(server.server_state.connections):
+            cast(Connection, held).drop_if_late(now)
+        try:
+            while episodes.expire():
+                await asyncio.sleep(0)
+            if journal:
+                journal.tend()
+            shared.catalog.watch()
+            shared.metrics.set("packs_open", shared.catalog.open_count)
+        except Exception:  # noqa: BLE001
+            # Were this task to end, the server would fill up in silence.
+            shared.health.fail(subject, "has failed", traceback.format_exc())
+        else:
+            shared.health.mend(subject)
 
 
 def _supervise(shared: _Shared, ready: Callable[[], None]) -> None:
     """Forks the workers, replaces any that is killed, and passes a stop on to them."""
     with ExitStack() as stack:
-        folder = tempfile.mkdtemp(prefix="envgen-")
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        inboxes = []
-        for index in range(shared.settings.workers):
-            inbox = stack.enter_context(socket.socket(socket.AF_UNIX))
-            inbox.bind(f"{folder}/{index}")
-            inbox.listen(1024)
-            inboxes.append(inbox)
+        inboxes = [
+            Inbox(*map(stack.enter_context, socket.socketpair()))
+            for _ in range(shared.settings.workers)
+        ]
 
         def fork(index: int) -> BaseProcess:
             process = get_context("fork").Process(target=_worker, args=(shared, inboxes, index))
@@ -191,19 +211,17 @@ def _supervise(shared: _Shared, ready: Callable[[], None]) -> None:
                     workers[index] = fork(index)
 
 
-def _worker(shared: _Shared, inboxes: list[socket.socket], index: int) -> None:
+def _worker(shared: _Shared, inboxes: list[Inbox], index: int) -> None:
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
-    folder = Path(inboxes[0].getsockname()).parent
-    threading.Thread(target=_follow_parent, args=(folder,), daemon=True).start()
+    threading.Thread(target=_follow_parent, daemon=True).start()
     asyncio.run(_work(shared, Peers(inboxes, index), lambda: None))
 
 
-def _follow_parent(folder: Path) -> None:
+def _follow_parent() -> None:
     """A worker that outlived a killed server would keep its port and its journal."""
     if parent := parent_process():
         parent.join()
-        shutil.rmtree(folder, ignore_errors=True)
         os._exit(1)
 
 
@@ -211,7 +229,7 @@ def _stop(workers: list[BaseProcess], listener: socket.socket) -> None:
     listener.close()
     for worker in workers:
         worker.terminate()
-    deadline = time.monotonic() + 3 * _GRACE_SECONDS
+    deadline = time.monotonic() + 3 * GRACE_SECONDS
     for worker in workers:
         worker.join(max(deadline - time.monotonic(), 0))
         worker.kill()

@@ -39,13 +39,13 @@ class Refusal(Exception):
 
 
 TRY_AGAIN = ("retry-after", "1")
-_JSON = ("content-type", "application/json")
+JSON = ("content-type", "application/json")
 
 
 def respond(
     value: object, status: int = 200, headers: tuple[tuple[str, str], ...] = ()
 ) -> Response:
-    return Response(status, to_json(value).encode(), (_JSON, *headers))
+    return Response(status, to_json(value).encode(), (JSON, *headers))
 
 
 def parse(body: bytes, depth: int) -> Any:

@@ -12,7 +12,7 @@ MANIFEST = "pack.json"
 RUNS = "runs.sqlite"
 DEFAULT_FOLDER = Path("generated")
 _FIELDS = {"name": str, "seed": int, "scale": int, "world": str, "files": dict}
-_ESSENTIAL = ("blueprint.py", "world.sqlite", "tasks.jsonl")
+ESSENTIAL = ("blueprint.py", "world.sqlite", "tasks.jsonl")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
             raise EnvgenError(
                 f'{path} is damaged: "{name}" is missing or is not a {kind.__name__}.'
             )
-    for name in [*_ESSENTIAL, *manifest["files"]]:
+    for name in [*ESSENTIAL, *manifest["files"]]:
         outside = Path(name).is_absolute() or ".." in Path(name).parts
         if name not in manifest["files"] or outside or not name.isprintable():
             raise EnvgenError(f"{path} is damaged: its entry for {name} is missing or wrong.")

@@ -19,6 +19,21 @@ from envgen.pack.fitting import check_fit
 _ID = b'{"id":"'
 
 
+def task_ids(path: Path) -> list[str]:
+    """Quickly, and unchecked. A file that envgen has not written may give a ValueError."""
+    with path.open("rb", buffering=2**20) as file:
+        ids = [_leading_id(line) for line in file]
+    if not all(ids):
+        raise ValueError(f"A line of {path} does not begin with its id.")
+    return ids
+
+
+def _leading_id(line: bytes) -> str:
+    if not line.startswith(_ID):
+        return ""
+    return line[len(_ID) : line.find(b'"', len(_ID))].decode(errors="replace")
+
+
 class Tasks(Sequence[Task]):
     """The file stays open, so these are the same tasks even after the pack has been replaced."""
 
@@ -34,11 +49,7 @@ class Tasks(Sequence[Task]):
         for position, line in enumerate(self._file):
             digest.update(line)
             self._offsets.append(self._offsets[-1] + len(line))
-            if line.startswith(_ID):
-                id = line[len(_ID) : line.find(b'"', len(_ID))].decode(errors="replace")
-            else:
-                id = self._parse(line, position).id
-            self._positions[id] = position
+            self._positions[_leading_id(line) or self._parse(line, position).id] = position
         self.sha256 = digest.hexdigest()
 
     def __len__(self) -> int:

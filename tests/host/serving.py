@@ -14,13 +14,17 @@ TRAINER = {"Authorization": f"Bearer {TOKEN}"}
 
 
 class Server:
-    def __init__(self, *arguments, port=0, token=TOKEN, prelude=""):
-        """`prelude` is Python that runs in the server's process first, to plant a fault."""
+    def __init__(self, *arguments, port=0, token=TOKEN, prelude="", log=None):
+        """`prelude` is Python that runs in the server's process first, to plant a fault.
+
+        `log` is a file for its standard error.
+        """
         program = f"{prelude}\nfrom envgen.cli import main\nmain()"
         self.process = subprocess.Popen(
             [sys.executable, "-c", program, "serve", "--port", str(port), *map(str, arguments)],
             env=os.environ | {"ENVGEN_TOKEN": token},
             stdout=subprocess.PIPE,
+            stderr=log,
             text=True,
         )
         self.printed = ""
@@ -51,6 +55,10 @@ class Server:
     def metric(self, name):
         text = self.trainer.get("/metrics").text
         return float(re.search(rf"^{re.escape(name)} (\S+)$", text, re.MULTILINE)[1])
+
+    def workers(self):
+        found = subprocess.check_output(["pgrep", "-P", str(self.process.pid)], text=True)
+        return [int(pid) for pid in found.split()]
 
     def kill(self):
         self.process.kill()

@@ -1,13 +1,15 @@
+import json
 import os
+import shutil
 import signal
 import socket
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
 
 from envgen.client import Client
+from tests.conftest import DATA
 from tests.host.serving import TOKEN, booking, eventually, serving, set_phone, solution
 
 
@@ -45,8 +47,7 @@ def test_a_killed_worker_is_replaced_and_clients_carry_on(clinic_dir, task, tmp_
         episodes = [client.start(task) for _ in range(12)]
         for episode in episodes:
             episode.call(**set_phone(task, "555-0100"))
-        children = subprocess.check_output(["pgrep", "-P", str(server.process.pid)], text=True)
-        os.kill(int(children.split()[0]), signal.SIGKILL)
+        os.kill(server.workers()[0], signal.SIGKILL)
         for episode in episodes:
             assert episode.call(**set_phone(task, "555-0101")).ok
             assert len(episode.trace()["steps"]) == 2
@@ -56,8 +57,8 @@ def test_a_call_that_the_journal_cannot_hold_never_happened(clinic_dir, clinic, 
     small_disk = """
 from envgen.host.journal import Journal
 real = Journal.__init__
-def init(self, path):
-    real(self, path)
+def init(self, *arguments):
+    real(self, *arguments)
     self._db.execute("PRAGMA max_page_count = 12")
 Journal.__init__ = init
 """
@@ -111,3 +112,16 @@ def test_another_file_is_never_taken_for_a_journal(clinic_dir, tmp_path, cli, na
     result = cli("serve", str(clinic_dir), "--port", "0", "--journal", str(other))
     assert result.exit_code == 1 and "journal" in result.output
     assert other.read_bytes() == content
+
+
+def test_a_journal_of_the_first_release_opens_with_its_episodes_and_keys(tmp_path):
+    """That release wrote the journal, and gave the traces that are kept beside it."""
+    journal = shutil.copy(DATA / "journal-1.sqlite", tmp_path)
+    with serving(DATA / "format1", "--journal", journal) as server:
+        for episode, trace in json.loads((DATA / "journal-1.json").read_text()).items():
+            first = trace["steps"][0]
+            call = {"name": first["name"], "arguments": first["arguments"]}
+            assert server.call(episode, call, "key0").json() == first["result"]
+            assert server.trainer.get(f"/episodes/{episode}/trace").json() == trace
+    with closing(sqlite3.connect(journal)) as db:
+        assert db.execute("PRAGMA auto_vacuum").fetchone() == (2,)
