@@ -34,19 +34,17 @@ class Environment:
     def policy(self) -> str:
         return policy(self.program)
 
-    def layers(self, options: Options) -> Layer:
-        """The topmost of the tool layers that the options call for."""
-        return self._stack(seams(options)[0])
-
-    def _stack(self, layers: tuple[Any, ...]) -> Layer:
+    def stack(self, layers: tuple[Any, ...]) -> Layer:
+        """The topmost of some tool layers, over the service."""
         if layers not in self._stacks:
-            self._stacks[layers] = layers[-1].Tools(self._stack(layers[:-1]), self.program)
+            self._stacks[layers] = layers[-1].Tools(self.stack(layers[:-1]), self.program)
         return self._stacks[layers]
 
     @cached_property
     def tools(self) -> list[Schema]:
         """Those of an episode with no options."""
-        return self.layers(PLAIN).tools(PLAIN) + self.layers(PLAIN).fixed()
+        top = self.stack(seams(PLAIN)[0])
+        return top.tools(PLAIN) + top.fixed()
 
     @cached_property
     def fingerprint(self) -> str:

@@ -25,12 +25,13 @@ class Episode:
     def __init__(
         self, environment: Environment, task: Task | None, options: Options = PLAIN
     ) -> None:
-        self._environment, self._layers = environment, environment.layers(options)
+        layers, user = seams(options)
+        self._environment, self._layers = environment, environment.stack(layers)
         self.task, self.options = task, options
         if task is None:
             self.trace = Trace(environment.untouched, environment.untouched, environment.untouched)
         else:
-            self.trace = seams(options)[1].opening(environment, task, options)
+            self.trace = user.opening(environment, task, options)
         self.user = environment.user_of(task, self.trace.start) if task else None
 
     @property

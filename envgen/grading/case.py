@@ -10,7 +10,7 @@ from envgen.grading.canonical import Names, canonical_changes, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.reference import Reference
 from envgen.grading.task import Change, Task
-from envgen.grading.trace import Report, Served, Trace
+from envgen.grading.trace import Report, Trace
 from envgen.lazy import lazy
 
 _as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
@@ -30,11 +30,8 @@ class Case:
 
     def __init__(self, task: Task, trace: Trace) -> None:
         self.task, self.expected, self.trace = task, task.expected, trace
+        self.served = trace.served()
         self.program = trace.state.world.program
-
-    @lazy
-    def served(self) -> list[tuple[int, Served]]:
-        return self.trace.served()
 
     @lazy
     def changes(self) -> list[Change]:

@@ -32,10 +32,11 @@ class Result:
 
 def freeze(value: Any) -> bytes:
     """A small copy of JSON, which its owner can no longer change."""
-    with suppress(ValueError):
+    try:
         return marshal.dumps(value)
-    with suppress(TypeError, ValueError, RecursionError):
-        return marshal.dumps(json.loads(json.dumps(value, default=str)))
+    except ValueError:
+        with suppress(TypeError, ValueError, RecursionError):
+            return marshal.dumps(json.loads(json.dumps(value, default=str)))
     return marshal.dumps("(not JSON)")
 
 

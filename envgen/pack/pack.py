@@ -2,19 +2,22 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 from pathlib import Path
 
 from envgen.blueprint.parse import MAX_BYTES, parse
 from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.episode.episode import Episode
-from envgen.episode.options import Options
+from envgen.episode.options import PLAIN, Options
 from envgen.errors import EnvgenError
 from envgen.files import has_hash, read_text
 from envgen.grading.task import Task
 from envgen.pack.database import read_world
 from envgen.pack.manifest import read_manifest
 from envgen.pack.tasks import Tasks
+
+_PLAIN = astuple(PLAIN)
 
 
 class Pack:
@@ -65,7 +68,8 @@ class Pack:
         tools and user less reliable, and `seed` varies both. With `search` tools must be found.
         """
         found = self.task(task) if isinstance(task, str) else task
-        return Episode(self._environment, found, Options(dialogue, noise, seed, search))
+        given = dialogue, noise, seed, search
+        return Episode(self._environment, found, PLAIN if given == _PLAIN else Options(*given))
 
     def _check(self, names: Iterable[str]) -> None:
         for name in names:

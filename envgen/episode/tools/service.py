@@ -39,7 +39,7 @@ class Service(Layer):
         outcome = call(before.fork() if writer else before, scene.user, name, arguments)
         run, ok = outcome.run, outcome.stop is None
         served = Served(
-            name,
+            name if isinstance(name, str) else "",
             freeze(arguments),
             before,
             run.state if ok else before,

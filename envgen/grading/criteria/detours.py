@@ -27,8 +27,12 @@ Steps = list[tuple[int, Served, list[Change]]]
 
 def faults(case: Case) -> Iterator[Fault]:
     writes = [(at, served) for at, served in case.served if served.written]
-    right = [case.task.solution[at] for s in case.expected["requests"] for at in s["writes"]]
-    if len(writes) < 2 or [{"name": s.tool, "arguments": s.arguments} for _, s in writes] == right:
+    rows = [row for _, served in writes for row in served.written]
+    if len(set(rows)) == len(rows):
+        return  # putting right takes a second write to the same row
+    writers = case.program.writers
+    made = [(s.tool, s.arguments) for _, s in case.served if s.tool in writers]
+    if made == [(c["name"], c["arguments"]) for c in case.task.solution if c["name"] in writers]:
         return
     steps = [(at, served, diff(served.before, served.after)) for at, served in writes]
     yield from _undone(case, steps)
