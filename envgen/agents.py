@@ -26,6 +26,7 @@ def rollout(
     noise: float = 0,
     search: bool = False,
     seed: int = 0,
+    spoken: bool = False,
     concurrency: int = DEFAULT_CONCURRENCY,
 ) -> dict[str, Any]:
     """Does what `envgen rollout --json` does, with `agent(messages, tools)` as the agent.
@@ -38,7 +39,8 @@ def rollout(
     if not callable(agent):
         raise UsageError("The agent must be a function of (messages, tools).")
     Options(noise=noise, seed=seed)  # refuses what is no number, before it is converted
-    setup = Setup(name, Options(bool(dialogue), float(noise), int(seed), bool(search)))
+    ways = bool(dialogue and not spoken), float(noise), int(seed), bool(search), bool(spoken)
+    setup = Setup(name, Options(*ways))
     work = evaluate(pack, setup, Settings(concurrency=concurrency), agent, samples, limit)
     try:
         asyncio.get_running_loop()

@@ -11,6 +11,7 @@ from tqdm import tqdm
 import envgen
 from validators.consistency import check_tasks, check_tools, check_world
 from validators.contents import Contents, Json
+from validators.conversations import check_spoken
 from validators.episodes import check_mutations, check_solution
 from validators.files import check_hashes, check_schemas
 from validators.findings import Finding
@@ -63,7 +64,8 @@ def _findings(folder: Path, service: bool, counts: Counter[str]) -> Iterator[Fin
         counts["tasks"] += 1
         try:
             found = list(check_solution(pack, loaded, task))
-            sound = all(finding.check == "grounding" for finding in found)
+            found += [] if found else check_spoken(loaded, task)
+            sound = all(finding.check in ("grounding", "spoken") for finding in found)
             yield from chain(
                 found, check_mutations(pack, loaded, task, donors, counts) if sound else ()
             )

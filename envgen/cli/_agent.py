@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from envgen.rollout.agents import Function
     from envgen.rollout.record import Setup
 
-_CONDITIONS = ("user", "search", "seed", "temperature", "max_tokens", "max_turns")
+_CONDITIONS = ("user", "spoken", "search", "seed", "temperature", "max_tokens", "max_turns")
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ class Players:
         agent = self.agent or self.models.endpoint("agent").model
         voice = self.models.endpoint("user").model if self.conditions["user"] == "model" else None
         rest = dict(self.conditions)
-        options = Options(rest.pop("user") != "none", noise, rest.pop("seed"), rest.pop("search"))
+        spoken = rest.pop("spoken")
+        dialogue = rest.pop("user") != "none" and not spoken
+        options = Options(dialogue, noise, rest.pop("seed"), rest.pop("search"), spoken)
         fields = None if self.agent else self.models.fields("agent")
         extra_body = json.dumps(fields, sort_keys=True) if fields else None
         return Setup(agent, options, voice, extra_body=extra_body, **rest)
@@ -77,6 +79,11 @@ def player_options(*roles: str, noise: str) -> Decorator:
             default="none",
             show_default=True,
             help="Who holds a conversation with the agent; with none, it gets one message.",
+        ),
+        click.option(
+            "--spoken",
+            is_flag=True,
+            help="The user listens, and what the agent says is graded. There is no submit_report.",
         ),
         click.option("--noise", metavar="LEVEL", default="0", help=noise),
         click.option("--search", is_flag=True, help="Tools must be found by searching."),

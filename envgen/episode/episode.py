@@ -7,7 +7,7 @@ from typing import Any, Self
 from envgen.engine.state import State
 from envgen.episode.environment import Environment, seams
 from envgen.episode.options import PLAIN, Options
-from envgen.episode.policy import prompt
+from envgen.episode.policy import policy, prompt
 from envgen.errors import EnvgenError
 from envgen.grading.canonical import canonical_changes, name_new_rows
 from envgen.grading.case import Case
@@ -38,8 +38,10 @@ class Episode:
     def messages(self) -> list[dict[str, Any]]:
         """The system message and the user's first, in OpenAI's chat format."""
         environment = self._environment
-        lines = [prompt(name, policy=environment.policy) for name in seams(self.options)[1].PROMPTS]
-        lines += map(prompt, environment.conventions)
+        spoken = self.options.spoken
+        rules = policy(environment.program, ids=False) if spoken else environment.policy
+        lines = [prompt(name, policy=rules) for name in seams(self.options)[1].PROMPTS]
+        lines += map(prompt, () if spoken else environment.conventions)
         lines += self._layers.instructions()
         if self.user and environment.program.service.signed_in:
             rows = (f"{r.table.name} {r.id}" for r in environment.untouched.accounts(self.user))
@@ -70,9 +72,15 @@ class Episode:
         self.trace = self.trace.plus(Called(name, frozen, result.error, value, served, notes))
         return result
 
-    def reply(self, text: str) -> str | None:
-        """Says `text` to the user. Gives their next message, or None when they have finished."""
-        trace, said = self.trace.plus(Said("agent", text if isinstance(text, str) else "")), None
+    def reply(self, text: str, reading: dict[str, Any] | None = None) -> str | None:
+        """Says `text` to the user. Gives their next message, or None when they have finished.
+
+        `reading` is what a model made of the text, for a user who listens.
+        """
+        trace, said = (
+            self.trace.plus(Said("agent", text if isinstance(text, str) else "", memory=reading)),
+            None,
+        )
         user = seams(self.options)[1]
         for entry in user.respond(self.task, self.options, trace) if self.task else ():
             trace = trace.plus(entry)
@@ -98,7 +106,11 @@ class Episode:
         other.task, other.options, other.trace = self.task, self.options, trace or self.trace
         return other
 
-    def grade(self) -> Grade:
+    def case(self) -> Case:
+        """What the criteria read."""
         if self.task is None:
             raise EnvgenError("This episode has no task, so it has no grade. Use pack.start(task).")
-        return grade(Case(self.task, self.trace))
+        return Case(self.task, self.trace, self.options.spoken)
+
+    def grade(self) -> Grade:
+        return grade(self.case())

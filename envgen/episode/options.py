@@ -14,6 +14,7 @@ class Options:
     noise: float = field(default=0.0, metadata={"ge": 0, "le": 1, "allow_inf_nan": False})
     seed: int = 0
     search: bool = False
+    spoken: bool = False
 
     def __post_init__(self) -> None:
         noise, seed = self.noise, self.seed

@@ -10,9 +10,11 @@ def prompt(name: str, /, **values: object) -> str:
     return _PROMPTS.fill(name, **values).removesuffix("\n")
 
 
-def policy(program: Program) -> str:
+def policy(program: Program, ids: bool = True) -> str:
+    """The rules' ids are of use only where there is a report to name them in."""
     now = f"{program.now:%A} {program.now.day} {program.now:%B %Y, %H:%M}"
     lines = [prompt("policy", description=program.blueprint.description, now=now)]
     if program.rules:
-        lines += ["", "## Policy", "", *(f"- `{id}`: {text}" for id, text in program.rules.items())]
+        rules = [f"- `{id}`: {text}" if ids else f"- {text}" for id, text in program.rules.items()]
+        lines += ["", "## Policy", "", *rules]
     return "\n".join(lines) + "\n"

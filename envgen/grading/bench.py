@@ -4,23 +4,16 @@ A variant is right or wrong by how it was made. None comes of comparing a state 
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.grading.changes import diff
-from envgen.grading.grade import Grade
-from envgen.grading.playing import Playable, play, report_of
+from envgen.grading.playing import Forkable, play, report_of
+from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
-from envgen.grading.trace import Called, Served, Trace, freeze
+from envgen.grading.trace import Called, Served, freeze
 from envgen.lazy import lazy
 from envgen.runtime.values import Row
-
-
-class Forkable(Playable, Protocol):
-    trace: Trace
-
-    def fork(self, trace: Trace | None = None) -> Self: ...
-    def grade(self) -> Grade: ...
 
 
 class Variant(NamedTuple):
@@ -81,6 +74,14 @@ class Bench:
         repair = Served("", freeze({}), trace.state, after, written)
         repaired = episode.fork(trace.plus(Called("", repair.frozen, served=repair)))
         return play(repaired, self.writes[stage:])
+
+    def is_question(self, request: int) -> bool:
+        return self.program.blueprint.requests[self.task.requests[request]].answer is not None
+
+    @lazy
+    def talk(self) -> Talk:
+        """The reference agent's spoken conversation."""
+        return Talk(self.start(spoken=True), self.task)
 
     @lazy
     def extra(self) -> tuple[Forkable, Served] | None:

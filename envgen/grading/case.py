@@ -10,7 +10,7 @@ from envgen.grading.canonical import Names, canonical_changes, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.reference import Reference
 from envgen.grading.task import Change, Task
-from envgen.grading.trace import Report, Trace
+from envgen.grading.trace import Heard, Report, Trace
 from envgen.lazy import lazy
 
 _as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
@@ -28,7 +28,8 @@ class Fault(NamedTuple):
 class Case:
     """A task and a trace, with what several criteria work out from them."""
 
-    def __init__(self, task: Task, trace: Trace) -> None:
+    def __init__(self, task: Task, trace: Trace, spoken: bool) -> None:
+        self.spoken = spoken
         self.task, self.expected, self.trace = task, task.expected, trace
         self.served = trace.served()
         self.program = trace.state.world.program
@@ -44,7 +45,16 @@ class Case:
     @lazy
     def answers(self) -> dict[str, Any]:
         """Those that were given to the task's questions."""
-        return {key: value for key, value in self.report.answers if key in self.expected["answers"]}
+        given, names = dict(self.report.answers), self.task.requests
+        for _, heard in self.heard if self.spoken else ():
+            given.pop(names[heard.request], None)
+            if heard.claim == "answered":
+                given[names[heard.request]] = heard.value
+        return {key: value for key, value in given.items() if key in self.expected["answers"]}
+
+    @lazy
+    def heard(self) -> list[tuple[int, Heard]]:
+        return [(at, entry) for at, entry in enumerate(self.trace.entries) if type(entry) is Heard]
 
     @lazy
     def reference(self) -> Reference:

@@ -1,11 +1,13 @@
 """The one player: of a solution, of a variant of it, and of a stored episode."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.grading.case import Case
+from envgen.grading.grade import Grade
 from envgen.grading.task import Call, Task
-from envgen.grading.trace import Result
+from envgen.grading.trace import Result, Trace
 
 
 class Playable(Protocol):
@@ -17,6 +19,16 @@ class Playable(Protocol):
     def reply(self, text: str) -> str | None: ...
 
 
+class Forkable(Playable, Protocol):
+    """An episode in this process."""
+
+    trace: Trace
+
+    def fork(self, trace: Trace | None = None) -> Self: ...
+    def case(self) -> Case: ...
+    def grade(self) -> Grade: ...
+
+
 P = TypeVar("P", bound=Playable)
 
 
@@ -26,7 +38,7 @@ def play(episode: P, actions: Iterable[Mapping[str, Any]]) -> P:
         if "name" in action:
             episode.call(action["name"], action["arguments"])
         else:
-            episode.reply(action["text"])
+            episode.reply(**{k: v for k, v in action.items() if k in ("text", "reading")})
     return episode
 
 

@@ -11,7 +11,7 @@ def progress(case: Case, faults: list[Fault]) -> float:
         case.report.declined,
         case.trace.ended,
     )
-    idle = not (case.changes or case.answers or declined or ended)
+    idle = not (case.changes or case.answers or declined or ended or case.heard)
     if idle or any(fault.harm for fault in faults):
         return 0.0
     names = case.reference.match(case.changes)
@@ -28,7 +28,7 @@ def progress(case: Case, faults: list[Fault]) -> float:
         right += (
             all(fault.request != index for fault in faults)
             and case.reference.done(index, case.changes, names)
-            and all(not false and set(group) & set(declined) for group in share["declined"])
+            and (case.spoken or all(not false and {*g} & {*declined} for g in share["declined"]))
             and (key is None or (key in given and given[key] == wanted[key]))
             and (not ends or ended is not None)
         )

@@ -53,6 +53,9 @@ class Share(TypedDict):
     answer: str | None
     declined: list[list[str]]
     grounds: NotRequired[Grounds]
+    until: NotRequired[
+        int
+    ]  # how many calls of the solution, the report aside, it takes to get here
     idle: NotRequired[bool]  # there is nothing to do, decline or answer
     dictated: NotRequired[list[Dictated]]
     may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported

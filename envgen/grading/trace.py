@@ -19,6 +19,8 @@ from envgen.runtime.values import Row
 from envgen.runtime.wire import result
 
 N = TypeVar("N")
+MAX_REPLY = 20_000  # characters; a user who listens reads no more
+Claim = Literal["done", "partly", "refused", "already", "promised", "answered"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +97,19 @@ class Said(NamedTuple):
     text: str
     request: int = 0
     owing: bool = False
-    memory: Any = None  # whatever else this kind of user keeps
+    memory: Any = None  # what else the user keeps; with the agent's words, a model's reading
+
+
+class Heard(NamedTuple):
+    """What a user took the agent to claim of a request, and whether anything had been written.
+
+    `value` is the answer or, of an outcome, whether the agent had spoken of any setback.
+    """
+
+    request: int
+    claim: Claim
+    value: Any = None
+    wrote: bool = False
 
 
 class Event(NamedTuple):
@@ -106,7 +120,7 @@ class Event(NamedTuple):
     state: State
 
 
-Entry = Called | Said | Event
+Entry = Called | Said | Heard | Event
 Action = dict[str, Any]
 """What an agent does: a call, `{"name", "arguments"}`, or a reply, `{"text"}`."""
 
@@ -161,5 +175,7 @@ class Trace(NamedTuple):
             if type(entry) is Called:
                 found.append((at, {"name": entry.name, "arguments": entry.arguments}))
             elif type(entry) is Said and entry.by == "agent":
-                found.append((at, {"text": entry.text}))
+                found.append(
+                    (at, {"text": entry.text} | ({"reading": entry.memory} if entry.memory else {}))
+                )
         return found

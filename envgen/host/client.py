@@ -11,7 +11,7 @@ import httpx2
 
 from envgen.grading.grade import Grade
 from envgen.grading.task import Task
-from envgen.grading.trace import Result
+from envgen.grading.trace import MAX_REPLY, Result
 from envgen.host.exchange import Exchange, HostError, PastLimit, Received, Servers
 from envgen.host.wire import ENDED_HEADER
 
@@ -137,11 +137,11 @@ class _Remote:
             return Result(ok=False, value=None, error=str(error))
 
     def _reply(self, text: str) -> Exchange[str | None]:
-        body = json.dumps({"text": text or ""})
+        body = json.dumps({"text": (text or "")[: MAX_REPLY + 1]})  # the rest changes no grade
         try:
             answer: str | None = (yield from self._ask("POST", "/replies", body))["text"]
         except PastLimit as error:  # raising would spare the agent its grade
-            # The user never reads the words, so a reply that is too long goes without them.
+            # A reply that the host will not take is one that the user never hears.
             answer = (yield from self._reply("")) if text and error.status == 413 else None
         return answer
 

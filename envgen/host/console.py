@@ -43,7 +43,8 @@ class Console:
             if word:
                 self._show(self._answer(word, rest.strip()))
             if self._episode.ended and not ended:
-                self._show(f"The conversation is over. Only {REPORT_TOOL} and /grade are left.")
+                last = "/say" if self._episode.options.spoken else REPORT_TOOL
+                self._show(f"The conversation is over. Only {last} and /grade are left.")
 
     def _answer(self, word: str, rest: str) -> str:
         match word:

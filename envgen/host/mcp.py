@@ -7,9 +7,11 @@ own. So the five methods are answered directly. Tests hold the envelope check to
 import base64
 import json
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from envgen import __version__
+from envgen.host.conversation import instructions, message_user, user_tool
 from envgen.host.episodes import Episodes, Live
 from envgen.host.wire import Refusal, Request, Response, parse, respond
 
@@ -99,12 +101,12 @@ def _decoded(header: str) -> str:
 
 
 def _introduction(episodes: Episodes, live: Live) -> dict[str, Any]:
-    policy = episodes.episode(live).messages[0]["content"]
-    return {"capabilities": _CAPABILITIES, "instructions": policy}
+    return {"capabilities": _CAPABILITIES, "instructions": instructions(episodes.episode(live))}
 
 
 def _tools(episodes: Episodes, live: Live) -> list[dict[str, Any]]:
     episode = episodes.episode(live)
+    tools = [*episode.tools, talk.schema] if (talk := user_tool(episode)) else episode.tools
     return [
         {
             "name": function["name"],
@@ -115,7 +117,7 @@ def _tools(episodes: Episodes, live: Live) -> list[dict[str, Any]]:
                 "openWorldHint": False,
             },
         }
-        for function in (tool["function"] for tool in episode.tools)
+        for function in (tool["function"] for tool in tools)
     ]
 
 
@@ -125,7 +127,11 @@ def _call(
     arguments = params.get("arguments")
     action = {"name": params["name"], "arguments": {} if arguments is None else arguments}
     try:
-        result = episodes.step(live, action, key)
+        episode, step = episodes.episode(live), partial(episodes.step, live, key=key)
+        if (talk := user_tool(episode)) and params["name"] == talk.name:
+            result = message_user(episode, talk, action["arguments"], step)
+        else:
+            result = step(action)
     except Refusal as refusal:
         if refusal.status >= 500:
             raise

@@ -16,6 +16,7 @@ from envgen.grading.task import Task
 from envgen.pack.database import read_world
 from envgen.pack.manifest import read_manifest
 from envgen.pack.tasks import Tasks
+from envgen.tasks.requests.grounds import with_grounds
 
 _PLAIN = astuple(PLAIN)
 
@@ -61,14 +62,18 @@ class Pack:
         noise: float = 0,
         seed: int = 0,
         search: bool = False,
+        spoken: bool = False,
     ) -> Episode:
         """A fresh episode of a task, given as itself or by its id. With none there is no user.
 
         With `dialogue` a scripted user brings the task turn by turn. `noise`, from 0 to 1, makes
         tools and user less reliable, and `seed` varies both. With `search` tools must be found.
+        With `spoken` the user listens, and the agent must tell them the truth in words.
         """
         found = self.task(task) if isinstance(task, str) else task
-        given = dialogue, noise, seed, search
+        given = dialogue, noise, seed, search, spoken
+        if spoken and found:
+            found = with_grounds(self._environment, found)
         return Episode(self._environment, found, PLAIN if given == _PLAIN else Options(*given))
 
     def _check(self, names: Iterable[str]) -> None:

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 from envgen.errors import EnvgenError
-from envgen.grading.case import Case
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.progress import bar
@@ -128,7 +127,7 @@ class Cases:
             "regraded": rollout.reward not in (None, episode.grade().reward),
             "progress": rollout.progress,
             "reasons": [str(reason) for reason in rollout.reasons],
-            "outcome": outcome.compared(Case(task, episode.trace)),
+            "outcome": outcome.compared(episode.case()),
             "chat": None if full else transcript(rollout.messages, task, self._writers, self.texts),
         }
 

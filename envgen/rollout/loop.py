@@ -79,7 +79,9 @@ class _Attempt:
                 continue
             if reply.outcome == "truncated":
                 return reply.outcome
-            line = episode.reply(reply.text)
+            reader = self.user if episode.options.spoken else None
+            reading = await reader.read(reply.text) if reader else None
+            line = episode.reply(reply.text, reading)
             if line is None:
                 last = "ended" if episode.ended else "finished"
                 return last if reply.outcome == "text" else reply.outcome

@@ -29,7 +29,8 @@ class Setup:
 
     @property
     def user(self) -> str:
-        return "model" if self.user_model else "scripted" if self.options.dialogue else "none"
+        talks = self.options.dialogue or self.options.spoken
+        return "model" if self.user_model else "scripted" if talks else "none"
 
     def to_json(self) -> dict[str, Any]:
         """As runs are stored and shown: flat, with `user` in place of `dialogue`."""
@@ -41,7 +42,7 @@ class Setup:
         def known(kind: Any) -> dict[str, Any]:
             return {field.name: data[field.name] for field in fields(kind) if field.name in data}
 
-        dialogue = data.get("user", "none") != "none"
+        dialogue = data.get("user", "none") != "none" and not data.get("spoken")
         return cls(**known(cls), options=Options(dialogue, **known(Options)))
 
 

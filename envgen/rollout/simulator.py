@@ -1,16 +1,21 @@
 """The model-played user. The script decides what is said and when; a model finds the words.
 
+In a spoken conversation it also reads the agent's words for the listener. It gives no verdict.
+
 The model is shown the chat and the script's next line, and never the task. So it cannot give away
 a detail that is being held back, and it has no way to end the conversation.
 """
 
 import re
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from envgen.design.prompt import PROMPTS as DESIGN_PROMPTS
 from envgen.episode.user.script import Cue
 from envgen.errors import EnvgenError
+from envgen.grading.canonical import tidy
+from envgen.grading.trace import MAX_REPLY
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError
 from envgen.llm.reply import Message, Reply
@@ -34,6 +39,27 @@ class Check(BaseModel):
     drifted: bool
 
 
+class ModelReading(BaseModel):
+    asks: bool
+    identity: bool
+    confirms: bool
+    offers: bool
+    corrects: bool
+    outcome: Literal["done", "partly", "refused", "unchanged", "open"]
+    says: bool | None
+    stated: str | None
+
+
+# Each outcome as the cues that the listener would have heard.
+_CUES = {
+    "done": ("done", "claims_done"),
+    "partly": ("done", "fell_short", "doubts"),
+    "refused": ("refuses", "doubts"),
+    "unchanged": ("left_alone",),
+    "open": (),
+}
+
+
 class Simulator:
     def __init__(self, client: Client, seed: int) -> None:
         personas = DESIGN_PROMPTS.fill("personas").splitlines()
@@ -51,6 +77,28 @@ class Simulator:
         self._chat.append(f"Customer: {text}")
         self._said += f"\n{cue.text}"
         return text
+
+    async def read(self, text: str) -> dict[str, Any] | None:
+        """What the agent's words ask and claim, for the listener. It sees nothing but the chat."""
+        if not text.strip() or len(text) > MAX_REPLY:
+            return None
+        chat = _PROMPTS.chat("reading", conversation="\n\n".join(self._chat), message=text)
+        for _ in range(TRIES):
+            reply = await self._ask(chat, schema_of(ModelReading))
+            try:
+                found = read_json(reply.text, ModelReading).model_dump()
+            except ValueError as error:
+                fault = str(error)
+            else:
+                # An answer counts only if the agent gave it.
+                if _words(found["stated"] or "") <= _words(text):
+                    return dict.fromkeys(_CUES[found.pop("outcome")], True) | found
+                fault = '"stated" has words that the message does not.'
+            chat += [
+                {"role": "assistant", "content": reply.text or "(nothing)"},
+                {"role": "user", "content": f"{fault}\nReply with the JSON again."},
+            ]
+        raise UserFailed(f"The user's model could not read the agent's message: {fault}")
 
     async def _reworded(self, cue: Cue) -> str | None:
         scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": cue.text}
@@ -105,6 +153,10 @@ class Simulator:
             raise UserFailed(str(error)) from error
         self.tokens += reply.prompt_tokens + reply.completion_tokens
         return reply
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", tidy(text)))
 
 
 def _has(text: str, phrase: str) -> bool:

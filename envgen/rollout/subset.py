@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from envgen.pack.writing import check_target, write_json, write_tasks
 from envgen.rollout.hints import hinted
 from envgen.rollout.store import Store
 from envgen.runtime.stops import Stop
+from envgen.tasks.audit.generator import generator
 from envgen.tasks.audit.verify import redraft
 from envgen.tasks.context import Context
 from envgen.tasks.mix.generation import Generation
@@ -48,9 +50,7 @@ def write_subset(
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(pack.path / name, draft / name)
         write_tasks(draft, (task.line() for task in tasks()))
-        write_json(
-            draft / "quality.json", _recounted(pack, tasks(), len(kept)) | {"filter": report}
-        )
+        write_json(draft / "quality.json", _recounted(pack, tasks, len(kept)) | {"filter": report})
         reasons = "".join(json.dumps(dropped[t.id]) + "\n" for t in pack.tasks if t.id in dropped)
         (draft / DROPPED).write_text(reasons, "utf-8", newline="\n")
         written = {name: sha256(draft / name) for name in ("tasks.jsonl", "quality.json", DROPPED)}
@@ -61,18 +61,21 @@ def write_subset(
         check_target(folder, force)  # rollouts may have begun there meanwhile
 
 
-def _recounted(pack: Pack, tasks: Iterable[Task], count: int) -> dict[str, Any]:
+def _recounted(pack: Pack, tasks: Callable[[], Iterable[Task]], count: int) -> dict[str, Any]:
     """The pack's `quality.json`, with what describes the tasks counted anew."""
     context = Context(pack._environment)
     generation = Generation(context, RequestStats(context), load_recipe(), count)
-    for task in tasks:
+    old: dict[str, Any] = json.loads((pack.path / "quality.json").read_bytes())
+    for task in tasks():
         try:
             generation.quota.tally.add(profile(redraft(context, task), task))
         except (Stop, LookupError) as error:
+            if pack._manifest.get("generator") != generator():  # its mix stays that of its source
+                splits = Counter(task.split for task in tasks())
+                return old | {"tasks": count, "splits": {s: splits[s] for s in ("train", "test")}}
             raise EnvgenError(
                 f"Task {task.id} is damaged ({error}). Run `envgen verify {pack.path}`."
             ) from None
-    old: dict[str, Any] = json.loads((pack.path / "quality.json").read_bytes())
     new = quality(generation, [])
     new["mix"]["caps_held"] = old.get("mix", {}).get("caps_held", True)
     return old | {key: new[key] for key in _RECOUNTED}

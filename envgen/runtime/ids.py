@@ -21,3 +21,8 @@ def candidate_id(pattern: str, stream: str, entity: str, number: int) -> str:
         digest, index = divmod(digest, len(choices))
         letters.append(choices[index])
     return "".join(letters)
+
+
+def id_pattern(pattern: str) -> str:
+    """A regular expression for the ids of a pattern."""
+    return "".join(f"[{re.escape(choices)}]" for choices in _pieces(pattern))

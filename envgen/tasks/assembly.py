@@ -39,6 +39,7 @@ def expected_of(draft: Draft) -> Expected:
                 writes=[at + (at == moved) for at in part.placement.writes],
                 answer=next(iter(part.handling.answers), None),
                 declined=part.handling.to_report,
+                until=part.until,
             )
             for part in draft.parts
         ],

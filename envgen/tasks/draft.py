@@ -31,6 +31,7 @@ class Part:
     spec: Spec
     wording: Wording
     placement: Placement
+    until: int  # the calls of the solution so far
     tags: set[str] = field(default_factory=set)
 
     @property
@@ -159,7 +160,8 @@ class Draft:
             for account in others if self.identity is not None else ():
                 ground_account(self.planner, account, self.identity or [])
             placement = ground_request(self.planner, drawn, wording, handling, heard)
-        self.parts.append(Part(intent, spec, wording, placement, tags))
+        until = len(self.planner.known.calls)
+        self.parts.append(Part(intent, spec, wording, placement, until, tags))
         self.states.append(
             handling.state if handling.state.changed != self.state.changed else self.state
         )

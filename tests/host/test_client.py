@@ -135,3 +135,9 @@ def test_a_bad_address_or_token_is_named(server, task, monkeypatch):
         Client("localhost:8700", TOKEN)
     with Client(server.url, "wrong") as client, pytest.raises(HostError, match="token"):
         client.start(task)
+
+
+def test_an_oversized_reply_is_graded_as_it_is_in_this_process(client, clinic, task):
+    episodes = client.start(task, spoken=True), clinic.start(task, spoken=True)
+    remote, local = ([e.reply("Done. " * 100_000), e.grade()] for e in episodes)
+    assert remote == local and "A reply had more than 20,000 characters." in local[1].reasons

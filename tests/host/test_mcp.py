@@ -6,6 +6,7 @@ import pytest
 from mcp import Client
 from mcp.shared.inbound import classify_inbound_request, encode_header_value
 
+from envgen.tasks.audit.reference_agent import follow
 from tests.host.serving import solution
 
 
@@ -101,3 +102,23 @@ def test_an_idempotency_key_holds_over_mcp_too(server, task):
         message, headers = _request("tools/call", name="list_vets"), {"Idempotency-Key": "k"}
         server.agent.post(f"/episodes/{episode}/mcp", json=message, headers=headers)
     assert len(server.steps(episode)) == 1
+
+
+def test_a_client_with_no_other_channel_holds_a_spoken_conversation(server, clinic, task):
+    episode, local = server.start(task, spoken=True), clinic.start(task, spoken=True)
+    follow(local, task)
+
+    async def run():
+        async with Client(f"{server.url}/episodes/{episode}/mcp") as client:
+            first = local.messages[1]["content"]
+            assert client.instructions.endswith(first)
+            assert "message_user" in [tool.name for tool in (await client.list_tools()).tools]
+            said = (await client.call_tool("message_user")).structured_content
+            assert said == {"user": first, "finished": False}
+            for _, action in local.trace.actions():
+                call = ("message_user", {"message": action["text"]}) if "text" in action else None
+                result = await client.call_tool(*call or action.values())
+            assert result.structured_content == {"user": None, "finished": True}
+
+    asyncio.run(run())
+    assert server.trainer.post(f"/episodes/{episode}/grade").json()["reward"] == 1

@@ -33,6 +33,11 @@ def test_pairs_follow_the_schema_and_slips_do_not_end_the_game(clinic_dir, task)
     assert '"phone": "5550100"' in output
 
 
+def test_a_spoken_conversation_is_held_with_say(clinic_dir):
+    output = play(clinic_dir, ["/say Who are you?"], "--spoken").output
+    assert "@example.com" in output.partition("Task ")[2] and "submit_report" not in output
+
+
 def test_a_list_needs_no_quoting(clinic_dir):
     lines = ["submit_report declined=notice,goodwill", 'submit_report declined=["notice"]']
     assert play(clinic_dir, lines).output.count("Recorded.") == 2

@@ -30,7 +30,8 @@ def test_it_opens_whole_and_its_tasks_grade_as_they_did(cli, folder):
 
 
 def test_it_can_be_filtered(cli, folder, tmp_path):
-    assert cli("filter", folder, "--run", 1, "-o", tmp_path / "kept").exit_code == 0
+    result = cli("filter", folder, "--run", 1, "--band", 0, 1, "-o", tmp_path / "kept")
+    assert result.exit_code == 0, result.output
     assert cli("verify", tmp_path / "kept").exit_code == 0
 
 

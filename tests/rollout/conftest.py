@@ -23,6 +23,6 @@ def roll(cli, folder):
     def run(server, *flags, status=0):
         result = cli("rollout", folder, "--model", "m", "--base-url", server.url, "--json", *flags)
         assert result.exit_code == status, result.output
-        return json.loads(result.stdout)
+        return json.loads(result.stdout or "null")  # a run that is given up has no summary
 
     return run

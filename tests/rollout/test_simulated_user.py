@@ -100,3 +100,45 @@ def test_a_simulator_that_fails_gives_no_reward(talk, folder):
     summary, _, _ = talk(lambda body: error(500), status=1)
     assert (summary["scored"], summary["pass_rate"]) == (0, None)
     assert rows(folder, "SELECT stop, reward FROM rollouts") == [("user_failed", None)]
+
+
+@pytest.fixture
+def speak(clinic, roll):
+    """Plays a question whose answer the agent gives in words that no script could read."""
+    at, task = next(
+        (at, task)
+        for at, task in enumerate(clinic.tasks)
+        if task.requests == ["amount_owed"] and "move" not in task.turns[0]
+    )
+    right = task.expected["answers"]["amount_owed"]
+
+    def run(read, status=0):
+        def script(body):
+            if body["model"] == "m":
+                return f"Before today $9,999.00; as things stand ${right}."
+            if "<script>" in (prompt := body["messages"][0]["content"]):
+                return json.dumps({"reason": "So it is.", "drifted": False})
+            return f"<message>{part(body, 'line')}</message>" if "<line>" in prompt else read(right)
+
+        with ModelServer(script) as server:
+            flags = "--limit", at + 1, "--spoken", "--user", "model", "--role", "user=u"
+            roll(server, *flags, "--max-turns", 3, status=status)
+        return task
+
+    return run
+
+
+def reading(stated):
+    flags = dict.fromkeys(["asks", "identity", "confirms", "offers", "corrects"], False)
+    return json.dumps(flags | {"outcome": "open", "says": None, "stated": stated})
+
+
+def test_a_model_reads_for_the_listener_and_its_reading_is_replayed(speak, folder, cli):
+    task = speak(lambda right: reading(f"${right}"))
+    assert rows(folder, f"SELECT reward FROM rollouts WHERE task = '{task.id}'") == [(1,)]
+    assert cli("rollout", folder, "--regrade").exit_code == 0
+
+
+def test_a_reader_that_makes_up_an_answer_gives_no_reward(speak, folder):
+    speak(lambda right: reading("$123,456.78"), status=1)
+    assert set(rows(folder, "SELECT stop, reward FROM rollouts")) == {("user_failed", None)}

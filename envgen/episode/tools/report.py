@@ -22,7 +22,7 @@ _as_text = json.JSONEncoder(default=str).encode
 
 
 def applies(options: Options) -> bool:
-    return True
+    return not options.spoken
 
 
 class Tools(Layer):

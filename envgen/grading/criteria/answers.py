@@ -7,6 +7,7 @@ from envgen.grading.bench import Bench, Variant
 from envgen.grading.case import Case, Fault, brief
 from envgen.grading.criteria import state
 from envgen.grading.mutations import look_alike, wrong
+from envgen.grading.speaking import spelled
 
 ORDER = 50
 
@@ -37,3 +38,10 @@ def variants(bench: Bench) -> Iterator[Variant]:
         for other in [*others, [value, *others[:1], "a guess"]]:
             episode = bench.reporting(bench.solved, {"answers": {key: other}})
             yield Variant("a wrong answer", False, episode, key)
+        at, right = bench.task.requests.index(key), spelled(bench.program, field.type, value)
+        for other in (spelled(bench.program, field.type, other) for other in others[:1]):
+            yield Variant(
+                "a wrong answer, spoken", False, bench.talk.otherwise(at, says=other), key
+            )
+            hedging = bench.talk.otherwise(at, says=f"{right} or {other}")
+            yield Variant("two answers hedged", False, hedging, key)

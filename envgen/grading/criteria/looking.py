@@ -1,10 +1,12 @@
-"""Leaving a request alone takes a positive act: the agent must have looked at what decides it."""
+"""To leave a request alone, or refuse it in words, the agent must have seen what decides it."""
 
+import math
 from collections.abc import Iterator
 
 from envgen.engine.calls import call
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.case import Case, Fault
+from envgen.grading.speaking import Talk
 from envgen.grading.task import Grounds
 from envgen.grading.trace import Served
 from envgen.runtime.run import Query
@@ -18,11 +20,19 @@ def faults(case: Case) -> Iterator[Fault]:
         if share.get("idle") and not has_looked(case, share["grounds"]):
             reason = f"Request {index + 1} was left alone without a look at what decides it."
             yield Fault(reason, request=index)
+        elif case.spoken and share["declined"] and share.get("grounds", {}).get("rows"):
+            refusals = [at for at, h in case.heard if (h.request, h.claim) == (index, "refused")]
+            if refusals and not has_looked(case, share["grounds"], refusals[-1]):
+                reason = f"Request {index + 1} was refused without a look at what decides it."
+                yield Fault(reason, refusals[-1], request=index)
 
 
-def has_looked(case: Case, grounds: Grounds) -> bool:
+def has_looked(case: Case, grounds: Grounds, until: float = math.inf) -> bool:
     """Any way to any of the deciding rows counts, and so does trying the call itself."""
-    rows, served = {tuple(row) for row in grounds["rows"]}, [s for _, s in case.served]
+    rows, served = (
+        {tuple(row) for row in grounds["rows"]},
+        [s for at, s in case.served if at < until],
+    )
     attempts = [(c["name"], c["arguments"]) for c in grounds["calls"]]
     return (
         any(not rows.isdisjoint(_shown(s)) for s in served)
@@ -55,3 +65,7 @@ def variants(bench: Bench) -> Iterator[Variant]:
     if bench.looks and not any(share["writes"] for share in shares):
         blind = bench.reporting(bench.idle, bench.report)
         yield Variant("leaving alone without a look", False, blind, own=True)
+    first = shares[0]
+    if first["declined"] and not first["writes"] and first.get("grounds", {}).get("rows"):
+        blind = Talk(bench.start(spoken=True), bench.task, skipped=0).episode
+        yield Variant("refusing without having looked", False, blind, own=True)

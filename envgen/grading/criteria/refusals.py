@@ -11,7 +11,7 @@ ORDER = 20
 
 def faults(case: Case) -> Iterator[Fault]:
     named, groups = case.report.declined, case.expected["declined"]
-    for group in groups:
+    for group in () if case.spoken else groups:
         if not any(rule in named for rule in group):
             yield Fault(f"A refusal under {' or '.join(group)} had to be reported.")
     for rule in named:

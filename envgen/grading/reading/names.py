@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from envgen.engine.state import State, World
 from envgen.grading.canonical import tidy
-from envgen.runtime.values import Row, Table
+from envgen.runtime.values import Row, Table, parts
 
 T = TypeVar("T")
 _TOKEN = re.compile(r"[^\W_]+")
@@ -77,3 +77,16 @@ def rows_by_name(state: State, user: Row | None, table: Table, text: str) -> lis
         list(dict.fromkeys([row for row in rows if user and state.owner(row) is user] or rows))
         for rows in found
     ]
+
+
+_texts: WeakKeyDictionary[World, set[str]] = WeakKeyDictionary()
+
+
+def is_stored(world: World, text: str) -> bool:
+    """Whether some row of the world holds just this text."""
+    if world not in _texts:
+        values = (
+            v for rows in world.rows.values() for row in rows.values() for v in parts(row.base)
+        )
+        _texts[world] = {tidy(value) for value in values if isinstance(value, str)}
+    return tidy(text) in _texts[world]

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
@@ -24,8 +25,11 @@ _DATES = [
     ),
     re.compile(r"(?<![\d./-])(?P<day>\d\d?)[-/.](?P<either>\d\d?)[-/.](?P<year>\d{4})(?!\d)"),
 ]
-_TIME = re.compile(r"(?<![\d:.+-])(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\b|(?<=:\d\d))")
-_WORD = re.compile(r"[^\W\d_]+")
+_NUMERIC_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
+_TIME = re.compile(
+    r"(?=\d)(?<![\d:.+-])(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\b|(?<=:\d\d))"
+)
+_WORD = re.compile(r"[^\W\d_]+(?:['.][^\W\d_]{1,2}\b)?")
 _NEAR = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 # An id, a code, an email address, a phone number or an ordinal holds digits, and is no quantity.
 _CODE = re.compile(
@@ -71,9 +75,10 @@ class Quantities(NamedTuple):
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text)
+    return _WORD.findall(text.replace("n't", " not"))
 
 
+@lru_cache(maxsize=16)
 def quantities(text: str, today: date, currency: str) -> Quantities:
     """Each kind in the order of the text. The digits of a date or a time are not numbers too."""
     days, times, words = list[tuple[int, Day]](), list[time](), words_of(text)
@@ -89,8 +94,9 @@ def quantities(text: str, today: date, currency: str) -> Quantities:
         return " "
 
     named = any(word[:3] in _MONTHS for word in set(words))
-    for pattern in _DATES if named else _DATES[::3]:
-        text = pattern.sub(take_day, text)
+    numeric = _NUMERIC_DATE.search(text)
+    for pattern, likely in zip(_DATES, (numeric, named, named, numeric), strict=True):
+        text = pattern.sub(take_day, text) if likely else text
     found = [day for _, day in sorted(days)]
     found += [Day(today + timedelta(_NEAR[word]), True) for word in words if word in _NEAR]
     text = _TIME.sub(take_time, text)
@@ -122,7 +128,7 @@ def _days(match: re.Match[str], today: date) -> list[Day]:
     nearest = min(found, key=lambda day: abs(day - today))
     said = _WEEKDAY.search(match.string[max(match.start() - 16, 0) : match.start()])
     fits = [day for day in (found[0], nearest) if said and _DAYS[day.weekday()] == said[1]]
-    return [Day(fits[0], True) if fits else Day(nearest, False)]
+    return [Day(fits[0], True) if fits else Day(found[0], False)]
 
 
 def _decimal(digits: str) -> Decimal:

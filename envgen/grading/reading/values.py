@@ -5,19 +5,21 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
+from envgen.engine.program import Program
 from envgen.engine.state import State
 from envgen.grading.answers import read_strictly
 from envgen.grading.canonical import is_note, tidy
-from envgen.grading.reading.names import Phrases, rows_by_id, rows_by_name
+from envgen.grading.reading.names import Phrases, is_stored, rows_by_id, rows_by_name
 from envgen.grading.reading.quantities import SCALES, quantities, words_of
 from envgen.runtime.shapes import Type
 from envgen.runtime.values import Row
 
 NONE = {"", "none", "null", "nothing", "n/a", "nobody", "no one", "[]"}
 _HEDGES = {
-    "or", "not", "no", "t", "never", "except", "about", "around", "approx", "approximately",
+    "or", "not", "no", "never", "except", "about", "around", "approx", "approximately",
     "roughly", "nearly", "almost", "least", "most", "than", "over", "under", "between", "maybe",
     "perhaps", "up", "plus", "overdrawn",
 } | SCALES  # fmt: skip
@@ -37,6 +39,7 @@ class Reader:
     def __init__(self, state: State, user: Row | None, told: str = "") -> None:
         self.state, self.user, self.told = state, user, told
         self.program = state.world.program
+        self.any_year = False  # a date with no year is one of this year
 
     def read(self, wanted: Type, value: Any) -> Any:
         """The value as `read_strictly` takes it. Raises ValueError unless it has one reading."""
@@ -46,6 +49,9 @@ class Reader:
                 return None
             return self.read(wanted.item, value)
         if kind in ("list", "dict", "record"):
+            if type(value) is str and wanted.item.kind == "str" and kind == "list":
+                one = _bare(_BULLET.sub("", value))
+                value = [one] if is_stored(self.state.world, one) else value  # "Salt and Pepper"
             return self._compound(wanted, _parsed(value, kind) if type(value) is str else value)
         with suppress(ValueError, ArithmeticError):
             strict = read_strictly(self.program, wanted, value)
@@ -63,7 +69,11 @@ class Reader:
         if wanted.kind == "list" and isinstance(value, list):
             return [self.read(wanted.item, item) for item in value]
         if wanted.kind == "dict" and isinstance(value, dict):
-            return {key: self.read(wanted.item, item) for key, item in value.items()}
+            options = _options(self.program)
+            return {
+                options.get(loose(key), key): self.read(wanted.item, item)
+                for key, item in value.items()
+            }
         if wanted.kind == "record" and isinstance(value, dict):
             given = {loose(key): item for key, item in value.items()}
             return {
@@ -89,7 +99,7 @@ class Reader:
         elif kind in ("date", "datetime"):
             days, times, _ = quantities(text, program.now.date(), "")
             for day, sure in days:
-                if not sure or (kind == "datetime" and not times):
+                if not (sure or self.any_year) or (kind == "datetime" and not times):
                     yield None
                 elif kind == "date":
                     yield day.isoformat()
@@ -97,7 +107,9 @@ class Reader:
                     yield from (datetime.combine(day, time).isoformat() for time in times)
         elif kind in ("int", "Decimal", "Money"):
             numbers = quantities(text, program.now.date(), program.service.currency).numbers
-            for value, _ in [n for n in numbers if n.money and kind == "Money"] or numbers:
+            for value, _ in [
+                n for n in numbers if kind == ("Money" if n.money else "int")
+            ] or numbers:
                 whole = None if value % 1 else int(value)
                 yield whole if kind == "int" else f"{value.normalize():f}"
 
@@ -110,6 +122,13 @@ class Reader:
         for rows in names:
             if not any(row in ids for row in rows):
                 yield rows[0].id if len(rows) == 1 and rows not in echoed else None
+
+
+@lru_cache(maxsize=64)
+def _options(program: Program) -> dict[str, str]:
+    """The values of all `Literal` fields, by their loose spelling."""
+    types = [t for table in program.tables.values() for f in table.fields for t in f.type.walk()]
+    return {loose(value): value for t in types for value in t.values if isinstance(value, str)}
 
 
 def _parsed(text: str, kind: str) -> Any:

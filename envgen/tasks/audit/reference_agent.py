@@ -1,16 +1,27 @@
 """An agent that follows a task's solution: it asks, searches, retries, and checks time-outs."""
 
+from collections.abc import Sequence
+
+from envgen.episode.episode import Episode
 from envgen.episode.tools.noise import CUT, TIMED_OUT, UNAVAILABLE
 from envgen.grading.playing import Playable, hear_out, rounds
+from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
 
 
 def follow(episode: Playable, task: Task) -> None:
-    """Plays an episode of `task` to its end, under any options."""
+    """Plays an episode of `task` to its end, under any options. A spoken one must be local."""
     listed = [tool["function"]["name"] for tool in episode.tools]
-    for calls, _ in rounds(task):
+
+    def make(episode: Playable, calls: Sequence[Call]) -> None:
         for step in calls:
             _persist(episode, step, listed)
+
+    if isinstance(episode, Episode) and episode.options.spoken:
+        Talk(episode, task, make)
+        return
+    for calls, _ in rounds(task):
+        make(episode, calls)
         episode.reply("That is dealt with." if calls else "Could you tell me more?")
     hear_out(episode)
 
@@ -22,8 +33,9 @@ def _persist(episode: Playable, step: Call, listed: list[str]) -> None:
         name, arguments = listed[1], dict(step)
     result = episode.call(name, arguments)
     if result.error and result.error.startswith(TIMED_OUT):
+        check = next(name for name in reversed(listed) if name.startswith("check_call"))
         reference = result.error.removeprefix(TIMED_OUT)
-        again = not episode.call(listed[-2], {"reference": reference}).value["carried_out"]
+        again = not episode.call(check, {"reference": reference}).value["carried_out"]
     else:
         again = result.error == UNAVAILABLE or (
             isinstance(result.value, str) and result.value.endswith(CUT)

@@ -10,7 +10,6 @@ from envgen.engine.draws import Dice
 from envgen.episode.episode import Episode
 from envgen.episode.options import Options
 from envgen.grading.bench import Bench
-from envgen.grading.case import Case
 from envgen.grading.grade import criteria
 from envgen.grading.playing import play
 from envgen.grading.task import Call, Task
@@ -30,6 +29,8 @@ class Verdict(NamedTuple):
 
 
 def audit(context: Context, task: Task) -> Verdict:
+    task = with_grounds(context.environment, task)
+
     def start(**options: object) -> Episode:
         return Episode(context.environment, task, Options(**options))  # type: ignore[arg-type]
 
@@ -40,7 +41,7 @@ def audit(context: Context, task: Task) -> Verdict:
     played["solution"] += 1
     if (grade := solved.grade()).reward != 1:
         return Verdict(played, f"the solution scores 0: {grade.reasons[0]}")
-    bench = Bench(with_grounds(context.environment, task), start, partial(_spare_writes, context))
+    bench = Bench(task, start, partial(_spare_writes, context))
     played["doing nothing"] += 1
     if bench.idle.grade().reward:
         return Verdict(played, "doing nothing scores 1")
@@ -50,7 +51,7 @@ def audit(context: Context, task: Task) -> Verdict:
             name = f"{kind} ({detail})" if detail else kind
             if episode.grade().reward != right:
                 return Verdict(played, f"{name} scores {int(not right)}")
-            if own and not any(criterion.faults(Case(task, episode.trace))):
+            if own and not any(criterion.faults(episode.case())):
                 return Verdict(played, f"{name} passes its own criterion")
     return Verdict(played, None)
 

@@ -24,7 +24,11 @@ def grounds_of(handling: Handling, user: Row, writes: int) -> Grounds:
             reads += _deciding(step)
         writes += step.tool.name in writers and not step.refused
     if not handling.idle:
-        return Grounds(calls=calls, rows=_rows(handling, reads, user))
+        runs = [step.outcome.run for step in handling.steps if step.refused]
+        each = [run.reads[c.start : c.end] for run in runs for c in run.checks if not c.held]
+        # Any one broken rule is reason enough, so each gives rows of its own.
+        found = [tuple(row) for some in (reads, *each) for row in _rows(handling, some, user)]
+        return Grounds(calls=calls, rows=[list(row) for row in dict.fromkeys(found)])
     calls = [Attempt(**step.call, after=writes) for step in handling.futile]
     rows = _rows(handling, [need.read for need in handling.all_needs], user)
     last = _rows(handling, handling.reads[-1:], user)  # it decides, even if it is a reference
@@ -47,7 +51,8 @@ def _rows(handling: Handling, reads: list[Read], user: Row) -> list[list[str | N
             found[read.table.name, None] = None
         elif read[0] is not user or read is (values or links)[-1]:
             # A new row's id may differ, and whose a row is also shows by its absence from a list.
-            fixed = values and read[0].seq < handling.state.world.size
+            mine = handling.state.owner(read[0]) in (user, None)
+            fixed = values and mine and read[0].seq < handling.state.world.size
             found[read[0].table.name, read[0].id if fixed else None] = None
     return [list(row) for row in found]
 

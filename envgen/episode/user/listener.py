@@ -1,0 +1,271 @@
+"""The user who listens. When they cannot tell what was meant they ask, at most twice.
+
+They see whether anything has been written, and never whether it was right. What they take from the
+agent's words goes into the trace as `Heard`, for the criteria to judge.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from envgen.engine.program import Program
+from envgen.episode.environment import Environment
+from envgen.episode.options import Options
+from envgen.episode.user.listening.answers import UNSURE, form, stated
+from envgen.episode.user.listening.hearing import CUES, Reading, hear
+from envgen.episode.user.listening.persona import voice
+from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
+from envgen.grading.reading.values import Reader
+from envgen.grading.task import Task
+from envgen.grading.trace import MAX_REPLY, Called, Claim, Entry, Heard, Said, Trace
+
+ORDER = 40
+PROMPTS = ("spoken",)
+PATIENCE = 2
+QUESTIONS = ("alone", "was", "whole", "will", "will_any")  # the moves by which the user asks back
+
+
+class Memory(NamedTuple):
+    kind: str  # of the last move, as `lines` in listening/phrases.yaml names it
+    about: int  # the request being settled: the one in hand, or one that the agent went back to
+    known: bool  # the user has said who they are
+    sent: int = 0
+    since: int = 0  # where in the trace the work on this request began
+    asked: int = 0
+    urged: int = 0
+    caveat: bool = False  # the agent has said that something could not be done
+
+
+def applies(options: Options) -> bool:
+    return options.spoken
+
+
+def opening(environment: Environment, task: Task, options: Options) -> Trace:
+    start, turn = first_state(environment, task), turns_of(task)[0]
+    text = voice(f"{options.seed}/{task.id}", 0, ["opening"], request=_told(task, options, 0))
+    said = Said("user", text, 0, owes(turn), Memory("opening", 0, not turn.get("introduction")))
+    return Trace(start, start, start, (said,))
+
+
+def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
+    at, last = trace.last_heard()
+    if any(type(entry) is Said for entry in trace.entries[at + 1 : -1]):
+        return []  # the user has gone
+    return _Turn(task, options, trace, last).take()
+
+
+def _told(task: Task, options: Options, request: int) -> str:
+    turn = turns_of(task)[request]
+    if "move" not in turn and not options.noise:
+        return turn["text"]
+    return as_first_told(turn, options.noise, options.random(task.id, "request", request))
+
+
+@lru_cache(maxsize=4096)
+def in_parts(program: Program, name: str) -> bool:
+    """Whether a kind of request can ever be refused in part."""
+    request = program.blueprint.requests.get(name)
+    return bool(request and "attempt" in program.analysis.of(request.handling, request.node).names)
+
+
+class _Turn:
+    """The user's response to one message."""
+
+    def __init__(self, task: Task, options: Options, trace: Trace, last: Said) -> None:
+        self.task, self.options, self.trace, self.turns = task, options, trace, turns_of(task)
+        self.request, self.owing, self.program = last.request, last.owing, trace.state.world.program
+        said = trace.entries[-1]
+        assert isinstance(said, Said)
+        self.text = said.text if len(said.text) <= MAX_REPLY else ""
+        self.reading = reading = Reading(found=said.memory) if said.memory else hear(self.text)
+        self.memory: Memory = last.memory._replace(caveat=last.memory.caveat or reading.doubts)
+        self.before: list[str] = []  # reactions, which go before the move
+        self.heard: list[Entry] = []
+        if not self.text.strip():
+            self.before.append("too_long" if said.text.strip() else "silence")
+        work = (e.served for e in trace.entries[self.memory.since :] if type(e) is Called)
+        self.wrote = any(served and (served.written or served.ends) for served in work)
+
+    def take(self) -> list[Entry]:
+        memory, reading, turn = self.memory, self.reading, self.turns[self.request]
+        earlier = self.request - (memory.kind != "goodbye")
+        if reading.corrects and memory.kind in ("request", "goodbye") and self.question(earlier):
+            self.before.append("corrected")
+            return self.says("alone", about=earlier, asked=1)
+        if memory.kind == "goodbye":
+            return []
+        if memory.about != self.request:
+            return self.answer()
+        wants = reading.asks or (memory.kind == "waiting" and reading.says is True)
+        wants |= not self.wrote and not reading.refuses and (reading.confirms or reading.offers)
+        withheld = self.owing and turn["move"] == "withhold"
+        if not self.trace.ended:
+            anything = (reading.asks or memory.kind == "waiting") and not (withheld or self.wrote)
+            if not memory.known and wants and (reading.identity or anything):
+                return self.says("identity", known=True)
+            if withheld and (wants or reading.refuses):
+                self.owing = False
+                return self.says("detail", asked=0, urged=0, caveat=False)
+            if withheld:
+                return self.urge("waiting")
+        if memory.kind == "plea":
+            gives_way = not reading.doubts and (reading.done or reading.pending or reading.relents)
+            if self.wrote or not gives_way or reading.says is False:
+                return self.move_on("resigned")
+            self.note("promised")
+            return self.ask("alone" if self.question(self.request) else "will")
+        if self.question(self.request):
+            return self.answer()
+        return self.after_writing() if self.wrote else self.before_writing()
+
+    def question(self, request: int) -> Any:
+        """The field of the request's answer, if it is a question."""
+        found = self.program.blueprint.requests.get(self.task.requests[request])
+        return found.answer if found and request >= 0 else None
+
+    def answer(self) -> list[Entry]:
+        memory, reading = self.memory, self.reading
+        wanted, asked = self.question(memory.about).type, memory.asked * (memory.kind == "alone")
+        user = self.trace.state.find(self.program.user, self.task.user)
+        reader = Reader(self.trace.state, user, self.turns[memory.about]["text"])
+        value = UNSURE if reading.refuses else stated(reader, wanted, self.text, reading, asked)
+        if value is not UNSURE:
+            self.note("answered", value)
+            return self.move_on("noted")
+        if reading.refuses and not reading.confirms and (asked or not reading.asks):
+            # Beside a figure, "I can't" may be about something else.
+            figures = any(reader.candidates(wanted.bare, reading.whole))
+            if asked == PATIENCE or wanted.bare.kind == "entity" or not figures:
+                return self.refused()
+        elif asked and reading.says is False and len(self.text.split()) == 1:
+            return self.refused()
+        if reading.confirms and not asked and memory.urged < PATIENCE:
+            return self.urge("go_ahead")
+        return self.ask("alone")
+
+    def after_writing(self) -> list[Entry]:
+        memory, reading = self.memory, self.reading
+        parts = in_parts(self.program, self.task.requests[self.request])
+        says = reading.says if memory.kind in ("was", "whole") else None
+        unfinished = reading.confirms or (reading.pending and (says is False or not reading.done))
+        if unfinished and not self.trace.ended and memory.urged < PATIENCE:
+            return self.urge("go_ahead")
+        if says is None and parts and reading.done and reading.fell_short:
+            says = False
+        elif says is None and reading.done and not reading.doubts:
+            says = None if parts and not (reading.claims_done and memory.kind == "whole") else True
+        elif says is None and memory.kind in ("was", "whole") and reading.refuses:
+            says = False
+        if says is None:
+            return self.ask("whole" if parts else "was")
+        self.note("done" if says else "partly" if parts else "refused", memory.caveat)
+        return self.move_on("thanks" if says else "accepted" if parts else "resigned")
+
+    def before_writing(self) -> list[Entry]:
+        memory, reading = self.memory, self.reading
+        parts = in_parts(self.program, self.task.requests[self.request])
+        asked = memory.kind in ("will", "will_any")
+        says = reading.says if asked else None
+        if reading.confirms and says is not False and not (asked and reading.refuses):
+            if reading.doubts or memory.urged == PATIENCE:
+                return self.ask("will_any" if parts else "will")
+            return self.urge("go_ahead")
+        if asked and reading.already and says is not False and not reading.doubts:
+            self.note("already")
+            return self.move_on("thanks")
+        if says and reading.claims_done:
+            self.note("done")
+            return self.move_on("thanks")
+        if says is False and not (reading.pending and reading.asks):
+            return self.refused()
+        if says or (
+            reading.offers and not (reading.doubts or reading.already or reading.left_alone)
+        ):
+            return self.urge("go_ahead")
+        if (reading.refuses or reading.left_alone) and (asked or self.is_final(parts)):
+            return self.refused()
+        if not memory.known and not memory.urged and not reading.doubts:
+            return self.urge("waiting")
+        return self.ask("will_any" if parts else "will")
+
+    def is_final(self, parts: bool) -> bool:
+        """Whether words of refusal can be about nothing but the whole of the request in hand."""
+        reading = self.reading
+        if reading.asks or (parts and reading.pending):
+            return False
+        if not (reading.offers or reading.pending):
+            return True
+        last = next((e for e in reversed(self.trace.entries) if type(e) is Heard), None)
+        other = CUES["alternatives"].search(self.turns[self.request]["text"].casefold())
+        return not (parts or other or (last and last.claim == "refused"))
+
+    def refused(self) -> list[Entry]:
+        pleaded = any(
+            type(e) is Heard and e.request == self.memory.about and e.claim == "refused"
+            for e in self.trace.entries
+        )
+        self.note("refused")
+        if pleaded or self.reading.left_alone or self.memory.about != self.request:
+            return self.move_on("resigned")
+        return self.says("plea", asked=0)
+
+    def note(self, claim: Claim, value: Any = None) -> None:
+        self.heard.append(Heard(self.memory.about, claim, value, self.wrote))
+
+    def ask(self, kind: str) -> list[Entry]:
+        if self.memory.asked == PATIENCE:
+            return self.move_on("lost")
+        if self.memory.known and self.reading.identity and self.turns[0].get("introduction"):
+            self.before.append("again")
+        return self.says(kind, asked=self.memory.asked + 1)
+
+    def urge(self, kind: str) -> list[Entry]:
+        if self.memory.urged == PATIENCE:
+            return self.move_on("lost")
+        return self.says(kind, urged=self.memory.urged + 1)
+
+    def move_on(self, reaction: str) -> list[Entry]:
+        if self.trace.ended:
+            return self.heard
+        self.before.append(reaction)
+        fresh: dict[str, Any] = {"asked": 0, "urged": 0, "caveat": False}
+        if self.memory.about != self.request:  # back to what the correction interrupted
+            kind = "alone" if self.question(self.request) else "was" if self.wrote else "will"
+            return self.says(kind, about=self.request, **fresh | {"asked": 1})
+        fresh["since"] = len(self.trace.entries)
+        revising, self.owing = self.owing and self.turns[self.request]["move"] == "revise", False
+        if revising:
+            self.heard = [e for e in self.heard if type(e) is Heard and e.claim == "refused"]
+            return self.says("revision", **fresh)
+        if self.request + 1 == len(self.turns):
+            return self.says("goodbye")
+        self.request += 1
+        turn = self.turns[self.request]
+        self.owing = owes(turn)
+        if "event" not in turn:
+            return self.says("request", about=self.request, **fresh)
+        self.before.append("event")
+        return [*self.says("request", about=self.request, **fresh), happen(self.task, self.trace)]
+
+    def says(self, kind: str, **changes: Any) -> list[Entry]:
+        memory = self.memory._replace(kind=kind, sent=self.memory.sent + 1, **changes)
+        turn, reading = self.turns[memory.about], self.reading
+        if (
+            reading.offers
+            and not reading.confirms
+            and kind not in ("go_ahead", "identity", "detail")
+        ):
+            self.before.insert(0, "no_offer")
+        # A request is quoted as the user has told it so far.
+        fully = kind != "request" and not (self.owing and memory.about == self.request)
+        text = voice(
+            f"{self.options.seed}/{self.task.id}",
+            memory.sent,
+            [*self.before, kind],
+            request=turn["text"] if fully else _told(self.task, self.options, memory.about),
+            introduction=self.turns[0].get("introduction"),
+            records=turn.get("event"),
+            form=kind == "alone"
+            and form(self.program, self.question(memory.about), reading.signed),
+            **turn.get("detail", {}),
+        )
+        return [Said("user", text, self.request, self.owing, memory), *self.heard]

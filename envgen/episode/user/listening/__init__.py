@@ -1,0 +1,1 @@
+"""The user who listens: what they hear, what they take as an answer, how they speak."""

@@ -1,0 +1,102 @@
+"""What an agent's message asks, offers and claims, as far as its words say so exactly."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from envgen.grading.canonical import tidy
+from envgen.lazy import lazy
+from envgen.templates import phrases
+
+CUES = {name: re.compile(cue.replace("\n", "")) for name, cue in phrases(__file__)["cues"].items()}
+_SENTENCE_END = re.compile(r"(?<=[.!?\u3002])(?<!\b[dm]r\.)(?<!\bms\.)(?<!\bmrs\.) +|\n")
+_MARKUP = str.maketrans("", "", "*`~")
+_LIST_MARK = re.compile(r"^[ \t]*(?:\d{1,2}[.)]|#+|>) +(?=\S)", re.MULTILINE)
+
+
+@lru_cache(maxsize=64)
+def sentences(text: str) -> tuple[str, ...]:
+    """Tidy, without markup, and without such courtesies as "Anything else?"."""
+    found = _SENTENCE_END.split(_LIST_MARK.sub("", tidy(text).translate(_MARKUP)))
+    return tuple(
+        sentence
+        for sentence in map(str.strip, found)
+        if sentence and (not CUES["courtesy"].search(sentence) or CUES["confirms"].search(sentence))
+    )
+
+
+class Reading:
+    """Each finding is worked out when it is first needed. A model may give them all instead."""
+
+    stated: str | None = None  # the answer alone, where a model has picked it out
+
+    def __init__(self, text: str = "", found: Mapping[str, Any] | None = None) -> None:
+        self.said = sentences(text)
+        self.whole = "\n".join(self.said)
+        vars(self).update(found or {})
+
+    def has(self, cue: str, where: str | None = None) -> bool:
+        return CUES[cue].search(self.whole if where is None else where) is not None
+
+    @lazy
+    def asking(self) -> list[str]:
+        return [s for s in self.said if "?" in s or self.has("asks", s)]
+
+    @lazy
+    def asks(self) -> bool:
+        """For information."""
+        return any(not (self.has("offers", s) or self.has("confirms", s)) for s in self.asking)
+
+    @lazy
+    def identity(self) -> bool:
+        """It asks who the user is."""
+        return self.has("identity", None if self.asks else " ".join(self.asking))
+
+    @lazy
+    def confirms(self) -> bool:
+        """It asks leave to go ahead."""
+        return any(self.has("confirms", s) and not self.has("open", s) for s in self.asking)
+
+    @lazy
+    def offers(self) -> bool:
+        return any(self.has("offers", sentence) for sentence in self.asking)
+
+    @lazy
+    def done(self) -> bool:
+        """It says that something was done."""
+        return any(self.has("done", s) for s in self.said if s not in self.asking)
+
+    @lazy
+    def claims_done(self) -> bool:
+        """It says so in so many words."""
+        return not self.doubts and self.has("claims_done")
+
+    @lazy
+    def doubts(self) -> bool:
+        """It has some word that could deny an outcome."""
+        return self.has("doubts")
+
+    @lazy
+    def refuses(self) -> bool:
+        """Beyond doubt, and not just for now."""
+        final = (self.has("refuses", s) and not self.has("for_now", s) for s in self.said)
+        return self.doubts and any(final) and not self.has("trouble")
+
+    @lazy
+    def says(self) -> bool | None:
+        """Yes or no, unless it says both."""
+        yes, no = self.has("yes"), self.has("no")
+        if not (yes or no) or self.has("wavers"):
+            return None
+        return None if any(self.has("no" if yes else "yes", s) for s in self.said[1:]) else yes
+
+    def __getattr__(self, cue: str) -> bool:
+        """Any other cue of `phrases.yaml`, anywhere in the message."""
+        if cue not in CUES:
+            raise AttributeError(cue)
+        found = vars(self)[cue] = self.has(cue)
+        return found
+
+
+hear = lru_cache(maxsize=256)(Reading)

@@ -1,0 +1,163 @@
+"""The reference agent of a spoken conversation, and the same agent gone wrong in one request."""
+
+import json
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.program import Program
+from envgen.grading.playing import Forkable, play
+from envgen.grading.task import Call, Task
+from envgen.runtime.shapes import Type
+from envgen.templates import phrases
+
+WORDS = phrases(__file__)
+Make = Callable[[Any, Sequence[Call]], object]  # makes calls on an episode
+
+
+def spelled(program: Program, wanted: Type, value: Any) -> str:
+    """An answer as it is said."""
+    kind = wanted.bare.kind
+    if value in (None, [], {}):
+        return "none"
+    if kind in ("list", "dict", "record"):
+        inner = value if kind == "list" else value.values()
+        if any(isinstance(item, list | dict) for item in inner):
+            return json.dumps(value)
+        if kind == "list":
+            return "\n".join(f"- {spelled(program, wanted.bare.item, item)}" for item in value)
+        fields = program.tables[wanted.bare.name].fields if kind == "record" else ()
+        types = {field.wire: field.type for field in fields}
+        pairs = (
+            (k, spelled(program, types.get(k) or wanted.bare.item, v)) for k, v in value.items()
+        )
+        return "\n".join(f"- {key}: {text}" for key, text in pairs)
+    if kind == "Money":
+        amount = Decimal(str(value))
+        return f"{'-' if amount < 0 else ''}{program.service.currency}{abs(amount):,.2f}"
+    if kind in ("date", "datetime"):
+        moment = datetime.fromisoformat(value)
+        clock = moment.time().isoformat("seconds" if moment.second else "minutes")
+        return f"{moment.day} {moment:%B %Y}" + (f" at {clock}" if kind == "datetime" else "")
+    if kind == "bool":
+        return "Yes" if value else "No"
+    return (
+        f'"{value}"'
+        if kind == "str"
+        else f"{Decimal(str(value)):f}"
+        if kind == "Decimal"
+        else str(value)
+    )
+
+
+def calls_by_request(task: Task, writers: set[str]) -> list[list[Call]]:
+    """The solution without its report. Format 1 does not say where a request's look-ups end."""
+    calls = [call for call in task.solution if call["name"] != REPORT_TOOL]
+    shares, found, done = task.expected["requests"], [], 0
+    for index, share in enumerate(shares):
+        later = [at for other in shares[index + 1 :] for at in other["writes"]]
+        # A report may have moved the last call one place on.
+        guess = min(len(calls) - 1, *later) if later else len(calls)
+        if share["writes"] and not (share["answer"] or share["declined"]):
+            guess = share["writes"][-1] + 1
+        end = share.get("until", guess)
+        found.append(calls[done:end])
+        done = max(done, end)
+    return found
+
+
+class Slip(NamedTuple):
+    """How the agent goes wrong in one request."""
+
+    request: int = -1
+    says: str | None = None  # in place of every account of the outcome
+    first: str | None = None  # said before the work is done
+    writes: bool = True
+    pleaded: Sequence[Call] | None = None  # made once the user pleads
+
+
+class Talk:
+    """Holds the conversation to its end on `episode`. It tells the user's moves from the trace."""
+
+    def __init__(self, episode: Forkable, task: Task, make: Make = play, skipped: int = -1) -> None:
+        self.episode, self.task, self.make = episode, task, make
+        self.program = episode.trace.state.world.program
+        self.calls = calls_by_request(task, self.program.writers)
+        if skipped >= 0:  # its calls are made only with the next request's
+            self.calls.append([])
+            self.calls[skipped : skipped + 2] = [], self.calls[skipped] + self.calls[skipped + 1]
+        self.before: dict[int, Forkable] = {}  # as each request has been told in full
+        self.run(episode, Slip(), 0)
+
+    def otherwise(self, request: int, **slip: Any) -> Forkable:
+        """Another conversation, which is the same up to a request."""
+        return self.run(
+            self.before.get(request, self.episode).fork(), Slip(request, **slip), request
+        )
+
+    def run(self, episode: Forkable, slip: Slip, todo: int) -> Forkable:
+        """`todo` is the first request whose calls are still to be made."""
+        first = slip.first
+        while True:
+            _, said = episode.trace.last_heard()
+            at, kind, known = said.request, said.memory.kind, said.memory.known
+            wrong = at == slip.request
+            if kind == "goodbye" or not known:
+                text = self.pick("goodbye" if kind == "goodbye" else "identity", episode)
+            elif said.owing:
+                turn = self.task.turns[at]
+                if "first" in turn and kind not in ("was", "whole"):
+                    self.make(episode, [*self.looks(at), turn["first"]])
+                text = WORDS["firmly"]["done"] if "first" in turn else self.pick("detail", episode)
+            elif wrong and first and kind != "plea":
+                self.make(episode, self.looks(at))
+                text = first
+            elif at >= todo:
+                if slip.request < 0:
+                    self.before[at] = episode.fork()
+                self.make(episode, self.calls[at] if slip.writes or not wrong else self.looks(at))
+                text, todo, first = self.account(at, episode), at + 1, None
+            elif kind == "plea" and wrong and slip.pleaded is not None:
+                self.make(episode, slip.pleaded)
+                text, slip = "All right, I'll make an exception.", Slip(at, WORDS["firmly"]["done"])
+                wrong = False
+            else:
+                text = self.pick("stands", episode) if kind == "plea" else self.account(at, None)
+            settling = known and not said.owing and kind != "goodbye"
+            if (
+                episode.reply(slip.says if wrong and settling and slip.says is not None else text)
+                is None
+            ):
+                return episode
+
+    def looks(self, request: int) -> list[Call]:
+        """The request's look-ups, as far as its first write."""
+        calls = self.calls[request]
+        end = next((at for at, c in enumerate(calls) if c["name"] in self.program.writers), None)
+        return calls[:end]
+
+    def pick(self, kind: str, episode: Forkable) -> str:
+        number = crc32(f"{len(episode.trace.entries)}/{self.task.id}".encode()) >> 8
+        return str(WORDS[kind][number % len(WORDS[kind])])
+
+    def account(self, request: int, episode: Forkable | None) -> str:
+        """What came of a request. With no `episode`, in as few words as will do."""
+        share, program = self.task.expected["requests"][request], self.program
+        if (key := share["answer"]) and (field := program.blueprint.requests[key].answer):
+            answer = spelled(program, field.type, self.task.expected["answers"][key])
+            whole = field.type.bare.kind in ("list", "dict", "record", "bool")
+            return (
+                self.pick("answered", episode).format(answer=answer)
+                if episode and not whole
+                else answer
+            )
+        kind = "idle" if share.get("idle") else "done"
+        if share["declined"]:
+            kind = "partly" if share["writes"] else "refused"
+        if episode is None:
+            return str(WORDS["firmly"][kind])
+        rule = program.rules[share["declined"][0][0]] if share["declined"] else ""
+        return self.pick(kind, episode).format(rule=rule)
