@@ -35,6 +35,7 @@ class Kind:
     fields: dict[str, "Kind"] = field(default_factory=dict)
     summary: str = ""  # of its values, too coarse to give any of them away
     currency: str = ""
+    odd: str = ""  # a value that alone keeps a column of numbers or dates from being that
 
 
 def is_empty(cell: Any, sheet: Sheet) -> bool:
@@ -79,7 +80,21 @@ def _kind(values: list[Any], sheet: Sheet, declared: str, depth: int) -> Kind:
         raise Untyped("it holds times of day, or values of several types")
     if any(len(text) > MAX_STORED_TEXT or not is_storable(text) for text in map(str, distinct)):
         raise Untyped(f"it holds more than {MAX_STORED_TEXT:,} characters, or what is not text")
-    return Kind("str", summary=f"{len(distinct):,} different")
+    odd = next(filter(None, (_odd(reader, distinct[:200]) for reader in readers)), "")
+    return Kind("str", summary=f"{len(distinct):,} different", odd=odd)
+
+
+def _odd(reader: Callable[[list[Any], str], Kind], values: list[Any]) -> str:
+    """The first value that `reader` refuses, if it takes most and that one is no code."""
+    refused = []
+    for value in values:
+        try:
+            reader([value], "")
+        except ValueError:
+            refused.append(str(value))
+    if 0 < len(refused) <= len(values) / 3 and not any(map(_CODE.fullmatch, refused)):
+        return refused[0]
+    return ""
 
 
 def _compound(values: list[Any], sheet: Sheet, depth: int) -> Kind:

@@ -91,6 +91,8 @@ def _column(
     except Untyped as error:
         note(f'{sheet.name}: "{name}" is left out, as {error}.')
         return None
+    if kind.odd:
+        note(f'{sheet.name}: "{name}" is read as text, as it holds {kind.odd[:40]!r}.')
     column = Column(name, kind)
     if declared:
         kind.optional |= not cells and name not in declared.required

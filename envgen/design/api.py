@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from envgen.blueprint.declarations import REPORT_TOOL
@@ -19,6 +20,7 @@ from envgen.design.selection import chosen
 from envgen.errors import EnvgenError
 
 MOST_TOOLS = 60
+MOST_LISTED = 50_000
 LONG_OUTLINE = 150_000  # characters, past which a model's reply is unlikely to hold the code
 _MOST_GROUPS = 80
 
@@ -54,12 +56,15 @@ def read_api(path: Path, only: Sequence[str] = ()) -> Api:
     try:
         if not documents:
             raise ValueError("it is empty")
-        operations = [found for document in documents for found in operations_in(document, notes)]
+        found = (each for document in documents for each in operations_in(document, notes))
+        operations = list(islice(found, MOST_LISTED + 1))
     except ValueError as error:
         raise EnvgenError(
             f"{path} is not an MCP tools/list result, a list of functions, an OpenAPI or Swagger "
             f"file or a SQLite database: {error}."
         ) from None
+    if len(operations) > MOST_LISTED:
+        raise EnvgenError(f"{path} has more tools than the limit of {MOST_LISTED:,}.")
     last = mapping(mapping(documents[-1]).get("result", documents[-1]))
     if last.get("nextCursor"):
         notes.append(
@@ -121,7 +126,9 @@ def _add(api: Api, operation: Operation, names: set[str]) -> None:
     if name != _wire_name(given):
         api.notes.append(f"{given} becomes {name}, as its name is taken.")
     api.notes.extend(f"{given}: {note}." for note in [*operation.notes, *reader.notes])
-    api.tools.append(ApiTool(name, operation.description, plain, function, result))
+    # Little may be left of a name in another script.
+    about = operation.description if given.isascii() else f"{given}: {operation.description}"
+    api.tools.append(ApiTool(name, about, plain, function, result))
 
 
 def _wire_name(given: str) -> str:

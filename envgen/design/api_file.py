@@ -11,7 +11,7 @@ from ruamel.yaml.composer import MaxDepthExceededError
 from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import YAMLError
 
-from envgen.errors import EnvgenError
+from envgen.errors import EnvgenError, UsageError
 from envgen.files import read_text
 
 MOST_BYTES = 100_000_000
@@ -21,6 +21,10 @@ MOST_YAML_ENTRIES = 2_000_000
 _BETWEEN = re.compile(r"\s*")
 
 
+class _TooLong(Exception):
+    """YAML that is past its limit."""
+
+
 class _Constructor(SafeConstructor):
     """YAML as OpenAPI means it: keys and `2026-01-31` are strings."""
 
@@ -28,9 +32,9 @@ class _Constructor(SafeConstructor):
 
     def flatten_mapping(self, node: Any) -> None:
         super().flatten_mapping(node)
-        self.entries += len(node.value)  # merges of merges grow exponentially
+        self.entries += len(node.value)  # a merge copies all that it names
         if self.entries > MOST_YAML_ENTRIES:
-            raise ValueError(f"it has more entries than the limit of {MOST_YAML_ENTRIES:,}")
+            raise _TooLong
         for key, _ in node.value:
             if not isinstance(key.value, str):
                 raise ValueError(f"the key in line {key.start_mark.line + 1} is not text")
@@ -45,25 +49,35 @@ for _tag in ("timestamp", "value"):
 
 def read_documents(path: Path) -> list[Any]:
     """Each of the values that follow one another in the file."""
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".sql"):
+        raise UsageError(
+            f"{path} is neither an API nor a database. Give a SQLite file, or a folder with one "
+            "CSV, JSON or xlsx file for each table."
+        )
     text = read_text(path, MOST_BYTES)
     if text.count("{") + text.count("[") > MOST_CONTAINERS:
         raise EnvgenError(
             f"{path} has more objects and lists than the limit of {MOST_CONTAINERS:,}."
         )
-    try:
+    faults: list[Exception] = []
+    looks_like_json = re.match(r"\s*[\[{]", text)
+    # On a large JSON file, YAML would take minutes to find the same fault.
+    for read in (_json,) if looks_like_json and len(text) > 2_000_000 else (_json, _yaml):
         try:
-            return _json(text)
-        except json.JSONDecodeError:
-            if path.suffix.lower() in (".jsonl", ".ndjson") or (
-                len(text) > 2_000_000 and re.match(r"\s*[\[{]", text)
-            ):
-                raise  # YAML would take minutes to find the same fault
-            return _yaml(path, text)
-    except (RecursionError, MaxDepthExceededError):
-        raise EnvgenError(f"{path} is nested too deeply.") from None
-    except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
-        said = " ".join(str(error).split())[:300]
-        raise EnvgenError(f"{path} is neither JSON nor YAML: {said}") from error
+            return read(text)
+        except (RecursionError, MaxDepthExceededError):
+            raise EnvgenError(f"{path} is nested too deeply.") from None
+        except _TooLong:
+            raise EnvgenError(
+                f"{path} is past the limit for YAML, of {MOST_YAML_BYTES:,} characters and "
+                f"{MOST_YAML_ENTRIES:,} lines or values, with its aliases spelt out. Give it "
+                "as JSON."
+            ) from None
+        except (YAMLError, ValueError, TypeError, KeyError, AssertionError) as error:
+            faults.append(error)
+    said = " ".join(str(faults[0 if looks_like_json else -1]).split())[:300]
+    said = said.replace('in "<unicode string>",', "at")
+    raise EnvgenError(f"{path} is neither JSON nor YAML: {said}")
 
 
 def _json(text: str) -> list[Any]:
@@ -76,14 +90,21 @@ def _json(text: str) -> list[Any]:
     return documents
 
 
-def _yaml(path: Path, text: str) -> list[Any]:
-    marks = text.count("\n") + text.count(",")
-    if len(text) > MOST_YAML_BYTES or marks > MOST_YAML_ENTRIES:
-        raise EnvgenError(
-            f"{path} is past the limit for YAML, of {MOST_YAML_BYTES:,} characters and "
-            f"{MOST_YAML_ENTRIES:,} lines and commas. Give it as JSON."
-        )
+def _yaml(text: str) -> list[Any]:
+    if len(text) > MOST_YAML_BYTES or text.count("\n") + text.count(",") > MOST_YAML_ENTRIES:
+        raise _TooLong
     yaml = YAML(typ="safe", pure=True)  # the parser in C knows only YAML 1.1
     yaml.Constructor, yaml.max_depth = _Constructor, 150
     with warnings.catch_warnings(action="ignore"):  # about anchors that are used again
-        return [document for document in yaml.load_all(text) if document is not None]
+        documents = [document for document in yaml.load_all(text) if document is not None]
+    if _size(documents, {}) > MOST_YAML_ENTRIES:
+        raise _TooLong
+    return documents
+
+
+def _size(value: Any, known: dict[int, int]) -> int:
+    """How many values it would hold as JSON. Aliases of aliases grow exponentially."""
+    if isinstance(value, dict | list | tuple) and id(value) not in known:
+        parts = value.values() if isinstance(value, dict) else value
+        known[id(value)] = 1 + sum(_size(part, known) for part in parts)
+    return known.get(id(value), 1)

@@ -17,6 +17,7 @@ from envgen.design.references import (
     mapping,
     text,
 )
+from envgen.runtime.values import is_storable
 
 DEEPEST = 7
 _SAMPLES: dict[str, object] = {"string": "text", "integer": 1, "number": 1.5, "boolean": True}
@@ -107,6 +108,7 @@ class Reader:
         if kind == "string":  # YAML reads an unquoted 1 as a number
             values = [str(value) if type(value) in (int, float) else value for value in values]
         kept = [v for v in values if kind in _SAMPLES and kind_of(v) == kind != "number"]
+        kept = [value for value in kept if is_storable(str(value))]
         if len(kept) < len(values):
             self._remarks.append((path, "has enum values that the mock's schema cannot show"))
         return list(dict.fromkeys(kept))
@@ -143,6 +145,7 @@ class Reader:
         name = _wire_name(given, kept["properties"])
         if name != given:
             self._remarks.append((path, f"becomes {name}"))
+            plain["description"] = f"{text(given)}: {plain.get('description', '')}".strip(": ")
         if not required and plain.pop("nullable", False) and "default" not in mapping(part):
             self._remarks.append((path, "may be null, which the mock takes as leaving it out"))
         kept["properties"][name] = plain

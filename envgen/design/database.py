@@ -109,6 +109,7 @@ def read_database(
 ) -> Database:
     """Raises whatever loading its rows would, so that it is known before a token is spent."""
     sheets, notes = _sheets(path, only)
+    notes += [note for sheet in sheets.values() for note in sheet.notes]
     entities = derive(sheets, RESERVED, notes.append)
     if (columns := sum(len(entity.columns) for entity in entities)) > MOST_COLUMNS:
         raise EnvgenError(

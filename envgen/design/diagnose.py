@@ -5,8 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+import networkx as nx
+
+from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import Problem
 from envgen.check.check import check_blueprint
+from envgen.check.rule_numbers import unstated_numbers
 from envgen.design.brief import Brief
 from envgen.design.fidelity import against_api
 from envgen.design.finding import Finding
@@ -25,9 +29,15 @@ def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
         if database is None:
             raise
         return [database.misfit(error, source)]
-    found = [finding(p, lines) for p in checked.problems if p.severity in ("error", "warning")]
+    problems = [p for p in checked.problems if p.severity in ("error", "warning")]
+    found = [finding(problem, lines) for problem in problems]
     if database:
-        found = [replace(f, message=database.screen(f.message, source)) for f in found]
+        unrun = set(examine(source, "blueprint.py").problems)  # found before any row was read
+        unrun.update(unstated_numbers(checked.context.program) if checked.context else ())
+        found = [
+            f if problem in unrun else replace(f, message=database.screen(f.message, source))
+            for problem, f in zip(problems, found, strict=True)
+        ]
     if checked.context and checked.stats:
         program = checked.context.program
         if database:
@@ -105,7 +115,8 @@ def _unreachable(graph: ToolGraph) -> Iterator[Finding]:
 
 
 def _against_plan(graph: ToolGraph, plan: ServicePlan) -> Iterator[Finding]:
-    derived = graph.graph
+    functions = {name: tool.node.name for name, tool in graph.program.tools.items()}
+    derived = nx.relabel_nodes(graph.graph, functions)  # a plan knows tools by their functions
     for tool in plan.tools:
         if tool.name not in derived:
             yield Finding("plan", tool.name, "This tool was planned, and is not defined.")

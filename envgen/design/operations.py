@@ -166,7 +166,7 @@ def operations_in(document: Any, notes: list[str]) -> Iterator[Operation]:
         entries = document
     else:
         raise ValueError("it has no list of tools")
-    for entry in map(mapping, entries):
+    for number, entry in enumerate(map(mapping, entries), 1):
         tool = mapping(entry.get("function", entry))
         if name := text(tool.get("name")):
             tags = [text(tag) for tag in listed(tool.get("tags"))]
@@ -174,7 +174,9 @@ def operations_in(document: Any, notes: list[str]) -> Iterator[Operation]:
         elif text(entry.get("type")):
             notes.append(f"The {text(entry['type'])} tool is left out: it is not a function.")
         else:
-            raise ValueError("it has an entry with no name")
+            raise ValueError(
+                f"its entry {number} has no name" if entries[1:] else "an entry has no name"
+            )
 
 
 def _routes(document: dict[str, Any], notes: list[str]) -> Iterator[Route]:

@@ -12,7 +12,7 @@ MARK = "…"
 _WORD = re.compile(r"[^\W_]+")
 # The parts of envgen whose sentences a finding is made of.
 _SPEAKERS = ("blueprint", "check", "data", "design", "engine", "grading", "runtime", "tasks")
-_COUNTS = r"(?<=Of )\d+(?= draws)|\d+(?= because )"
+_COUNTS = r"(?<=Of )\d+(?= draws)|\d+(?= because )|(?<= scores )[01]\b"
 
 
 class Screen:

@@ -129,6 +129,13 @@ def test_names_that_python_or_the_language_cannot_have_still_find_their_data(tmp
     assert rows == {"Table": [["1", "山田", "東京", "y", 2, 3]], "NoteRow": [["1", "Yamada", "1"]]}
 
 
+def test_a_stray_word_among_numbers_is_named(tmp_path):
+    types, _, notes = derived(folder(tmp_path, a_csv="id,fee\n1,2\n2,n/a\n3,4\nTotal,6\n"))
+    assert types == {"A": {"fee": "str"}}
+    assert "\"fee\" is read as text, as it holds 'n/a'" in notes
+    assert "row 5: left out, as a row of totals" in notes
+
+
 def test_a_workbooks_line_breaks_are_line_breaks(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["id", "address"])

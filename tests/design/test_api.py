@@ -110,10 +110,16 @@ def test_yaml_words_stay_words(read):
         ("[" * 100_000, "nested too deeply"),
         ("- " * 5000 + "x", "nested too deeply"),
         ("? [a]\n: b", "the key in line 1 is not text"),
+        (
+            "- &a0 x\n" + "".join(f"- &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)),
+            "limit for YAML",
+        ),
+        ("&a [*a]", "nested too deeply"),
+        ('{"name": "a"}\n{"name": "b",}', "line 2 column 14"),
         ({"tools": []}, "no tool that can be mocked"),
         ([{"name": f"t{n}"} for n in range(61)], "at most 60"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_wrong_file_is_refused(read, document, said):
     with pytest.raises(EnvgenError, match=said):
@@ -302,7 +308,7 @@ def test_names_change_only_where_model_apis_refuse_them(read):
         ("2fa", "tool_2fa"),
         ("submit_report_", "submit_report_"),
     ]
-    assert api.tools[0].schema == shape(sent_lt=TEXT)
+    assert api.tools[0].schema == shape(sent_lt=TEXT | {"description": "sent<"})
 
 
 LARGE = {

@@ -147,6 +147,7 @@ def test_a_mock_on_the_users_rows_has_the_apis_names_and_results(generate, cli, 
         result = generate(server, *given, "-o", "pack", describe=None)
     assert result.exit_code == 0, result.output
     assert "result is of type array, and must be of type object" in server.asked("repair")[0]
+    assert "was planned" not in server.asked("repair")[0]
     assert "unrepaired" not in result.output
     pack = envgen.load("pack")
     assert all("list-visits" in [call["name"] for call in task.solution] for task in pack.tasks)
