@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -39,7 +39,7 @@ class Observation:
     ids: set[Row] = field(default_factory=set)
     queries: list[Query] = field(default_factory=list)
     given: list[Row] = field(default_factory=list)
-    keys: list[str] = field(default_factory=list)  # the text among its arguments
+    keys: list[str | int] = field(default_factory=list)  # its arguments that could name a row
     # What it depends on: it holds for any state that changes none of these rows or tables.
     rows: set[Row] = field(default_factory=set)
     tables: set[Table] = field(default_factory=set)
@@ -147,6 +147,17 @@ class Observation:
         for fact, other in reversed(links):  # a result may say `vet_name` without the way there
             if other in self.whole or any(row is other for row, _ in self.facts):
                 self.facts.add(fact)
+        self.facts.update(self._parents(state))
+
+    def _parents(self, state: State) -> Iterator[Fact]:
+        """What is listed under the one row that a call names belongs to it, without saying so."""
+        for query in self.queries:
+            if any(q.table is query.table and q.terms != query.terms for q in self.queries):
+                continue
+            for position, parent in query.terms:
+                values = state.values(parent) if isinstance(parent, Row) else None
+                if values and (parent in self.given or any(value in self.keys for value in values)):
+                    yield from ((row, position) for row in query.rows if row in self.ids)
 
 
 def _written(value: Any, text: str) -> bool:
@@ -228,7 +239,7 @@ def _observe(
     state: State, user: Row, tool: Tool, arguments: dict[str, Any], page: str | None
 ) -> Observation:
     observation = Observation(given=rows_in(list(arguments.values())))
-    observation.keys = [value for value in arguments.values() if isinstance(value, str)]
+    observation.keys = [value for value in arguments.values() if type(value) in (str, int)]
     observation.rows.update(observation.given)
     arguments, position = dict(arguments), 0
     if page:

@@ -96,7 +96,16 @@ class Planner:
         covers = partial(self.covers, query=query)
         observations = next(([one] for one in self.known.observations if covers([one])), None)
         if observations is None:
-            observations = self.search_list(query, covers)
+            try:
+                observations = self.search_list(query, covers)
+            except Ungrounded:
+                # To have seen one row with a unique value is to have seen them all.
+                unique = [position for position, _ in query.terms if position in query.table.unique]
+                if not (unique and query.rows):
+                    raise
+                for position, _ in query.terms:
+                    self.need_fact((query.rows[0], position))
+                return
         for row in self.listed(
             observations, query.table
         ):  # a wider list must show which rows count
