@@ -9,6 +9,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
+from envgen.data.cells import text_of
 from envgen.data.dates import date_readings
 from envgen.data.numbers import number_readings
 from envgen.data.sheet import Sheet
@@ -76,8 +77,11 @@ def _kind(values: list[Any], sheet: Sheet, declared: str, depth: int) -> Kind:
     for reader in readers:
         with suppress(ValueError):
             return reader(distinct, declared)
-    if types & {bool, datetime, date, time}:
-        raise Untyped("it holds times of day, or values of several types")
+    for value in (value for value in distinct if not isinstance(value, str)):
+        try:
+            text_of(value, sheet)
+        except ValueError:
+            raise Untyped(f"no field's type holds {str(value)[:40]} along with the rest") from None
     if any(len(text) > MAX_STORED_TEXT or not is_storable(text) for text in map(str, distinct)):
         raise Untyped(f"it holds more than {MAX_STORED_TEXT:,} characters, or what is not text")
     odd = next(filter(None, (_odd(reader, distinct[:200]) for reader in readers)), "")

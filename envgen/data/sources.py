@@ -70,14 +70,16 @@ def opened(path: Path) -> Iterator[dict[str, Source]]:
             }
             return
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as db:
-            # What a full-text index keeps for itself is listed as "shadow".
+            # What a full-text index keeps for itself is listed as "shadow", since SQLite 3.37.
             kinds = {row[1]: row[2] for row in db.execute("PRAGMA main.table_list")}
-            listed = db.execute("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')")
+            listed = db.execute(
+                "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view')"
+            )
             yield {
                 name: Source(
-                    name, partial(_table, db, path, name), kinds.get(name, "table") != "table"
+                    name, partial(_table, db, path, name), kinds.get(name, kind) != "table"
                 )
-                for (name,) in listed.fetchall()
+                for name, kind in listed.fetchall()
                 if not name.startswith("sqlite_")
             }
 

@@ -145,7 +145,8 @@ def _too_many(operations: list[Operation], lead: str) -> str:
     """Lists the coarsest groups that are small enough, each as the pattern that picks it."""
 
     def under(operation: Operation, depth: int) -> str:
-        return "/".join(operation.path.split("/")[: depth + 1]) + "*" if operation.path else ""
+        steps = operation.path.split("/")
+        return "/".join(steps[: depth + 1]) + ("*" if len(steps) > depth else "")
 
     def first_word(operation: Operation) -> str:
         return re.split(r"(?<=.)[\W_]|(?<=[a-z])(?=[A-Z])", operation.name)[0] + "*"
@@ -157,7 +158,10 @@ def _too_many(operations: list[Operation], lead: str) -> str:
     ]
     useful = [g for g in groupings if len(g) > 1 and max(g.values()) < 0.7 * len(operations)]
     groups = useful[0] if useful else Counter(operation.name for operation in operations)
-    lines = [f"  {count:>5,}  {label}" for label, count in sorted(groups.most_common(_MOST_GROUPS))]
+    # `/pet*` picks `/pets` too, so a pattern is counted by what it picks.
+    patterns = sorted(label for label, _ in groups.most_common(_MOST_GROUPS) if label)
+    counts = {label: len(chosen(operations, [label], _labels, "tool")) for label in patterns}
+    lines = [f"  {count:>5,}  {label}" for label, count in counts.items()]
     if len(groups) > _MOST_GROUPS:
         lines.append(f"  and {len(groups) - _MOST_GROUPS:,} smaller groups")
     return "\n".join(

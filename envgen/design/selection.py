@@ -19,7 +19,7 @@ def chosen(
             at
             for at, thing in enumerate(things)
             for label in labels(thing)
-            if label == pattern or fnmatchcase(label.casefold(), pattern.casefold())
+            if fnmatchcase(label.casefold(), pattern.casefold().replace("[", "[[]"))
         }
         if not found:
             known = dict.fromkeys(label for thing in things for label in labels(thing) if label)

@@ -136,6 +136,13 @@ def test_a_stray_word_among_numbers_is_named(tmp_path):
     assert "row 5: left out, as a row of totals" in notes
 
 
+def test_a_number_that_no_field_can_hold_costs_only_its_column(tmp_path):
+    path = database(tmp_path, "CREATE TABLE a (id, x, y); INSERT INTO a VALUES (1, 1e300, 2)")
+    types, _, notes = derived(path)
+    assert types == {"A": {"y": "int"}}
+    assert '"x" is left out' in notes
+
+
 def test_a_workbooks_line_breaks_are_line_breaks(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["id", "address"])

@@ -335,6 +335,12 @@ def test_only_picks_by_name_tag_or_path_and_too_many_tools_gets_the_groups(read)
         read(LARGE, "Vetz")
 
 
+def test_a_group_is_counted_by_what_its_pattern_picks(read):
+    paths = {f"/{top}/{n}": {"get": {}} for top in ("pet", "pets", "vets") for n in range(21)}
+    with pytest.raises(EnvgenError, match=r"42  /pet\*\n +21  /pets\*\n +21  /vets\*$"):
+        read({"swagger": "2.0", "paths": paths})
+
+
 def test_a_result_is_held_to_the_response(read):
     label = {"oneOf": [TEXT, shape(name=TEXT)]}
     issue = shape(
