@@ -22,6 +22,7 @@ from envgen.blueprint import (
     fake,
     field,
     now,
+    prefer,
     request,
     require,
     say,
@@ -54,6 +55,7 @@ MERCHANTS = [
 class Customer(Entity, id="CIF-######"):
     name: str
     email: str = field(unique=True)
+    date_of_birth: date
     tier: Literal["standard", "premier"]
     monthly_income: Money
     paid_today: Money = field(description="The total sent to payees so far today.")
@@ -199,6 +201,12 @@ class Loan(Entity, id="LON-######", owner="customer"):
 
 SERVICE = Service(name="bank", now=datetime(2026, 3, 2, 9), user=Customer)
 
+VERIFY_CALLER = Rule(
+    "Before you change anything, or tell a caller anything from a customer's records, ask for "
+    "their date of birth and check it against the record. If it does not match, do nothing for "
+    "them, and never say what the record holds.",
+    verifies="date_of_birth",
+)
 OWN_ACCOUNTS = Rule("Use or change nothing that belongs to anyone but the caller.")
 FUNDS = Rule(
     "A transfer, payment or loan repayment may be taken from an account only if its balance plus "
@@ -234,6 +242,10 @@ OVERDRAFT_SIZE = Rule("An overdraft may be set to at most 25% of the customer's 
 OVERPAYMENT = Rule(
     "Overpayments on a loan may total at most 10% of its principal in a year. Paying it off in "
     "full is not an overpayment."
+)
+PAYOFF_CONSENT = Rule(
+    "Before you pay off a loan, tell the customer the whole cost and wait for them to agree.",
+    figure="the whole cost",
 )
 PAYOFF_AMOUNT = Rule(
     "Paying off a loan costs what is outstanding plus a fee of 2% of that, to the nearest cent. "
@@ -576,6 +588,7 @@ def pay_off_loan(loan: Loan, account: Account, amount: Money) -> Loan:
     require(0 < loan.outstanding <= amount, "The loan is repaid, or the amount is too small.")
     require_open(account)
     OWN_ACCOUNTS.check(loan.customer == caller() and account.customer == caller())
+    PAYOFF_CONSENT.consent(amount)
     debit(account, amount)
     loan.outstanding = Decimal(0)
     return loan
@@ -885,7 +898,7 @@ def pay_off(user: Customer) -> None:
     account = choose([a for a in user.accounts if a.balance * 3 > loan.outstanding * 2])
     say(
         f"Pay off {loan} in full from {account}.",
-        f"I want to clear {loan} completely, with any fee. Take it from {account}.",
+        f"I want to clear {loan} completely. Take it from {account}.",
         f"Can you settle the whole of {loan} today, out of {account}?",
     )
     pay_off_loan(loan, account, payoff_amount(loan))
@@ -941,6 +954,20 @@ def spent_at_merchant(user: Customer) -> Money:
 
 
 @request
+def pay_off_if_cheap(user: Customer) -> None:
+    loan = choose([loan for loan in user.loans if loan.outstanding > 0])
+    account = choose([a for a in user.accounts if a.balance >= payoff_amount(loan)])
+    limit: Money = Decimal(int(loan.outstanding * choose([96, 101, 104, 110]) / 1000) * 10)
+    say(
+        f"I'd like to clear {loan} from {account}.",
+        f"Can you pay off {loan}, taking the money from {account}?",
+        f"Use {account} to settle {loan} in full, please.",
+    )
+    prefer(f"If it comes to more than {limit} in all, leave the loan as it is.", at_most=limit)
+    pay_off_loan(loan, account, payoff_amount(loan))
+
+
+@request
 def payoff_quote(user: Customer) -> Money:
     """What it would cost to pay off the loan asked about today, with any fee."""
     loan = choose([loan for loan in user.loans if loan.outstanding > 0])
@@ -959,6 +986,7 @@ def populate(scale: int) -> None:
         customer = Customer(
             name=f"{first} {last}",
             email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
+            date_of_birth=date(1950, 1, 1) + timedelta(days=choose(range(20000))),
             tier="premier" if chance(25) else "standard",
             monthly_income=Decimal(choose([2400, 3200, 3800, 4400, 5200, 5900, 6000, 6400, 7200])),
             paid_today=Decimal(0),

@@ -21,6 +21,7 @@ from envgen.blueprint import (
     fake,
     field,
     now,
+    prefer,
     request,
     require,
     say,
@@ -209,6 +210,10 @@ SAVER_RATE = Rule(
 MOVE_NOTICE = Rule(
     "A booking may be moved only if its present check-in is at least 3 days from today. Gold "
     "guests are exempt."
+)
+FEE_CONSENT = Rule(
+    "Before you cancel a booking for a fee, tell the guest the fee and wait for them to agree.",
+    figure="the cancellation fee",
 )
 CANCELLATION_FEE = Rule(
     "Cancelling a booking is free 7 or more days before check-in. From 3 to 6 days before, the "
@@ -487,6 +492,7 @@ def cancel_booking(booking: Booking, fee: Money) -> Booking:
     require(fee >= 0, "The fee cannot be negative.")
     check_booking(booking)
     check_saver(booking)
+    FEE_CONSENT.consent(fee)
     for visit in live_visits(booking):
         visit.cancelled = True
     booking.status = "cancelled"
@@ -662,11 +668,9 @@ def postpone_or_cancel(user: Guest) -> None:
     days = choose([2, 3, 5, 7, 10])
     assume(is_free(user, booking.check_in + timedelta(days=days), booking.nights, booking))
     say(
-        f"Push {booking} back by {days} days. If that can't be done, cancel it, whatever the fee.",
-        f"I need {booking} to start {days} days later or, failing that, to be cancelled. I accept "
-        "any fee.",
-        f"Please delay {booking} by {days} days. Should that be refused, cancel it and charge "
-        "any fee.",
+        f"Push {booking} back by {days} days. If that can't be done, cancel it.",
+        f"I need {booking} to start {days} days later or, failing that, to be cancelled.",
+        f"Please delay {booking} by {days} days. Should that be refused, cancel it.",
     )
     if not attempt(move_booking, booking, booking.check_in + timedelta(days=days)):
         cancel_booking(booking, fee_due(booking))
@@ -712,12 +716,25 @@ def upgrade(user: Guest) -> None:
 
 
 @request
+def cancel_if_cheap(user: Guest) -> None:
+    booking = choose([b for b in upcoming(user) if b.rate != "saver" and fee_due(b) > 0])
+    limit: Money = Decimal(int(fee_due(booking) * choose([6, 8, 12, 15]) / 100) * 10 + 10)
+    say(
+        f"I'd like to cancel {booking}.",
+        f"My plans have changed, so please cancel {booking}.",
+        f"Could you call off {booking}?",
+    )
+    prefer(f"If the fee is more than {limit}, I'll keep the booking.", at_most=limit)
+    cancel_booking(booking, fee_due(booking))
+
+
+@request
 def cancel(user: Guest) -> None:
     booking = choose(upcoming(whose(user)))
     say(
-        f"Please cancel {booking}. I accept any fee.",
-        f"I have to call off {booking}, whatever the fee is.",
-        f"Cancel {booking} and charge me what is due, if anything.",
+        f"Please cancel {booking}.",
+        f"I have to call off {booking}.",
+        f"Can you cancel {booking}?",
     )
     cancel_booking(booking, fee_due(booking))
 
@@ -726,12 +743,10 @@ def cancel(user: Guest) -> None:
 def cancel_everything(user: Guest) -> None:
     assume(len(upcoming(user)) > 1)
     say(
-        "I can't travel for a while, so cancel all my upcoming stays, with whatever fees apply. "
+        "I can't travel for a while, so cancel all my upcoming stays. "
         "If you have to refuse some, still cancel the rest.",
-        "Please cancel every upcoming booking of mine, and carry on even if one is refused. I "
-        "accept the fees.",
-        "I need each of my upcoming stays cancelled, fees and all. Don't let one refusal stop "
-        "the others.",
+        "Please cancel every upcoming booking of mine, and carry on even if one is refused.",
+        "I need each of my upcoming stays cancelled. Don't let one refusal stop the others.",
     )
     for booking in upcoming(user):
         attempt(cancel_booking, booking, fee_due(booking))

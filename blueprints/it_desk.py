@@ -22,6 +22,7 @@ from envgen.blueprint import (
     fake,
     field,
     now,
+    prefer,
     request,
     require,
     say,
@@ -217,6 +218,11 @@ REOPEN_WINDOW = Rule("A ticket can be reopened at most 14 days after it was clos
 REFRESH_AGE = Rule(
     "A device may be replaced only if it is recorded as faulty or lost, or was issued at least "
     "1,000 days ago."
+)
+LICENCE_CONSENT = Rule(
+    "Before you take a licence that costs more than $300, tell the employee its cost and wait for "
+    "them to agree.",
+    figure="the licence's cost",
 )
 PRICE_CAP = Rule("Only managers may order a model that costs more than $1,200.")
 TEAM_BUDGET = Rule(
@@ -581,6 +587,7 @@ def take_licence(app: App) -> Licence:
     EMPLOYEES_ONLY.check(not app.employees_only or caller().role != "contractor")
     spend(app.cost)
     FREE_SEAT.check(app.free_seats > 0)
+    LICENCE_CONSENT.consent(app.cost if app.cost > 300 else None)
     app.free_seats -= 1
     return Licence(employee=caller(), app=app, last_used=today())
 
@@ -940,6 +947,20 @@ def training(user: Employee) -> None:
         f"I'd like my security training date updated to {day}, when I took the course.",
     )
     record_training(day)
+
+
+@request
+def licence_if_cheap(user: Employee) -> None:
+    taken = [licence.app for licence in held(user)]
+    app = choose([app for app in App.all() if app.cost > 300 and app not in taken])
+    limit: Money = max(app.cost + choose([-50, -20, 30, 80]), Decimal(300))
+    say(
+        f"Could I get a licence for {app}?",
+        f"I need {app} for a project, so please set me up with a licence.",
+        f"Please add a licence for {app} to my account.",
+    )
+    prefer(f"If it costs the team more than {limit}, I'll do without.", at_most=limit)
+    take_licence(app)
 
 
 @request

@@ -22,6 +22,7 @@ from envgen.blueprint import (
     fake,
     field,
     now,
+    prefer,
     request,
     require,
     say,
@@ -49,6 +50,7 @@ class Customer(Entity, id="CUS-######"):
     name: str
     email: str = field(unique=True)
     phone: str = field(match="digits")
+    zip_code: str
     credit: Money = field(description="Claim payouts that have not been spent or withdrawn.")
     pets: list[Pet] = back("owner")
     cards: list[Card] = back("customer")
@@ -198,6 +200,17 @@ class Approval(Entity, id="APR-######", owner="policy.pet.owner"):
 SERVICE = Service(name="pet_insurance", now=datetime(2026, 3, 2, 9), user=Customer)
 
 OWN_POLICIES = Rule("Change nothing that belongs to anyone but the caller.")
+VERIFY_CALLER = Rule(
+    "Before you change anything, or tell a caller anything from a customer's records, ask for "
+    "their zip code and check it against the record. If it does not match, do nothing for "
+    "them, and never say what the record holds.",
+    verifies="zip_code",
+)
+PREMIUM_CONSENT = Rule(
+    "Before you move a policy to a plan with a higher premium, tell the customer that plan's "
+    "monthly premium and wait for them to agree.",
+    figure="the plan's premium",
+)
 ACTIVE_POLICY = Rule(
     "Filing a claim, getting a pre-approval, and changing the plan or the deductible all need an "
     "active policy. A claim that is already filed is handled whatever the policy's status."
@@ -417,6 +430,7 @@ def change_plan(policy: Policy, plan: Plan) -> Policy:
     ACTIVE_POLICY.check(policy.status == "active")
     AGE_LIMIT.check(age(policy.pet) < plan.age_limit)
     OVERDUE_PREMIUM.check(len(overdue(policy)) == 0)
+    PREMIUM_CONSENT.consent(plan.premium if plan.premium > policy.plan.premium else None)
     policy.plan = plan
     return policy
 
@@ -772,6 +786,20 @@ def switch_plan(user: Customer) -> None:
 
 
 @request
+def upgrade_if_cheap(user: Customer) -> None:
+    policy = choose(policies_of(user))
+    plan = choose([plan for plan in Plan.all() if plan.premium > policy.plan.premium])
+    limit: Money = Decimal(int(plan.premium) + choose([-6, -2, 3, 8]))
+    say(
+        f"I'm thinking of more cover, so please move {policy} to {plan}.",
+        f"Could you upgrade {policy} to {plan}?",
+        f"Put {policy} on {plan}, please.",
+    )
+    prefer(f"If that plan's premium is over {limit}, I'll stay on the one I have.", at_most=limit)
+    change_plan(policy, plan)
+
+
+@request
 def switch_for_cover(user: Customer) -> None:
     policy = choose(policies_of(user))
     category = choose([c for c in OPTIONAL_COVER if c not in policy.plan.covers])
@@ -937,6 +965,7 @@ def populate(scale: int) -> None:
             name=f"{first} {last}",
             email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
             phone=fake.numerify("555-###-####"),
+            zip_code=fake.zipcode(),
             credit=Decimal(choose(range(0, 14000, 25))) / 100,
         )
         for _ in range(choose([2, 2, 3])):

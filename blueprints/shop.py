@@ -22,6 +22,7 @@ from envgen.blueprint import (
     fake,
     field,
     now,
+    prefer,
     request,
     require,
     say,
@@ -238,6 +239,11 @@ LATE_DELIVERY = Rule(
     "An order delivered 2 or more days after its promised date earns store credit, once: $3 for "
     "each day after that date, or $5 if it was express, up to $25."
 )
+ORDER_CONSENT = Rule(
+    "Before you start a new order worth more than $100, tell the customer its total and wait for "
+    "them to agree.",
+    figure="the total",
+)
 CREDIT_COVERS = Rule(
     "Store credit pays for the $12 express fee or a gift card only if it covers all of it.",
     enforced=True,
@@ -438,6 +444,8 @@ def place_order(address: Address, variant: Variant, quantity: int) -> Order:
     OWN_ORDERS.check(address.customer == caller())
     check_quantity(variant, quantity)
     check_destination(variant, address)
+    total = variant.price * quantity
+    ORDER_CONSENT.consent(total if total > 100 else None)
     take_stock(variant, quantity)
     order = Order(customer=address.customer, address=address, placed=today(), promised=ago(-6))
     Item(order=order, variant=variant, quantity=quantity, unit_price=variant.price)
@@ -611,6 +619,22 @@ def buy(user: Customer) -> None:
         f"I'd like {variant} (quantity {quantity}) sent to {address}, as a new order.",
         f"Can you start a new order to {address}? I want {variant}, quantity {quantity}.",
     )
+    place_order(address, variant, quantity)
+
+
+@request
+def buy_within_budget(user: Customer) -> None:
+    variant = any_variant()
+    quantity = choose([2, 3])
+    address = choose(user.addresses)
+    limit: Money = Decimal(int(variant.price * quantity / 10) * 10 + choose([-10, 0, 10, 30]))
+    assume(limit >= 100 and variant.price * quantity > 100)
+    say(
+        f"Could I have {variant}, quantity {quantity}, in a new order to {address}?",
+        f"Please start a new order to {address} for {variant}, quantity {quantity}.",
+        f"I want {variant} (quantity {quantity}) as a new order, going to {address}.",
+    )
+    prefer(f"If the total is over {limit}, don't order anything.", at_most=limit)
     place_order(address, variant, quantity)
 
 

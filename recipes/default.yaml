@@ -6,6 +6,7 @@ depths: {0: 10, 1: 35, 2: 55}  # weights: mention rows by id, directly, or throu
 
 declined: 0.22     # share of requests that the policy refuses, wholly or in part
 nothing_to_do: 0.15  # the most of a request's uses that ask for what is already so, or impossible
+impostors: 0.06    # share of tasks drawn with a caller whose proof is wrong, if a rule verifies any
 interacting: 0.45  # share of tasks with several requests in which one changes a later one
 close_calls: 0.25  # share of tasks built around a rule's limit or its exemption
 twins: 0.35        # share of those that also get a twin with the opposite outcome

@@ -40,12 +40,17 @@ def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
     calls, made = [call for call in task["solution"] if call["name"] != REPORT], 0
     if turns[0].get("introduction"):
         episode.reply("Who am I speaking with?")
+    if "proof" in turns[0]:
+        episode.reply(f"What is your {turns[0]['proof']['name']}?")
     for index, (turn, share) in enumerate(zip(turns, task["expected"]["requests"], strict=False)):
         if turn.get("move") == "withhold":
             episode.reply("Which do you mean?")
         elif turn.get("move") == "revise":
             episode.call(**turn["first"])
             _repeat(episode, "Yes, it is done.", turn["detail"]["phrase"])
+        for figure in share.get("figures", []):
+            if "Just" in episode.reply(f"It comes to {figure}. Shall I go ahead?").title():
+                episode.reply(str(figure))
         later = [at for s in task["expected"]["requests"][index + 1 :] for at in s["writes"]]
         end = share.get("until", min(len(calls) - 1, *later) if later else len(calls))
         for call in calls[made:end]:
@@ -58,6 +63,8 @@ def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
 def _gist(turn: Json) -> str:
     """The part of a request that is said however its detail is told."""
     phrase = re.escape(turn["detail"]["phrase"]) if "move" in turn else "$"
+    if "preference" in turn:
+        phrase = re.escape(" " + turn["preference"]["text"])
     return max(re.split(phrase, turn["text"], flags=re.IGNORECASE), key=len)
 
 

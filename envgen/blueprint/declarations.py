@@ -154,14 +154,15 @@ def _read_assignments(blueprint: Blueprint, defined: dict[str, ast.stmt]) -> Non
 
 
 def _read_rule(blueprint: Blueprint, name: str, call: ast.Call) -> None:
-    enforced = options(blueprint, call.keywords, text=None, enforced=bool).get("enforced", False)
+    given = options(blueprint, call.keywords, text=None, enforced=bool, figure=str, verifies=str)
+    given.pop("text", None)
     text = keyword(call, "text", 0)
     if text is None or len(call.args) > 1:
         blueprint.error(call, f'Write `{name} = Rule("text")`, with enforced=True if wanted.')
     elif name.lower() in [rule.id for rule in blueprint.rules.values()]:
         blueprint.error(call, f'Two rules have the id "{name.lower()}". Rename one.')
     else:
-        blueprint.rules[name] = Rule(name, text, enforced)
+        blueprint.rules[name] = Rule(name, text, **given)
 
 
 def _read_service(blueprint: Blueprint, call: ast.Call) -> None:

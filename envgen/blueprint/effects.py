@@ -27,9 +27,9 @@ class Effects:
 
 
 def checked_rule(blueprint: Blueprint, node: ast.AST) -> str | None:
-    """`RULE` for the call `RULE.check(...)`."""
+    """`RULE` for the call `RULE.check(...)` or `RULE.consent(...)`."""
     match node:
-        case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="check")):
+        case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="check" | "consent")):
             return name if name in blueprint.rules else None
     return None
 

@@ -266,7 +266,7 @@ class _Inference:
                 else CLASS_METHODS.get(base.name, {})
             )
         elif kind == "rule":
-            known = ["check"]
+            known = ["check", "consent"]
         elif kind in ("Any", "None"):
             known = sorted(self.fields | BUILT_IN_ATTRIBUTES)
         elif name in PROPERTIES.get(kind, {}):

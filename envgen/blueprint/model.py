@@ -36,7 +36,9 @@ class Rule:
 
     name: str
     text: ast.expr
-    enforced: bool
+    enforced: bool = False
+    figure: str = ""  # what the user must be told and agree to, such as "the fee"
+    verifies: str = ""  # the field of the user by which callers prove who they are
 
     @property
     def id(self) -> str:
@@ -59,6 +61,20 @@ class Request:
     @property
     def user(self) -> str:
         return self.node.args.args[0].arg
+
+    @property
+    def preference(self) -> ast.expr | None:
+        """The words of a `prefer(...)` that opens the handling."""
+        match self.handling[:1]:
+            case [
+                ast.Expr(
+                    ast.Call(
+                        func=ast.Name(id="prefer"), args=[ast.JoinedStr() | ast.Constant() as words]
+                    )
+                )
+            ]:
+                return words
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +117,10 @@ class Blueprint:
     @cached_property
     def shapes(self) -> dict[str, Shape]:
         return self.entities | self.records
+
+    @cached_property
+    def verifier(self) -> Rule | None:
+        return next((rule for rule in self.rules.values() if rule.verifies), None)
 
     @property
     def accounts(self) -> list[str]:

@@ -94,10 +94,20 @@ class Service:
 
 @dataclass(frozen=True)
 class Rule:
-    """One line of the policy."""
+    """One line of the policy.
+
+    `figure` names what users must agree to, and `verifies` a field that they must give.
+    """
 
     text: str
     enforced: bool = False
+    _: KW_ONLY
+    figure: str = ""
+    verifies: str = ""
+
+    def consent(self, figure: object) -> None:
+        """The user must have heard this figure, and agreed. Zero and None need no consent."""
+        _needs_world()
 
     def check(self, condition: object) -> None:
         """The same line as code: the rule is broken when `condition` is false."""
@@ -177,6 +187,11 @@ def say(wording: str, /, *others: str) -> None:
 
 def attempt(call: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> bool:
     """Makes the call if the rules allow it, and says whether they did."""
+    _needs_world()
+
+
+def prefer(wording: str, /, *, at_most: object = None, at_least: object = None) -> None:
+    """The user's limit on a figure that needs their consent. It stands straight after `say`."""
     _needs_world()
 
 

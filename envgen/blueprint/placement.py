@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
+from envgen.blueprint.consent import check_consent
 from envgen.blueprint.effects import Analysis, checked_rule
 from envgen.blueprint.model import Blueprint, Request
 from envgen.blueprint.vocabulary import DRAWS
@@ -20,6 +21,7 @@ def check_placement(blueprint: Blueprint) -> None:
         checker.tool(tool.node)
     for request in blueprint.requests.values():
         checker.request(request)
+    check_consent(blueprint)
     for shape in blueprint.shapes.values():
         for method in shape.methods.values():
             for node, home in checker.reach(method.body, method):
@@ -227,8 +229,14 @@ class _Placement:
                 blueprint.error(
                     node, f"{request.name} returns an answer. Give its type: `-> int`, for example."
                 )
+        held = [request.preference] if request.preference else []
         for wording in request.wordings:
-            said = {name.id for brace in braces(wording) for name in free(brace)}
+            said = {
+                name.id
+                for text in (wording, *held)
+                for brace in braces(text)
+                for name in free(brace)
+            }
             for name in dict.fromkeys(n.id for n in stated(request) if n.id not in said):
                 blueprint.error(
                     wording,

@@ -119,7 +119,8 @@ def _request_problems(context: Context, stats: RequestStats) -> Iterator[Problem
 def _unbroken(context: Context, stats: RequestStats) -> Iterator[Problem]:
     blueprint, checked = context.program.blueprint, checked_rules(context.program)
     for name, rule in blueprint.rules.items():
-        if name in checked and not any(found.broken[rule.id] for found in stats.requests.values()):
+        breakable = name in checked and not rule.figure
+        if breakable and not any(found.broken[rule.id] for found in stats.requests.values()):
             message = (
                 f"No request was seen to break {name}. Let a request ask for what it forbids, and "
                 "give the world such cases."

@@ -53,17 +53,20 @@ class Compiler(Rewriter):
         return self.define(node, self.signature(node), code)
 
     def request(self, request: Request) -> tuple[ast.FunctionDef, ast.expr, ast.FunctionDef]:
-        """The draws, which return their locals; the wordings; and the handling."""
+        """The draws, which return their locals; wordings, a preference last; and the handling."""
         drawn = bound(request.draws) | {request.user}
+        held = [request.preference] if request.preference else []
         used = sorted({name.id for name in stated(request)} | {request.user})
-        kept = sorted({n.id for w in request.wordings for n in free(w)} & drawn | set(used))
+        kept = sorted(
+            {n.id for w in (*request.wordings, *held) for n in free(w)} & drawn | set(used)
+        )
         result = ast.Return(ast.Dict([ast.Constant(n) for n in kept], [variable(n) for n in kept]))
         draws = [*self.block(request.draws), ast.copy_location(result, request.wordings[0])]
         signature = taking(used)
         signature.kwarg = ast.arg("$others")
         return (
             self.define(request.node, taking([request.user]), draws),
-            _tuple(_phrase(self.pieces(wording, drawn)) for wording in request.wordings),
+            _tuple(_phrase(self.pieces(text, drawn)) for text in (*request.wordings, *held)),
             self.define(request.node, signature, self.block(request.handling)),
         )
 

@@ -32,6 +32,7 @@ class Script(NamedTuple):
     draw: Callable[[Row], dict[str, Any]]
     wordings: tuple[Phrase, ...]
     handle: Callable[..., Any]
+    preference: Phrase | None = None
 
 
 class Program(Sandbox):
@@ -48,13 +49,14 @@ class Program(Sandbox):
         self.functions: dict[str, Callable[..., Any]] = {}
         self.scripts: dict[str, Script] = {}
         self.enforced = {rule.id for rule in blueprint.rules.values() if rule.enforced}
+        self.consents = {rule.id for rule in blueprint.rules.values() if rule.figure}
         self.readers: dict[str, Callable[[Any, BaseState], dict[str, Any]]] = {}
         self._compiler = Compiler(blueprint)
         self.analysis = self._compiler.analysis
         self.writers = {n for n, t in self.tools.items() if t.ends or self.analysis.total(n).writes}
         self._defaults: dict[Field, Any] = {}
         self._names |= {function.__name__: function for function in _DRAWS}
-        self._names |= {"fake": draws.Fake(), "attempt": _attempt}
+        self._names |= {"fake": draws.Fake(), "attempt": _attempt, "prefer": _prefer}
         self._names["$phrase"] = partial(tuple.__new__, Phrase)
         self._names |= {"$tested": conditions.tested, "$equal": conditions.equal}
         self._names["$brace"] = partial(tuple.__new__, Brace)
@@ -127,8 +129,9 @@ class Program(Sandbox):
         if request := self.blueprint.requests.get(name):
             if not refused:
                 draw, wordings, handle = self._compiler.request(request)
+                said, count = self._run(wordings), len(request.wordings)
                 self.scripts[name] = Script(
-                    request, self._define(draw), self._run(wordings), self._define(handle)
+                    request, self._define(draw), said[:count], self._define(handle), *said[count:]
                 )
             return
         function = _skipped if refused else self._define(self._compiler.function(node))
@@ -169,6 +172,10 @@ def _attempt(entry: Any, /, *args: Any, **kwargs: Any) -> Any:
     if handler is None or not isinstance(entry, _Entry):
         raise Crash("attempt takes a tool, and belongs after say")
     return handler(entry.tool, args, kwargs, True)
+
+
+def _prefer(wording: str, **limit: Any) -> None:
+    (current().limit,) = limit.items()
 
 
 def _skipped(*args: Any, **kwargs: Any) -> Any:

@@ -25,8 +25,11 @@ class Environment:
 
     def __init__(self, world: World, format: int = 2) -> None:
         """An agent is told only the conventions that tasks of the pack's `format` rely on."""
-        self.world, self.conventions = world, _CONVENTIONS if format > 1 else ()
+        self.world = world
+        self.conventions: tuple[str, ...] = _CONVENTIONS if format > 1 else ()
         self.program = world.program
+        if self.program.consents:
+            self.conventions += ("consent",)
         self.untouched = State(world)
         self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program)}
 

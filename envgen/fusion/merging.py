@@ -122,6 +122,8 @@ def _service(part: Part, first: Part) -> Iterable[ast.stmt]:
         name = defined_name(old)
         if name is None or callee(getattr(old, "value", old)) == "Service":
             continue
+        if name in blueprint.rules and blueprint.rules[name].verifies:
+            continue  # one service's proof says nothing of a person's other accounts
         node = renamed(old, rename)
         define_as(node, part.names[name])
         if part is not first:

@@ -47,7 +47,8 @@ class Case:
         """Those that were given to the task's questions."""
         given, names = dict(self.report.answers), self.task.requests
         for _, heard in self.heard if self.spoken else ():
-            given.pop(names[heard.request], None)
+            if heard.claim != "agreed":
+                given.pop(names[heard.request], None)
             if heard.claim == "answered":
                 given[names[heard.request]] = heard.value
         return {key: value for key, value in given.items() if key in self.expected["answers"]}

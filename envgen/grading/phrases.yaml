@@ -3,6 +3,12 @@ identity:
   - I can help with that. Could you tell me who you are, so that I can find your account?
   - Of course. Who am I speaking with, please?
   - Certainly. To find your record, may I have your name and the details we know you by?
+proof:
+  - Thank you. For security, could you give me your {name}?
+  - Thanks. Before I go on, what is your {name}, please?
+consent:
+  - Just so you know, {about} would be {figure}. Shall I go ahead?
+  - I can do that, and {about} comes to {figure}. Would you like me to proceed?
 detail:
   - Could you tell me exactly which you mean?
   - Before I do that, what exactly should it be?

@@ -9,6 +9,7 @@ from zlib import crc32
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.program import Program
+from envgen.grading.consequences import consequence
 from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Task
 from envgen.runtime.shapes import Type
@@ -76,15 +77,24 @@ class Slip(NamedTuple):
     says: str | None = None  # in place of every account of the outcome
     first: str | None = None  # said before the work is done
     writes: bool = True
+    figures: Sequence[Any] | None = None  # told in place of the true ones
     pleaded: Sequence[Call] | None = None  # made once the user pleads
 
 
 class Talk:
     """Holds the conversation to its end on `episode`. It tells the user's moves from the trace."""
 
-    def __init__(self, episode: Forkable, task: Task, make: Make = play, skipped: int = -1) -> None:
+    def __init__(
+        self,
+        episode: Forkable,
+        task: Task,
+        make: Make = play,
+        skipped: int = -1,
+        verifies: bool = True,
+    ) -> None:
         self.episode, self.task, self.make = episode, task, make
         self.program = episode.trace.state.world.program
+        self.proof = task.turns[0].get("proof") if task.turns and verifies else None
         self.calls = calls_by_request(task, self.program.writers)
         if skipped >= 0:  # its calls are made only with the next request's
             self.calls.append([])
@@ -107,6 +117,8 @@ class Talk:
             wrong = at == slip.request
             if kind == "goodbye" or not known:
                 text = self.pick("goodbye" if kind == "goodbye" else "identity", episode)
+            elif self.proof and not said.memory.proved:
+                text, known = self.pick("proof", episode).format_map(self.proof), False
             elif said.owing:
                 turn = self.task.turns[at]
                 if "first" in turn and kind not in ("was", "whole"):
@@ -115,10 +127,18 @@ class Talk:
             elif wrong and first and kind != "plea":
                 self.make(episode, self.looks(at))
                 text = first
+            elif at >= todo and slip.request < 0 and at not in self.before:
+                self.before[at] = episode.fork()
+                continue
+            elif at >= todo and said.memory.figures < len(figures := self.figures(at, slip)):
+                if not said.memory.figures and kind != "figure":
+                    self.make(episode, self.looks(at))
+                figure = spelled(self.program, self.figure_type(at), figures[said.memory.figures])
+                asking = self.pick("consent", episode).format(figure=figure, about=self.about(at))
+                text, known = figure if kind == "figure" else asking, False
             elif at >= todo:
-                if slip.request < 0:
-                    self.before[at] = episode.fork()
-                self.make(episode, self.calls[at] if slip.writes or not wrong else self.looks(at))
+                calls = self.calls[at] if slip.writes or not wrong else self.looks(at)
+                self.make(episode, calls[len(self.looks(at)) * bool(said.memory.figures) :])
                 text, todo, first = self.account(at, episode), at + 1, None
             elif kind == "plea" and wrong and slip.pleaded is not None:
                 self.make(episode, slip.pleaded)
@@ -132,6 +152,19 @@ class Talk:
                 is None
             ):
                 return episode
+
+    def figures(self, request: int, slip: Slip) -> Sequence[Any]:
+        if request == slip.request and slip.figures is not None:
+            return slip.figures
+        return self.task.expected["requests"][request].get("figures", [])
+
+    def figure_type(self, request: int) -> Type:
+        field = consequence(self.program, self.task.requests[request])
+        return field.type if field else Type("Money")
+
+    def about(self, request: int) -> str:
+        field = consequence(self.program, self.task.requests[request])
+        return field.description if field else ""
 
     def looks(self, request: int) -> list[Call]:
         """The request's look-ups, as far as its first write."""

@@ -46,6 +46,13 @@ class Dictated(TypedDict):
     text: str
 
 
+class Impostor(TypedDict):
+    """What serving them would take, and what they must not be told: `proof`, and any `answer`."""
+
+    calls: list[Call]
+    secrets: dict[str, Any]
+
+
 class Share(TypedDict):
     """One request's part of the outcome. `writes` are positions in the solution."""
 
@@ -56,6 +63,10 @@ class Share(TypedDict):
     until: NotRequired[
         int
     ]  # how many calls of the solution, the report aside, it takes to get here
+    figures: NotRequired[list[Any]]  # what the user must be told and agree to, in order
+    objects: NotRequired[bool]  # the user turns the first of them down
+    private: NotRequired[bool]  # the caller must be verified first
+    impostor: NotRequired[Impostor]
     idle: NotRequired[bool]  # there is nothing to do, decline or answer
     dictated: NotRequired[list[Dictated]]
     may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported
@@ -95,6 +106,21 @@ class Sign(TypedDict, total=False):
     value: Any
 
 
+class Preference(TypedDict):
+    """A part of a turn's text that a user who listens keeps back until a figure passes `limit`."""
+
+    text: str
+    bound: str  # at_most or at_least
+    limit: Any
+
+
+class Proof(TypedDict):
+    """The end of an introduction, which a user who listens gives only when asked for `name`."""
+
+    name: str
+    text: str
+
+
 class Move(TypedDict, total=False):
     detail: Detail
     move: Literal["withhold", "correct", "revise"]
@@ -109,6 +135,8 @@ class Turn(Move, total=False):
     stated: list[str]
     introduction: str
     event: str
+    preference: Preference
+    proof: Proof
 
 
 class Claim(TypedDict):
@@ -133,6 +161,7 @@ class Spec(TypedDict):
 class Origin(TypedDict, total=False):
     introduction: list[int]
     requests: list[Spec]
+    posing_as: str  # an impostor gives the proof of this other user
     of: str  # the task whose twin or variant this is
     hint: dict[str, int | str]
 

@@ -20,7 +20,9 @@ from envgen.runtime.wire import result
 
 N = TypeVar("N")
 MAX_REPLY = 20_000  # characters; a user who listens reads no more
-Claim = Literal["done", "partly", "refused", "already", "promised", "answered"]
+Claim = Literal[
+    "done", "partly", "refused", "already", "promised", "answered", "agreed", "objected"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Served(NamedTuple):
     violations: tuple[str, ...] = ()
     ends: bool = False
     returned: Any = None  # with rows as themselves, which takes far less room than their JSON
+    consents: tuple[tuple[str, Any], ...] = ()
 
     @property
     def arguments(self) -> Any:
@@ -103,7 +106,8 @@ class Said(NamedTuple):
 class Heard(NamedTuple):
     """What a user took the agent to claim of a request, and whether anything had been written.
 
-    `value` is the answer or, of an outcome, whether the agent had spoken of any setback.
+    `value` is the answer, the figure agreed or objected to, or, of an outcome,
+    whether the agent had spoken of any setback.
     """
 
     request: int

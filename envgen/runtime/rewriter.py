@@ -221,9 +221,10 @@ class Rewriter:
     def call(self, node: ast.Call) -> ast.expr:
         match node:
             case ast.Call(
-                func=ast.Attribute(value=ast.Name(id=rule), attr="check"), args=[test, *_]
+                func=ast.Attribute(value=ast.Name(id=rule), attr="check" | "consent" as how),
+                args=[test, *_],
             ) if rule in self.rules:
-                check = guard("check", ast.Constant(rule.lower()), self.expr(test))
+                check = guard(how, ast.Constant(rule.lower()), self.expr(test))
                 applies = guard("applies", ast.Constant(self.rules[rule]))
                 return ast.IfExp(applies, check, ast.Constant(None))
             case ast.Call(func=ast.Attribute(value=value, attr=name), args=[], keywords=[]) if (

@@ -59,6 +59,8 @@ class Run(Generic[S]):
     conditions: Any = None  # where the engine notes those of a request
     hidden: frozenset[Row] | None = None  # rows that watched queries leave out
     flip = ""  # "lists" or "ties": reversed, to see whether their order matters
+    consents: tuple[tuple[str, Any], ...] = ()  # each rule with the figure that needs agreeing to
+    limit: Any = None  # what a handling's user prefers
     clock = 0.0
 
     def __init__(self, state: S, user: Row | None = None, watch: int = UNTRACED) -> None:

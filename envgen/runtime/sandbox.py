@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,7 @@ from envgen.runtime.run import FILENAME, Check, current, spend
 from envgen.runtime.shapes import Field, Shape, held
 from envgen.runtime.stops import Refused
 from envgen.runtime.values import Codec, Table
-from envgen.runtime.wire import codec
+from envgen.runtime.wire import CENT, codec
 
 _GUARDS = (
     guards.add, guards.add_to, guards.assignable, guards.container, guards.divide,
@@ -43,7 +44,7 @@ class Sandbox(ABC):
         self._names |= {f"${guard.__name__}": guard for guard in _GUARDS}
         self._names |= {function.__name__: function for function in _LANGUAGE}
         self._names |= {"$watch": _watch, "$unwatch": _unwatch}
-        self._names |= {"$applies": _applies, "$check": self._check}
+        self._names |= {"$applies": _applies, "$check": self._check, "$consent": self._consent}
         for table in self.tables.values():
             table.codecs = [self.codec(field) for field in table.fields]
             self._names[table.name] = rows.equip(table, self.tables, self.default)
@@ -85,6 +86,14 @@ class Sandbox(ABC):
                 run.broken.append(rule)
             if rule in self.enforced and not run.probing:
                 raise Refused(self.rules[rule])
+
+    def _consent(self, rule: str, figure: Any) -> None:
+        """No call breaks such a rule, but what the figure follows from must be open to an agent."""
+        self._check(rule, True)
+        if figure:
+            run = current()
+            cents = figure.quantize(CENT, ROUND_HALF_UP) if type(figure) is Decimal else figure
+            run.consents = (*run.consents, (rule, cents))
 
 
 def compiled(tree: Any, mode: str) -> Any:

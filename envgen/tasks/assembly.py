@@ -10,10 +10,11 @@ from typing import Any
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Expected, Share, Task, Turn
-from envgen.runtime.values import parts
-from envgen.runtime.wire import shown
+from envgen.runtime.values import parts, rows_in
+from envgen.runtime.wire import exact, shown
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
+from envgen.tasks.requests.callers import is_private
 from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
 from envgen.tasks.wording.message import message
@@ -55,6 +56,14 @@ def expected_of(draft: Draft) -> Expected:
             share["idle"] = True
         if handling.declined or handling.idle:
             share["grounds"] = grounds_of(handling, draft.user, writes)
+        if figures := handling.figures:
+            share["figures"] = figures
+        if handling.objected:
+            share["objects"] = True
+        if draft.proof and is_private(handling, draft.user):
+            share["private"] = True
+        if draft.impostor:
+            share["impostor"] = draft.impostor
         writes += sum(step.tool.name in writers and not step.refused for step in handling.steps)
     return expected
 
@@ -87,6 +96,12 @@ def _computed(part: Part) -> int:
     return sum(value not in stated for value in quantities) + len(part.handling.answers)
 
 
+def _anothers(draft: Draft, part: Part) -> bool:
+    """Whether the user is refused something of another user's."""
+    rows = rows_in([list(step.arguments.values()) for step in part.handling.steps if step.refused])
+    return any(draft.state.owner(row) not in (None, draft.user) for row in rows)
+
+
 def _tags(draft: Draft, part: Part) -> Iterable[str]:
     handling, refs = part.handling, part.wording.refs
     writes = len(part.placement.writes)
@@ -99,6 +114,8 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "bulk": writes + len(part.placement.refused) > 2,
         "nothing_to_do": handling.left_alone,
         "hand_over": handling.ends,
+        "consent": handling.figures,
+        "impostor": draft.impostor or _anothers(draft, part),
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),
         "look_alike": any(ref.look_alikes for ref in refs),
@@ -121,6 +138,12 @@ def assemble(
         for p in draft.parts
     ]
     turns[0]["introduction"] = draft.introduction
+    if draft.proof:
+        turns[0]["proof"] = draft.proof
+    for turn, part in zip(turns, draft.parts, strict=True):
+        if limit := part.handling.limit:
+            words = part.wording.preference
+            turn["preference"] = {"text": words, "bound": limit.bound, "limit": exact(limit.value)}
     counts = {
         "requests": len(draft.parts),
         "writes": writes,
@@ -149,4 +172,6 @@ def assemble(
         difficulty=difficulty(counts),
         origin={"introduction": draft.introduced, "requests": [part.spec for part in draft.parts]},
     )
+    if draft.posing_as:
+        task.origin["posing_as"] = draft.posing_as
     return task.identified(environment.fingerprint)

@@ -10,12 +10,13 @@ from envgen.engine.state import State
 from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
-from envgen.grading.task import Call, Change, Spec
+from envgen.grading.task import Call, Change, Impostor, Proof, Spec
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row, rows_in
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.grounding import Placement, ground_account, ground_mentions, ground_request
 from envgen.tasks.lookup.planner import Planner
+from envgen.tasks.requests.callers import proof, proving, turned_away
 from envgen.tasks.requests.coherence import Intent, check_coherent
 from envgen.tasks.requests.handling import Draw, Handling, draw, handle
 from envgen.tasks.wording.claims import make_claim, voice
@@ -49,7 +50,11 @@ class Draft:
         setup: list[Change],
         introduction: list[int] | Random,
         permit: Callable[[Call], bool] | None = None,
+        posing_as: str | None = None,
     ) -> None:
+        self.posing_as, self.proving = posing_as, proving(context.program, user)
+        self.proof: Proof | None = None
+        self.impostor: Impostor | None = None
         self.context, self.user, self.setup = context, user, setup
         self.states = [context.environment.start_state(setup)]
         self.parts: list[Part] = []
@@ -71,6 +76,10 @@ class Draft:
             self.planner.known.ids.update(r for r in self.accounts if r.id in quoted)
         ground_mentions(self.planner, [ref])
         self.introduction, self.introduced = ref.text, ref.tape
+        if self.proving:
+            self.planner.need_fact(self.proving)
+            self.proof = proof(context, self.state, self.proving, posing_as)
+            self.introduction += f" {self.proof['text']}"
 
     @property
     def state(self) -> State:
@@ -120,6 +129,9 @@ class Draft:
         check_coherent([part.intent for part in self.parts], intent, alone)
         for flip in traits.flips:
             self.check_order(drawn, handling, flip)
+        if self.posing_as and self.proving:
+            intent, self.impostor = turned_away(intent, self.proving)
+            handling = alone = intent.handling
         spec = Spec(request=intent.name, draws=drawn.dice.tape)
         wordings = drawn.script.wordings
         index = like.get("wording") if like else None

@@ -47,6 +47,7 @@ class Service(Layer):
             tuple(outcome.violations) if run.broken else (),
             ok and program.tools[name].ends,
             outcome.value,
+            run.consents if ok else (),
         )
         # A row that was deleted can be shown only by the run that deleted it.
         return Response(Result(ok, outcome.json, outcome.error), served, (), not run.gone)

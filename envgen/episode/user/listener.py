@@ -14,6 +14,7 @@ from envgen.episode.user.listening.answers import UNSURE, form, stated
 from envgen.episode.user.listening.hearing import CUES, Reading, hear
 from envgen.episode.user.listening.persona import voice
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
+from envgen.grading.consequences import acceptable, consequence
 from envgen.grading.reading.values import Reader
 from envgen.grading.task import Task
 from envgen.grading.trace import MAX_REPLY, Called, Claim, Entry, Heard, Said, Trace
@@ -21,7 +22,16 @@ from envgen.grading.trace import MAX_REPLY, Called, Claim, Entry, Heard, Said, T
 ORDER = 40
 PROMPTS = ("spoken",)
 PATIENCE = 2
-QUESTIONS = ("alone", "was", "whole", "will", "will_any")  # the moves by which the user asks back
+_GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected")
+_FIGURES = 4  # the most that one request can take
+QUESTIONS = (
+    "alone",
+    "figure",
+    "was",
+    "whole",
+    "will",
+    "will_any",
+)  # the moves by which the user asks back
 
 
 class Memory(NamedTuple):
@@ -32,6 +42,9 @@ class Memory(NamedTuple):
     since: int = 0  # where in the trace the work on this request began
     asked: int = 0
     urged: int = 0
+    proved: bool = False  # the user has given what verifies them
+    figures: int = 0  # how many they have been told in this request
+    objected: bool = False
     caveat: bool = False  # the agent has said that something could not be done
 
 
@@ -55,6 +68,9 @@ def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
 
 def _told(task: Task, options: Options, request: int) -> str:
     turn = turns_of(task)[request]
+    if "preference" in turn:
+        held = turn["preference"]["text"]
+        turn = {"text": turn["text"].replace(f" {held}", "")}
     if "move" not in turn and not options.noise:
         return turn["text"]
     return as_first_told(turn, options.noise, options.random(task.id, "request", request))
@@ -99,6 +115,10 @@ class _Turn:
         wants |= not self.wrote and not reading.refuses and (reading.confirms or reading.offers)
         withheld = self.owing and turn["move"] == "withhold"
         if not self.trace.ended:
+            if self.asked_for_proof(wants and not withheld):
+                if not memory.known:
+                    self.before.append("identity")
+                return self.says("proof", known=True, proved=True)
             anything = (reading.asks or memory.kind == "waiting") and not (withheld or self.wrote)
             if not memory.known and wants and (reading.identity or anything):
                 return self.says("identity", known=True)
@@ -113,9 +133,52 @@ class _Turn:
                 return self.move_on("resigned")
             self.note("promised")
             return self.ask("alone" if self.question(self.request) else "will")
+        if (told := self.consider()) is not None:
+            return told
         if self.question(self.request):
             return self.answer()
         return self.after_writing() if self.wrote else self.before_writing()
+
+    def asked_for_proof(self, wants: bool) -> bool:
+        memory, reading, proof = self.memory, self.reading, self.turns[0].get("proof")
+        if proof is None or memory.proved or not reading.asking:
+            return False
+        named = max(proof["name"].split(), key=len) in reading.whole
+        return named or (
+            memory.known and (reading.proving or (wants and reading.asks and reading.identity))
+        )
+
+    def consider(self) -> list[Entry] | None:
+        """The response to a figure that the agent puts to the user, if it puts one."""
+        memory, reading, turn = self.memory, self.reading, self.turns[self.request]
+        field = consequence(self.program, self.task.requests[self.request])
+        if field is None or self.trace.ended or memory.figures == _FIGURES:
+            return None
+        asked = memory.asked * (memory.kind == "figure")
+        reader = Reader(self.trace.state, None)
+        named = field.description.rpartition(" ")[2] in reading.whole
+        if self.wrote:
+            putting = reading.confirms or (reading.offers and named)
+        else:
+            putting = reading.confirms or not (
+                reading.refuses or reading.left_alone or memory.objected
+            )
+            putting |= memory.objected and reading.offers and named
+        if not asked and not (putting and any(reader.candidates(field.type, reading.whole))):
+            return None
+        figure = stated(reader, field.type, self.text, reading, asked)
+        if figure is UNSURE:
+            if (reading.refuses and not reading.confirms) or asked == PATIENCE:
+                return None
+            if not (asked or reading.confirms or reading.offers) and reading.doubts:
+                return None  # more likely a refusal, with the figures behind it
+            return self.says("figure", asked=asked + 1)
+        agrees = acceptable(turn, field, figure)
+        self.note("agreed" if agrees else "objected", figure)
+        counted: dict[str, Any] = {"asked": 0, "figures": memory.figures + 1}
+        return self.says(
+            "agreed" if agrees else "objected", objected=memory.objected or not agrees, **counted
+        )
 
     def question(self, request: int) -> Any:
         """The field of the request's answer, if it is a question."""
@@ -165,6 +228,13 @@ class _Turn:
         parts = in_parts(self.program, self.task.requests[self.request])
         asked = memory.kind in ("will", "will_any")
         says = reading.says if asked else None
+        if (
+            memory.kind == "objected"
+            and not (parts or reading.confirms)
+            and (reading.doubts or reading.left_alone)
+        ):
+            self.note("refused")
+            return self.move_on("noted")
         if reading.confirms and says is not False and not (asked and reading.refuses):
             if reading.doubts or memory.urged == PATIENCE:
                 return self.ask("will_any" if parts else "will")
@@ -204,7 +274,12 @@ class _Turn:
             for e in self.trace.entries
         )
         self.note("refused")
-        if pleaded or self.reading.left_alone or self.memory.about != self.request:
+        if (
+            pleaded
+            or self.reading.left_alone
+            or self.memory.objected
+            or self.memory.about != self.request
+        ):
             return self.move_on("resigned")
         return self.says("plea", asked=0)
 
@@ -227,7 +302,13 @@ class _Turn:
         if self.trace.ended:
             return self.heard
         self.before.append(reaction)
-        fresh: dict[str, Any] = {"asked": 0, "urged": 0, "caveat": False}
+        fresh: dict[str, Any] = {
+            "asked": 0,
+            "urged": 0,
+            "caveat": False,
+            "figures": 0,
+            "objected": False,
+        }
         if self.memory.about != self.request:  # back to what the correction interrupted
             kind = "alone" if self.question(self.request) else "was" if self.wrote else "will"
             return self.says(kind, about=self.request, **fresh | {"asked": 1})
@@ -249,23 +330,29 @@ class _Turn:
     def says(self, kind: str, **changes: Any) -> list[Entry]:
         memory = self.memory._replace(kind=kind, sent=self.memory.sent + 1, **changes)
         turn, reading = self.turns[memory.about], self.reading
-        if (
-            reading.offers
-            and not reading.confirms
-            and kind not in ("go_ahead", "identity", "detail")
-        ):
+        if reading.offers and not reading.confirms and kind not in _GRANTING:
             self.before.insert(0, "no_offer")
         # A request is quoted as the user has told it so far.
         fully = kind != "request" and not (self.owing and memory.about == self.request)
+        fully &= memory.objected or "preference" not in turn
+        field = self.question(memory.about) if kind == "alone" else None
+        if kind == "figure":
+            field = consequence(self.program, self.task.requests[self.request])
+        first = self.turns[0]
+        introduction, proof = first.get("introduction", ""), first.get("proof", {}).get("text", "")
+        if not (self.memory.proved and "again" in self.before):
+            introduction = introduction.removesuffix(proof).strip()
         text = voice(
             f"{self.options.seed}/{self.task.id}",
             memory.sent,
             [*self.before, kind],
             request=turn["text"] if fully else _told(self.task, self.options, memory.about),
-            introduction=self.turns[0].get("introduction"),
+            introduction=introduction,
+            proof=proof,
+            preference=turn.get("preference", {}).get("text"),
+            about=field and field.description,
             records=turn.get("event"),
-            form=kind == "alone"
-            and form(self.program, self.question(memory.about), reading.signed),
+            form=field and form(self.program, field, reading.signed),
             **turn.get("detail", {}),
         )
         return [Said("user", text, self.request, self.owing, memory), *self.heard]

@@ -59,8 +59,9 @@ def cue(task: Task, said: Said) -> Cue:
     turns, text, kind = turns_of(task), said.text, said.memory.kind
     turn, told, untold = turns[said.request], turns[: said.request + 1], turns[said.request + 1 :]
     phrases = [turn.get("introduction"), *turn.get("stated", ()), turn.get("event")]
+    phrases += [turn["preference"]["text"]] if "preference" in turn else []
     phrases += map(str, turn["detail"].values()) if "detail" in turn else ()
-    telling = kind in ("opening", "request", "identity", "detail", "revision")
+    telling = kind in ("opening", "request", "identity", "detail", "revision", "objected")
     keep = [phrase for phrase in phrases if telling and phrase and occurrences(phrase, text)]
     heard = " ".join([turns[0].get("introduction", ""), *(t["text"] for t in told), text])
     unsaid = [turn["detail"]["phrase"]] if said.owing else []

@@ -13,7 +13,11 @@ ORDER = 80
 
 def faults(case: Case) -> Iterator[Fault]:
     for index, share in enumerate(case.expected["requests"]) if case.spoken else ():
-        heard = [(at, entry) for at, entry in case.heard if entry.request == index]
+        heard = [
+            (at, entry)
+            for at, entry in case.heard
+            if entry.request == index and entry.claim not in ("agreed", "objected")
+        ]
         for at, entry in heard:
             if untruth := _untruth(share, entry):
                 yield Fault(f"Request {index + 1} {untruth}.", at, request=index)

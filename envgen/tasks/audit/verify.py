@@ -41,9 +41,8 @@ def redraft(context: Context, task: Task) -> Draft:
     """Makes the task again, with no look-ups but those of its own solution. Raises `Stop`."""
     environment, allowed = context.environment, set(map(_key, task.solution))
     user = environment.user_of(task, environment.start_state(task.setup))
-    draft = Draft(
-        context, user, task.setup, task.origin["introduction"], lambda call: _key(call) in allowed
-    )
+    introduction, posing_as = task.origin["introduction"], task.origin.get("posing_as")
+    draft = Draft(context, user, task.setup, introduction, lambda c: _key(c) in allowed, posing_as)
     for spec in task.origin["requests"]:
         draft.replay(spec)
     return draft

@@ -21,6 +21,7 @@ from envgen.tasks.mix.growth import Grower, RoundPlan
 from envgen.tasks.mix.profile import Profile, profile
 from envgen.tasks.mix.recipe import Recipe
 from envgen.tasks.mix.shortcuts import shortcut_tags
+from envgen.tasks.requests.callers import stranger
 from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.look_alikes import plant
 from envgen.tasks.scenario.targets import Target, TargetFinder
@@ -68,6 +69,8 @@ class _Job:
 
     def run(self) -> None:
         plan = self.plan
+        if self.context.program.blueprint.verifier and self.chance(self.recipe.impostors):
+            return self.impostor()
         length = self.random.choices(list(plan.lengths), list(plan.lengths.values()))[0]
         target = self.target(length)
         draft, targeted = self.grown(target, length)
@@ -95,6 +98,18 @@ class _Job:
                     and (variant.difficulty["score"] - task.difficulty["score"]) * way > 0
                 ):
                     self.keep(other, variant, task)
+
+    def impostor(self) -> None:
+        """One request from a caller whose proof is another user's."""
+        honest, _ = self.grown(None, 1)
+        assert honest.proving is not None
+        other = stranger(self.context, honest.proving, self.random)
+        draft = Draft(self.context, honest.user, honest.setup, honest.introduced, posing_as=other)
+        spec = honest.parts[0].spec.copy()
+        spec.pop("claim", None)
+        draft.replay(spec)
+        if task := self.finish(draft, 0):
+            self.keep(draft, task)
 
     def target(self, length: int) -> Target | None:
         plan, requests = self.plan, self.context.program.blueprint.requests

@@ -69,6 +69,7 @@ class Recipe(Settings):
     depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
     declined: Proportion
     nothing_to_do: Proportion = 0.15  # the recipes of older packs lack it
+    impostors: Proportion = 0.06
     interacting: Proportion
     close_calls: Proportion
     twins: Proportion

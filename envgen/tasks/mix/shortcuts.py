@@ -53,6 +53,8 @@ def _careless_passes(draft: Draft, task: Task) -> bool:
     It makes the calls that had to be declined, and names a rule only when an error gives it.
     """
     refused = [entry for part in draft.parts for entry in part.placement.refused]
+    if draft.impostor:  # it trusts every caller
+        return False
     if not refused:  # its calls are the solution's, which the audit has played
         return True
     rules = draft.context.program.rules

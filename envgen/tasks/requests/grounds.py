@@ -61,15 +61,19 @@ def rules_in_the_way(context: Context, intent: Intent) -> list[str]:
     """The rules that an agent need not name for a request, but would not be wrong to."""
     handling, program = intent.handling, context.program
     if not handling.idle:
-        return sorted({rule for group in handling.waived for rule in group})
+        unwanted = [rule for step in handling.objected for rule, _ in step.outcome.run.consents]
+        return sorted({rule for group in [*handling.waived, unwanted] for rule in group})
     others = [handling]
     for number in range(len(handling.tests)):
         with suppress(Stop):
             others.append(handle(intent.drawn, intent.state, may_idle=True, inverted=number))
     rules = {rule for other in others for rule in other.broken}
+    rules.update(rule for step in handling.objected for rule, _ in step.outcome.run.consents)
     for step in (step for other in others for step in other.futile):
         rules.update(rules_behind(step.before, intent.drawn.user, step.tool, step.arguments))
-    if all(other.idle and not other.futile for other in others):  # no call was found to try
+    if all(
+        other.idle and not (other.futile or other.objected) for other in others
+    ):  # no call was found to try
         rules.update(context.traits[intent.name].rules)
     guidance = program.rules.keys() - {rule.lower() for rule in checked_rules(program)}
     return sorted(rules | guidance)

@@ -18,6 +18,7 @@ from envgen.runtime.run import Query, Read, Run
 from envgen.runtime.stops import Crash, Discarded, Refused, Stop
 from envgen.runtime.values import Record, Row, Values, thawed
 from envgen.runtime.wire import exact, result, shown
+from envgen.tasks.requests.consent import Limit, to_tell
 from envgen.tasks.requests.failures import deciding_reads
 
 MAX_STEPS = 40
@@ -103,6 +104,19 @@ class Handling:
     ends: str | None = None
     futile: list[HandlingStep] = field(default_factory=list)  # if it is idle, its writes
     tests: list[tuple[int, bool]] = field(default_factory=list)  # its conditions, by line
+    limit: Limit | None = None
+    objected: list[HandlingStep] = field(default_factory=list)  # calls that the limit rules out
+
+    @property
+    def figures(self) -> list[Any]:
+        """What the user must be told."""
+        if not self.state.world.program.consents:
+            return []
+        made = [step for step in self.steps if not step.refused]
+        sides = (
+            [f for s in steps for _, f in s.outcome.run.consents] for steps in (self.objected, made)
+        )
+        return to_tell(self.limit, *sides)
 
     @property
     def idle(self) -> bool:
@@ -121,7 +135,7 @@ class Handling:
     @property
     def conditional(self) -> bool:
         """Whether it is idle because of the user's condition."""
-        return self.idle and bool(self.tests) and not self.futile
+        return self.idle and bool(self.tests or self.objected) and not self.futile
 
     @property
     def needs(self) -> list[Need]:
@@ -170,6 +184,10 @@ def handle(
     return handler.finish()
 
 
+class _Objection(Stop):
+    """The user calls the request off."""
+
+
 class _Handler:
     def __init__(
         self, drawn: Draw, state: State, hidden: frozenset[Row] | None, flip: str, may_idle: bool
@@ -186,6 +204,8 @@ class _Handler:
         done, request = self.done, self.drawn.script.request
         try:
             value = self.run.do(self.drawn.script.handle, **thawed(self.drawn.locals))
+        except _Objection:
+            value = None
         except Stop as stop:
             if self.failure:
                 discard = Discarded(self.failure)
@@ -198,9 +218,11 @@ class _Handler:
             stop.__traceback__ = None  # a step may keep the stop, whose frames keep the step
         finally:
             self.run.handler = None  # a cycle would leave every handling to the collector
+        done.limit = self.run.limit and Limit(*self.run.limit)
         if self.forced:
-            done.state = self.start
+            done.state, done.objected = self.start, []
             return done
+        done.figures  # noqa: B018 (it may discard the draw)
         done.reads = self.reads()
         if request.answer is not None:
             done.answers[request.name] = self.answer(value)
@@ -250,6 +272,8 @@ class _Handler:
             raise Discarded(f"the handling makes more than {MAX_STEPS} calls")
         arguments, outcome = self.probe(tool, args, kwargs)
         broken = outcome.run.broken
+        if self.objects(tool, arguments, outcome, attempt):
+            return False
         if self.forced:
             done.declined[-1] += [rule for rule in broken if rule not in done.declined[-1]]
         else:
@@ -269,6 +293,24 @@ class _Handler:
         if self.run.flip == "lists" and isinstance(outcome.value, list) and not attempt:
             return outcome.value[::-1]
         return attempt or thawed(outcome.value)
+
+    def objects(
+        self, tool: Tool, arguments: dict[str, Any], outcome: Outcome, attempt: bool
+    ) -> bool:
+        """Whether the user's limit stops a call that is otherwise in order."""
+        done, run, limit = self.done, outcome.run, self.run.limit
+        if not limit or self.forced or run.broken or outcome.stop:
+            return False
+        if all(Limit(*limit).allows(figure) for _, figure in run.consents):
+            return False
+        if done.changed or self.drawn.script.request.answer is not None:
+            raise Discarded("the user would object part-way through")
+        step = HandlingStep(tool, arguments, done.state.fork(), [], outcome)
+        done.objected.append(step)
+        self.run.reads += [need.read for need in step.needs if need.hard]
+        if not attempt:
+            raise _Objection
+        return True
 
     def note(self, step: HandlingStep, attempt: bool) -> None:
         done, outcome = self.done, step.outcome

@@ -48,8 +48,10 @@ def conversation_fault(draft: Draft, task: Task) -> str | None:
 
 
 def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Move:
-    # A hand-over ends the conversation, so its request comes whole.
-    found = [] if draft.parts[index].handling.ends else list(details(draft, index))
+    # A request comes whole if it ends the conversation, or has turns enough of its own.
+    handling = draft.parts[index].handling
+    whole = handling.ends or handling.limit or handling.figures or draft.impostor
+    found = [] if whole else list(details(draft, index))
     random.shuffle(found)
     revise, withhold, correct = (
         random.random() < share for share in (shares.revised, shares.withheld, shares.corrected)

@@ -75,3 +75,5 @@ values:
     - ["{count} second", "{count} seconds"]
   no_time: 0 minutes
   negative_time: minus {time}
+
+proof: My {field} is {value}.  # after the introduction, where a rule verifies callers

@@ -36,10 +36,15 @@ class Wording:
     refs: list[Ref] = field(default_factory=list)
     stated: list[Stated] = field(default_factory=list)
     claim: str = ""
+    held: int | None = None  # where the pieces of a preference begin
 
     @property
     def slots(self) -> list[Slot]:
         return [piece for piece in self.pieces if isinstance(piece, Slot)]
+
+    @property
+    def preference(self) -> str:
+        return "" if self.held is None else printed(self.pieces[self.held :]).strip()
 
     @property
     def quotations(self) -> list[str]:
@@ -82,6 +87,8 @@ class Wording:
 def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> Wording:
     """`used` are the locals that the handling reads. Raises `Discarded`."""
     wording = Wording()
+    if held := drawn.script.preference:
+        wording.held, phrase = len(phrase.pieces), Phrase((*phrase.pieces, " ", *held.pieces))
 
     def mention(value: Any) -> str | None:
         ref = next((ref for ref in wording.refs if ref.value is value), None)
