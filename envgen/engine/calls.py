@@ -54,7 +54,8 @@ def call(
             program.readers[name] = Reader(name, program.tools[name].parameters.values(), program)
         given = program.readers[name](arguments, state)
     except Stop as stop:
-        return Outcome(run, stop)
+        stop.__context__ = None  # its frames lead back to the caller's, which keep the outcome
+        return Outcome(run, stop.with_traceback(None))
     return perform(run, program.tools[name], given)
 
 
