@@ -166,8 +166,8 @@ def test_an_agents_file_travels_to_the_nodes(cluster):
 
 def test_the_nodes_share_one_budget(cluster):
     pack = cluster.copy("budgeted")
-    with ModelServer(lambda body: completion("No.", usage=(1000, 4000))) as server:
-        model = ["--model", "m", "--base-url", server.url, "--budget", 100_000]
+    with ModelServer(lambda body: completion("No.", usage=(100, 4900))) as server:
+        model = ["--model", "m", "--base-url", server.url, "--budget", 100_000, "--limit", 40]
         assert "budget of 100,000" in cluster.run("rollout", pack, *model, *RAY, status=1)
     assert 15 <= len(rows(pack, ROLLOUTS)) == len(server.requests) <= 20
 
