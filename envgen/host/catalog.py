@@ -122,7 +122,7 @@ class Catalog:
     def _reading(self, name: str) -> Iterator[None]:
         try:
             yield
-        except EnvgenError as error:
+        except (EnvgenError, OSError) as error:
             self._resting_until[name] = time.monotonic() + _REST_SECONDS
             # The cause could quote a task's expected outcome.
             what = "is damaged or has changed on disk. Restore it, or restart the server"

@@ -14,8 +14,10 @@ TOOL_PARSER = (
     "--enable-auto-tool-choice --tool-call-parser NAME for vLLM, --tool-call-parser NAME for "
     "SGLang, --jinja and a template with tools for llama.cpp."
 )
-CAP = re.compile(r"max_(completion_|new_|output_)?tokens")
 
+_CAP = re.compile(r"max_(completion_|new_|output_)?tokens")
+_FIGURE = re.compile(r"(?<![\w-])\d{1,10}(?![\w-])")  # and no part of a model's name
+_LEAST_LIMIT = 1000  # a lower figure is likelier to be a status that a proxy quotes
 _TOO_HIGH = re.compile(r"too large|at most|(less|greater) than|maximum|exceed|range|<=", re.I)
 _TOO_LONG = re.compile(
     r"context.(length|size|window|limit)|prompt is too long|too many tokens|max_model_len", re.I
@@ -33,11 +35,15 @@ _LASTING = {
 }
 
 
+def refuses_cap_name(complaint: str) -> bool:
+    return bool(_CAP.search(complaint)) and not _TOO_HIGH.search(complaint)
+
+
 def lowered_cap(complaint: str, cap: int) -> int | None:
     """The output cap to try next, if the complaint is that `cap` is too high and there is room."""
     complaint = re.sub(r"(?<=\d),(?=\d{3})", "", complaint)
-    figures = {int(figure) for figure in re.findall(r"\b\d{1,10}\b", complaint)}
-    named = CAP.search(complaint) and _TOO_HIGH.search(complaint)
+    figures = {int(figure) for figure in _FIGURE.findall(complaint)}
+    named = _CAP.search(complaint) and _TOO_HIGH.search(complaint)
     if not (named or (cap in figures and _TOO_LONG.search(complaint))):
         return None
     if found := _CONTEXT.search(complaint):
@@ -45,7 +51,7 @@ def lowered_cap(complaint: str, cap: int) -> int | None:
         largest = max(figures - {cap, context}, default=0)  # the prompt, or it and the cap together
         room = context - (largest - cap if largest > context else largest)
     else:
-        room = max((figure for figure in figures if SMALLEST_CAP <= figure < cap), default=cap)
+        room = max((figure for figure in figures if _LEAST_LIMIT <= figure < cap), default=cap)
     # vLLM may count the prompt only as far as one token too many, which tells nothing.
     lower = room if room < cap - 1 else cap // 2
     return lower if lower >= SMALLEST_CAP else None

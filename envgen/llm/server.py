@@ -12,7 +12,7 @@ import httpx2
 import openai
 
 from envgen.llm import responses
-from envgen.llm.complaints import CAP, failure, lowered_cap
+from envgen.llm.complaints import failure, lowered_cap, refuses_cap_name
 from envgen.llm.errors import ModelError
 from envgen.llm.reply import encodable, error_text, failure_in
 from envgen.llm.settings import Endpoint
@@ -136,7 +136,7 @@ class Server:
         if lower := lowered_cap(complaint, request["max_completion_tokens"]):
             request["max_completion_tokens"] = lower
             return True
-        if "max_tokens" in body and CAP.search(complaint) and not re.search(r"\d{3}", complaint):
+        if "max_tokens" in body and refuses_cap_name(complaint):
             self._cap_name = "max_completion_tokens"
             return True
         if "response_format" in body and re.search("format|schema|grammar|json", complaint, re.I):

@@ -106,7 +106,7 @@ def test_the_cap_holds_where_only_max_tokens_is_read():
 def test_the_cap_holds_where_max_tokens_is_refused():
     def script(body):
         if "max_tokens" in body:
-            return error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.")
+            return error(400, "Error code: 400 - Unsupported parameter: 'max_tokens'.")
         return completion("x", usage=(1, body["max_completion_tokens"]))
 
     assert chat(script, max_tokens=7)[0].completion_tokens == 7
@@ -114,7 +114,8 @@ def test_the_cap_holds_where_max_tokens_is_refused():
 
 def test_a_cap_above_the_models_own_is_lowered():
     def script(body):
-        return error(400, "max_tokens is too large") if body["max_tokens"] > 9000 else "ok"
+        said = "Error code: 400 - max_tokens is too large for m-2024-08-06"
+        return error(400, said) if body["max_tokens"] > 9000 else "ok"
 
     assert chat(script, max_tokens=32000)[1][-1]["max_tokens"] == 8000
 
