@@ -1,6 +1,7 @@
 """Rollouts with a Python callable as the agent."""
 
 import asyncio
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -16,12 +17,13 @@ __all__ = ["rollout"]
 
 
 def rollout(
-    pack: Pack,
+    pack: Pack | Sequence[Pack],
     agent: Function,
     *,
     name: str,
     samples: int = 1,
     limit: int | None = None,
+    split: str | None = None,
     dialogue: bool = False,
     noise: float = 0,
     search: bool = False,
@@ -41,7 +43,8 @@ def rollout(
     Options(noise=noise, seed=seed)  # refuses what is no number, before it is converted
     ways = bool(dialogue and not spoken), float(noise), int(seed), bool(search), bool(spoken)
     setup = Setup(name, Options(*ways))
-    work = evaluate(pack, setup, Settings(concurrency=concurrency), agent, samples, limit)
+    packs, models = [pack] if isinstance(pack, Pack) else pack, Settings(concurrency=concurrency)
+    work = evaluate(packs, setup, models, agent, samples, limit, split=split)
     try:
         asyncio.get_running_loop()
     except RuntimeError:

@@ -13,7 +13,7 @@ from envgen.plural import counted
 
 
 @click.command()
-@click.argument("folder", metavar="PACK", type=click.Path(path_type=Path))
+@click.argument("folders", metavar="PACK...", nargs=-1, required=True, type=Path)
 @click.option(
     "--samples",
     type=click.IntRange(1, 1024),
@@ -21,15 +21,17 @@ from envgen.plural import counted
     show_default=True,
     help="Rollouts for each task.",
 )
-@click.option("--limit", type=click.IntRange(min=1), help="Play only the first so many tasks.")
+@click.option("--split", type=click.Choice(["train", "test"]), help="Only this split's tasks.")
+@click.option("--limit", type=click.IntRange(min=1), help="Only so many tasks of each pack.")
 @player_options(noise="From 0 to 1, or auto to raise it as the agent copes.  [default: 0]")
 @click.option("--recipe", help="The recipe whose curriculum --noise auto follows.")
 @ray_option
 @click.option("--regrade", is_flag=True, help="Replay the stored rollouts; call no model.")
 @json_option
 def command(
-    folder: Path,
+    folders: tuple[Path, ...],
     samples: int,
+    split: str | None,
     limit: int | None,
     players: Players,
     recipe: str | None,
@@ -37,38 +39,44 @@ def command(
     regrade: bool,
     as_json: bool,
 ) -> None:
-    """Have an agent play a pack's tasks, and report its pass rates.
+    """Have an agent play the tasks of packs, and report its pass rates.
 
     Each rollout is stored in PACK/runs.sqlite as it ends. The same command goes on from there.
+    A PACK may also be a folder of packs.
     """
     rising = players.noise == "auto"
     if recipe and not rising:
         raise UsageError("--recipe goes with --noise auto.")
     if ray and regrade:
         raise UsageError("--regrade runs on this machine. Drop --ray.")
+    if split and regrade:
+        raise UsageError("--regrade replays every stored rollout. Drop --split.")
     setup = None if regrade else players.setup(rising)
 
     import asyncio
 
-    from envgen.pack.pack import Pack
     from envgen.rollout import evaluation
+    from envgen.rollout.results import open_packs
     from envgen.rollout.summary import lines
     from envgen.tasks.mix.recipe import load_recipe
 
-    pack = Pack(folder)
+    packs = open_packs(folders)
+    if len(packs) > 1 and (regrade or rising):
+        raise UsageError(f"{'--regrade' if regrade else '--noise auto'} takes one pack at a time.")
     if setup is None:
-        summary = evaluation.regrade(pack, players.name)
+        summary = evaluation.regrade(packs[0], players.name)
     else:
         plan = load_recipe(recipe or "default").curriculum if rising else None
         summary = asyncio.run(
             evaluation.evaluate(
-                pack, setup, players.models, players.function(), samples, limit, plan, ray
+                packs, setup, players.models, players.function(), samples, limit, plan, ray, split
             )
         )
     if as_json:
         click.echo(json.dumps(summary, indent=1))
     else:
-        click.echo(f"{summary['agent']} on {folder}: " + "\n".join(lines(summary)))
+        where = packs[0].path if len(packs) == 1 else counted(len(packs), "pack")
+        click.echo(f"{summary['agent']} on {where}: " + "\n".join(lines(summary)))
         if not regrade and (stored := summary["rollouts"] - summary["played"]) > 0:
             click.echo(
                 f"{stored:,} of these {'was' if stored == 1 else 'were'} stored earlier under this "

@@ -27,6 +27,11 @@ def _limit(flag: str, default: int, meaning: str, most: int | None = None) -> De
     help="A SQLite file in which live episodes survive a crash or a restart.",
 )
 @click.option(
+    "--record",
+    metavar="NAME",
+    help="Store each graded episode in its pack, as a rollout of the agent of this name.",
+)
+@click.option(
     "--allow-host",
     multiple=True,
     metavar="NAME",
@@ -45,6 +50,7 @@ def command(
     port: int,
     workers: int,
     journal: Path | None,
+    record: str | None,
     allow_host: tuple[str, ...],
     **most: int,
 ) -> None:
@@ -62,6 +68,8 @@ def command(
         raise UsageError("ENVGEN_TOKEN goes in an HTTP header, so it must be plain ASCII.")
     if not host.strip():
         raise UsageError("--host is empty. Use 0.0.0.0 to listen on every address.")
+    if record is not None and not record.strip():
+        raise UsageError("--record needs a name for the agent, such as my-agent-v1.")
     listing = Listing(packs)
 
     def announce(url: str, token: str) -> None:
@@ -74,5 +82,5 @@ def command(
         click.echo(f"Serving {names} ({counted(count, 'task')}) at {url}")
 
     limits = Limits(**{flag.removeprefix("max_"): value for flag, value in most.items()})
-    settings = Settings(host, port, workers, given or None, journal, allow_host, limits)
+    settings = Settings(host, port, workers, given or None, journal, allow_host, limits, record)
     serve(listing, settings, announce)

@@ -20,6 +20,7 @@ from envgen.host.journal import Journal
 from envgen.host.limits import Limits
 from envgen.host.metrics import Metrics
 from envgen.host.record import Origin, Record
+from envgen.host.recorder import Recorder
 from envgen.host.wire import PAST_LIMIT, TRY_AGAIN, Refusal
 from envgen.pack.pack import Pack
 
@@ -34,12 +35,18 @@ class Live:
 
 class Episodes:
     def __init__(
-        self, catalog: Catalog, limits: Limits, metrics: Metrics, journal: Journal | None
+        self,
+        catalog: Catalog,
+        limits: Limits,
+        metrics: Metrics,
+        journal: Journal | None,
+        recorder: Recorder | None = None,
     ) -> None:
         self._catalog = catalog
         self._limits = limits
         self._metrics = metrics
         self._journal = journal
+        self._recorder = recorder
         self._live: OrderedDict[str, Live] = OrderedDict()  # the longest idle first
 
     def recover(self, owned: Callable[[str], bool]) -> None:
@@ -111,6 +118,8 @@ class Episodes:
     def grade(self, live: Live) -> dict[str, Any]:
         grade = self.episode(live).grade()
         if not live.record.graded:
+            if self._recorder:
+                self._recorder.store(live.record.id, *self.held(live))
             if self._journal:
                 self._journal.grade(live.record)
             live.record.graded = True

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from envgen.errors import UsageError
-from envgen.pack.manifest import ESSENTIAL, MANIFEST, read_manifest
+from envgen.pack.manifest import ESSENTIAL, MANIFEST, pack_folders, read_manifest
 from envgen.pack.pack import Pack
 from envgen.pack.tasks import task_ids
 from envgen.progress import bar
@@ -54,13 +54,13 @@ class Listing:
     """Packs that share a name, such as two seeds of a blueprint, go by their folders' names."""
 
     def __init__(self, given: Sequence[Path]) -> None:
-        folders = {folder.resolve(): folder for path in given for folder in _folders(path)}
+        folders = pack_folders(given)
         if len(folders) > MOST_PACKS:
             raise UsageError(f"A server holds at most {MOST_PACKS:,} packs. Run several.")
         found: list[tuple[str, Listed]] = []
         keys: list[int] = []
         with bar("Listing packs", len(folders), "pack") as advance:
-            for number, folder in enumerate(folders.values()):
+            for number, folder in enumerate(folders):
                 stamped, manifest = stamps(folder), read_manifest(folder)
                 try:
                     ids = task_ids(folder / "tasks.jsonl")
@@ -92,12 +92,6 @@ class Listing:
 
     def fingerprints(self) -> dict[str, str]:
         return {name: " ".join(listed.identity[:2]) for name, listed in self.packs.items()}
-
-
-def _folders(path: Path) -> list[Path]:
-    """A pack itself, or the packs in a folder. One that is being written has a hidden name."""
-    inside = [] if (path / MANIFEST).exists() else sorted(path.glob(f"[!.]*/{MANIFEST}"))
-    return [manifest.parent for manifest in inside] or [path]
 
 
 def _key(task: str) -> int:

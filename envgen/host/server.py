@@ -35,6 +35,7 @@ from envgen.host.limits import Limits
 from envgen.host.listing import Listing
 from envgen.host.metrics import Metrics
 from envgen.host.peers import Inbox, Peers
+from envgen.host.recorder import Recorder
 
 _BACKLOG = 4096
 _ROUND_SECONDS = 0.5
@@ -51,6 +52,7 @@ class Settings:
     journal: Path | None
     allowed_hosts: Sequence[str]
     limits: Limits
+    record: str | None = None  # the agent's name, under which graded episodes are stored
 
 
 def serve(listing: Listing, settings: Settings, announce: Callable[[str, str], None]) -> None:
@@ -119,7 +121,8 @@ async def _work(shared: _Shared, peers: Peers, ready: Callable[[], None]) -> Non
     metrics.become(peers.index)
     shared.health.become(peers.index)
     journal = Journal(settings.journal, shared.health) if settings.journal else None
-    episodes = Episodes(shared.catalog, settings.limits, metrics, journal)
+    recorder = Recorder(settings.record) if settings.record else None
+    episodes = Episodes(shared.catalog, settings.limits, metrics, journal, recorder)
     episodes.recover(lambda id_: ids.owner(id_, peers.count) == peers.index)
     handlers = Handlers(
         shared.catalog, episodes, settings.limits, metrics, shared.health, shared.secret

@@ -1,6 +1,7 @@
 """`pack.json`."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,16 @@ RUNS = "runs.sqlite"
 DEFAULT_FOLDER = Path("generated")
 _FIELDS = {"name": str, "seed": int, "scale": int, "world": str, "files": dict}
 ESSENTIAL = ("blueprint.py", "world.sqlite", "tasks.jsonl")
+
+
+def pack_folders(given: Iterable[Path]) -> list[Path]:
+    """Each path is a pack, or a folder of packs. One that is being written has a hidden name."""
+    found = {}
+    for path in given:
+        inside = [] if (path / MANIFEST).exists() else sorted(path.glob(f"[!.]*/{MANIFEST}"))
+        for folder in [manifest.parent for manifest in inside] or [path]:
+            found[folder.resolve()] = folder
+    return list(found.values())
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from envgen.rollout.judges import suspicion
 from envgen.rollout.loop import replay
 from envgen.rollout.rates import Count, counts
 from envgen.rollout.record import Rollout, Score, digest
+from envgen.rollout.results import declined_rules
 from envgen.rollout.store import Store
-from envgen.rollout.summary import declined_rules
 
 MAX_TASKS = 2_000
 MAX_ROLLOUTS = 3_000

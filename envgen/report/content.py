@@ -10,6 +10,7 @@ from envgen.report.sides import Graph, Ontology, Quality, read_side
 from envgen.rollout.evaluation import check_run
 from envgen.rollout.rates import counts, pass_any
 from envgen.rollout.record import Score
+from envgen.rollout.results import Results
 from envgen.rollout.store import Store
 from envgen.rollout.summary import summarize
 
@@ -64,7 +65,7 @@ def _played(pack: Pack, run: int | None) -> dict[str, Any]:
         return {
             "runs": runs,
             "run": run,
-            "summary": summarize(pack, shown) if shown else None,
+            "summary": summarize(Results().add(pack.name, pack, shown)) if shown else None,
             "failing": len(cases.failing),
             "tasks": cases.gather(),
             "texts": list(cases.texts.numbers),

@@ -1,7 +1,6 @@
 """`envgen rollout`: a fixed number of samples of each task, and regrading."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -13,8 +12,9 @@ from envgen.progress import bar
 from envgen.rollout.agents import Function
 from envgen.rollout.curriculum import climb
 from envgen.rollout.loop import replay
-from envgen.rollout.player import Player, local_player
+from envgen.rollout.player import local_player
 from envgen.rollout.record import Setup
+from envgen.rollout.results import Results, chosen, labels
 from envgen.rollout.runner import Runner, jobs_for
 from envgen.rollout.store import Store
 from envgen.rollout.summary import summarize
@@ -29,7 +29,7 @@ def budgeted(models: Settings, rollouts: int) -> Settings:
 
 
 async def evaluate(
-    pack: Pack,
+    packs: Sequence[Pack],
     setup: Setup,
     models: Settings,
     function: Function | None,
@@ -37,32 +37,31 @@ async def evaluate(
     limit: int | None,
     curriculum: Curriculum | None = None,
     ray: str | None = None,
+    split: str | None = None,
 ) -> dict[str, Any]:
-    """The summary of the first `samples` rollouts of the first `limit` tasks."""
-    tasks = [pack.tasks[at].id for at in range(len(pack.tasks))[:limit]]
-    models = budgeted(models, len(tasks) * samples * (2 if curriculum else 1))
-    with Store(pack.path, write=True) as store:
-        async with _player(pack, setup, models, function, ray) as player:
-            runner = Runner(store, player)
-            if curriculum:
-                scores, more = await climb(runner, setup, tasks, samples, curriculum)
+    """The summary of the first `samples` rollouts of each pack's first `limit` tasks."""
+    wanted = chosen(packs, split, limit)
+    models = budgeted(models, sum(map(len, wanted)) * samples * (2 if curriculum else 1))
+    results, played, spent, more = Results(len(packs) > 1), 0, 0, dict[str, Any]()
+    async with Client(models) as client:
+        for label, pack, tasks in zip(labels(packs), packs, wanted, strict=True):
+            if ray is None:
+                seat = local_player(pack, client, function)
             else:
-                scores, more = await runner.fill(setup, jobs_for(tasks, samples)), {}
-    return {**setup.to_json(), **summarize(pack, scores), "played": runner.played, **more}
+                from envgen.rollout.cluster import cluster_player
 
-
-@asynccontextmanager
-async def _player(
-    pack: Pack, setup: Setup, models: Settings, function: Function | None, ray: str | None
-) -> AsyncIterator[Player]:
-    if ray is None:
-        async with Client(models) as client, local_player(pack, client, function) as player:
-            yield player
-    else:
-        from envgen.rollout.cluster import cluster_player
-
-        async with cluster_player(pack, models, setup.agent if function else None, ray) as player:
-            yield player
+                left = replace(models, budget=max((models.budget or 0) - spent, 1))
+                seat = cluster_player(pack, left, setup.agent if function else None, ray)
+            with Store(pack.path, write=True) as store:
+                async with seat as player:
+                    runner = Runner(store, player)
+                    if curriculum:
+                        scores, more = await climb(runner, setup, tasks, samples, curriculum)
+                    else:
+                        scores = await runner.fill(setup, jobs_for(tasks, samples))
+            results.add(label, pack, scores)
+            played, spent = played + runner.played, spent + runner.tokens
+    return {**setup.to_json(), **summarize(results), "played": played, **more}
 
 
 def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:
@@ -112,7 +111,7 @@ def regrade(pack: Pack, agent: str | None) -> dict[str, Any]:
                     advance(1)
     return {
         **runs[latest].to_json(),
-        **summarize(pack, list(scores.values())),
+        **summarize(Results().add(pack.name, pack, scores.values())),
         "regraded": replayed,
         "changed": len(differences),
         "differences": differences[:_LISTED],

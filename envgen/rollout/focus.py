@@ -15,8 +15,8 @@ from envgen.pack.pack import Pack
 from envgen.plural import counted
 from envgen.rollout.evaluation import latest_run
 from envgen.rollout.rates import counts
+from envgen.rollout.results import declined_rules
 from envgen.rollout.store import Store
-from envgen.rollout.summary import declined_rules
 from envgen.tasks.mix.recipe import Recipe
 
 Cause = tuple[str, str]  # "request", "rule" or "trap", and its name

@@ -30,6 +30,7 @@ class Runner:
     store: Store
     player: Player
     played: int = 0
+    tokens: int = 0  # of those played
     _failures: int = 0  # in a row
 
     async def fill(self, setup: Setup, jobs: Sequence[Job]) -> list[Score]:
@@ -67,6 +68,7 @@ class Runner:
             nonlocal works
             self.store.add(run, rollout)
             self.played += 1
+            self.tokens += rollout.prompt_tokens + rollout.completion_tokens + rollout.user_tokens
             advance(1)
             if rollout.reward is not None:
                 works, self._failures = True, 0

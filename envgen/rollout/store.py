@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -58,6 +58,12 @@ COMMIT;
 """
 _COLUMNS = [field.name for field in fields(Rollout)]
 _JSON = ("reasons", "changes", "steps", "messages")
+_INSERT = f"INSERT INTO rollouts (run, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)})"
+
+
+def _row(run: int, rollout: Rollout) -> list[Any]:
+    values = ((name, getattr(rollout, name)) for name in _COLUMNS)
+    return [run, *(json.dumps(value) if name in _JSON else value for name, value in values)]
 
 
 class Judgement(NamedTuple):
@@ -145,30 +151,35 @@ class Store:
             )
         return next(id for id, other in self.runs().items() if other == setup)
 
+    def recent(self) -> list[int]:
+        """The runs without a hint, by when they last had a rollout scored: the latest first."""
+        sql = "SELECT run FROM rollouts WHERE reward NOTNULL GROUP BY +run ORDER BY max(rowid) DESC"
+        rows, runs = self._query(sql), self.runs()
+        return [run for (run,) in rows if not runs[run].hint]
+
     def latest(self, agent: str | None = None) -> int | None:
-        """The run that last had a rollout scored without a hint."""
-        plain = ", ".join(
-            str(id) for id, s in self.runs().items() if not s.hint and agent in (None, s.agent)
-        )
-        rows = self._query(
-            f"SELECT run FROM rollouts WHERE reward IS NOT NULL AND +run IN ({plain}) "
-            "ORDER BY rowid DESC LIMIT 1"
-        )
-        return rows[0][0] if rows else None
+        recent, runs = self.recent(), self.runs()
+        return next((run for run in recent if agent in (None, runs[run].agent)), None)
 
     def add(self, run: int, rollout: Rollout) -> None:
         """Commits a rollout. It takes the place of a failure, and never of one with a reward."""
-        values = [
-            json.dumps(getattr(rollout, name)) if name in _JSON else getattr(rollout, name)
-            for name in _COLUMNS
-        ]
         self._query(
-            f"INSERT INTO rollouts (run, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(values)}) "
-            f"ON CONFLICT DO UPDATE SET {', '.join(f'{n} = excluded.{n}' for n in _COLUMNS)}, "
-            "rowid = (SELECT max(rowid) + 1 FROM rollouts) "  # `latest` goes by it
+            f"{_INSERT} ON CONFLICT DO UPDATE SET "
+            f"{', '.join(f'{name} = excluded.{name}' for name in _COLUMNS)}, "
+            "rowid = (SELECT max(rowid) + 1 FROM rollouts) "  # `recent` goes by it
             "WHERE reward IS NULL",
-            [run, *values],
+            _row(run, rollout),
         )
+
+    def append(self, run: int, rollout: Rollout, key: str) -> None:
+        """Commits a rollout as the next sample of its task, unless `key` has been given before."""
+        with self._guarded(), self._db as db:
+            db.execute("BEGIN IMMEDIATE")
+            db.execute("CREATE TABLE IF NOT EXISTS recorded (key TEXT PRIMARY KEY) WITHOUT ROWID")
+            if db.execute("INSERT OR IGNORE INTO recorded VALUES (?)", [key]).rowcount:
+                sql = "SELECT ifnull(max(sample) + 1, 0) FROM rollouts WHERE run = ? AND task = ?"
+                (sample,) = db.execute(sql, [run, rollout.task]).fetchone()
+                db.execute(_INSERT, _row(run, replace(rollout, sample=sample)))
 
     def scores(self, run: int) -> list[Score]:
         sql = f"SELECT {', '.join(Score._fields)} FROM rollouts WHERE run = ? ORDER BY task, sample"

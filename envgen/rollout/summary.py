@@ -1,37 +1,20 @@
 """A run's figures, as JSON and as lines for the terminal."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 from typing import Any
 
-from envgen.grading.task import Task
-from envgen.pack.pack import Pack
 from envgen.plural import counted
-from envgen.rollout.rates import Count, Rate, counts, pass_all, pass_any
-from envgen.rollout.record import Score
+from envgen.rollout.rates import Rate, counts, pass_all, pass_any
+from envgen.rollout.results import Results
 from envgen.rollout.runner import shortfall
 
-_DIFFICULTY_STEP = 5
 _SHOWN = 8
 
 
-def declined_rules(task: Task) -> set[str]:
-    return {rule for group in task.expected["declined"] for rule in group}
-
-
-def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
+def summarize(results: Results) -> dict[str, Any]:
+    scores = results.scores
     by_task = counts(scores)
     tasks = list(by_task.values())
-    requests: dict[str, list[Count]] = defaultdict(list)
-    rules: dict[str, list[Count]] = defaultdict(list)
-    levels: dict[int, list[Count]] = defaultdict(list)
-    for id, count in by_task.items():
-        task = pack.task(id)
-        for name in set(task.requests):
-            requests[name].append(count)
-        for rule in declined_rules(task):
-            rules[rule].append(count)
-        levels[int(task.difficulty.get("score", 0) // _DIFFICULTY_STEP)].append(count)
     # Beyond the fewest samples of any task, the tasks left are no fair sample of the pack.
     most = min(Counter(score.task for score in scores).values(), default=0)
     most = min(most, max((count.scored for count in tasks), default=0))
@@ -45,11 +28,12 @@ def summarize(pack: Pack, scores: Sequence[Score]) -> dict[str, Any]:
         "progress": round(sum(progress) / len(progress), 6) if progress else None,
         "pass@k": {str(k): pass_any(tasks, k) for k in ks},
         "pass^k": {str(k): pass_all(tasks, k) for k in ks},
-        "by_request": {name: pass_any(requests[name]) for name in sorted(requests)},
-        "by_rule": {rule: pass_any(rules[rule]) for rule in sorted(rules)},
-        "by_difficulty": {
-            f"{level * _DIFFICULTY_STEP}-{(level + 1) * _DIFFICULTY_STEP}": pass_any(levels[level])
-            for level in sorted(levels)
+        **{
+            f"by_{kind}": {
+                name: pass_any(by_task[task] for task in some)
+                for name, some in results.by(kind).items()
+            }
+            for kind in ("pack", "request", "rule", "tag", "difficulty")
         },
         "stops": dict(Counter(score.stop for score in scores).most_common()),
         "errors": dict(Counter(score.error for score in scores if score.error).most_common(3)),
@@ -89,11 +73,11 @@ def lines(summary: dict[str, Any]) -> list[str]:
     if summary["drifts"]:
         found.append(f"  drift    {counted(summary['drifts'], 'message')} of the user's refused")
     found += [f"  unscored {counted(n, 'time')}: {error}" for error, n in summary["errors"].items()]
-    for kind in ("request", "rule", "difficulty"):
+    for kind in ("pack", "request", "rule", "difficulty"):
         rates = list(summary[f"by_{kind}"].items())
-        if kind != "difficulty":
+        if kind in ("request", "rule"):
             rates = sorted(rates, key=lambda pair: pair[1]["rate"])[:_SHOWN]
-        if rates:
+        if len(rates) > (kind == "pack"):
             cut = len(rates) < len(summary[f"by_{kind}"])
             found.append(f"By {kind}" + (f" (the weakest {_SHOWN})" if cut else ""))
             width = max(len(name) for name, _ in rates)

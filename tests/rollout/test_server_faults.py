@@ -195,7 +195,7 @@ def test_two_equal_commands_at_once_pay_once(folder, perfect):
     async def both(url):
         models = Settings("m", url)
         return await asyncio.gather(
-            *(evaluate(Pack(folder), Setup("m"), models, None, 1, 3) for _ in range(2))
+            *(evaluate([Pack(folder)], Setup("m"), models, None, 1, 3) for _ in range(2))
         )
 
     with ModelServer(perfect) as server:
