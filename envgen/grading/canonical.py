@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import islice
 from operator import attrgetter
 from typing import Any
 
@@ -156,7 +157,8 @@ def name_new_rows(
                 return finer
             colours = finer
 
-    def namings(colours: dict[tuple[str, str], str]) -> Iterator[Names]:
+    def namings(colours: dict[tuple[str, str], str], again: Any) -> Iterator[Names]:
+        """`again` is this function: naming itself would leave a cycle to the garbage collector."""
         order = sorted(new, key=lambda row: (row[0], colours[row]))
         counts = dict.fromkeys((entity for entity, _ in new), 0)
         names = {}
@@ -172,7 +174,7 @@ def name_new_rows(
                 if row == twins[0]
             ):
                 for twin in twins:
-                    yield from namings(refine(colours | {twin: "chosen"}))
+                    yield from again(refine(colours | {twin: "chosen"}), again)
                 return
         yield names
 
@@ -186,10 +188,7 @@ def name_new_rows(
     }
     if len(set(by_content.values())) < len(new) <= _MAX_BRANCHES:
         by_content = refine(by_content)
-    return min(
-        (names for _, names in zip(range(_MAX_BRANCHES), namings(by_content), strict=False)),
-        key=picture,
-    )
+    return min(islice(namings(by_content, namings), _MAX_BRANCHES), key=picture)
 
 
 def _digest(text: str) -> str:
