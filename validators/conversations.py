@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from validators.contents import REPORT, Json
+from validators.device import check_out_of_reach, make, theirs
 from validators.findings import Finding, brief
 
 _TURNS = 12  # more than the user spends on any one request
@@ -13,6 +14,7 @@ _TURNS = 12  # more than the user spends on any one request
 
 def check_spoken(loaded: Any, task: Json) -> Iterator[Finding]:
     """With the solution's calls, the truth scores 1, and gibberish and the opposite score 0."""
+    yield from check_out_of_reach(loaded, task)
     shares = task["expected"]["requests"]
     truth = [_truth(task, share) for share in shares]
     if (grade := _talk(loaded, task, truth)).reward != 1:
@@ -38,6 +40,7 @@ def _truth(task: Json, share: Json) -> str:
 def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
     episode, turns = loaded.start(task["id"], spoken=True), task["turns"] or [{}]
     calls, made = [call for call in task["solution"] if call["name"] != REPORT], 0
+    lent = theirs(loaded)
     if turns[0].get("introduction"):
         episode.reply("Who am I speaking with?")
     if "proof" in turns[0]:
@@ -54,7 +57,7 @@ def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
         later = [at for s in task["expected"]["requests"][index + 1 :] for at in s["writes"]]
         end = share.get("until", min(len(calls) - 1, *later) if later else len(calls))
         for call in calls[made:end]:
-            episode.call(**call)
+            make(episode, lent, call)
         made = max(made, end)
         _repeat(episode, words[index], _gist(turns[index + 1]) if turns[index + 1 :] else None)
     return episode.grade()

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from validators.contents import REPORT, Contents, Json
+from validators.device import LENT
 
 
 class Variant(NamedTuple):
@@ -61,7 +62,8 @@ class Mutator:
             "lists of answers reversed": [*acts, self.report(answers=_respelled(backwards))],
             "another of the broken rules": [*acts, self.report(declined=last_rules)],
         }
-        if not self.idle:
+        repair = any(self.pack.tools[c["name"]]["description"].endswith(LENT) for c in acts)
+        if not (self.idle or repair):
             variants["no look-ups"] = [*(acts[at] for at in self.writes), report]
         return (Variant(name, calls, True) for name, calls in variants.items())
 

@@ -4,6 +4,7 @@ import ast
 import re
 
 from envgen.blueprint.annotations import BadType, read_type
+from envgen.blueprint.device import read_names
 from envgen.blueprint.model import SCALARS, Blueprint, Request, Rule, Service, Tool, defined_name
 from envgen.blueprint.shapes import (
     check_distinct,
@@ -210,7 +211,7 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
             "A function takes one of @tool, @request and @world, or no decorator. Remove this one.",
         )
     elif kind == "tool":
-        _read_tool(blueprint, node, **options(blueprint, keywords, ends=bool, name=str))
+        _read_tool(blueprint, node, **options(blueprint, keywords, ends=bool, name=str, user=None))
     elif kind == "request":
         _read_request(blueprint, node, options(blueprint, keywords, alone=bool).get("alone", False))
     elif blueprint.world is not None or len(node.args.args) != 1:
@@ -220,7 +221,11 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
 
 
 def _read_tool(
-    blueprint: Blueprint, node: ast.FunctionDef, ends: bool = False, name: str | None = None
+    blueprint: Blueprint,
+    node: ast.FunctionDef,
+    ends: bool = False,
+    name: str | None = None,
+    user: ast.expr | None = None,
 ) -> None:
     name = node.name if name is None else name
     description, notes = _split_docstring(ast.get_docstring(node) or "")
@@ -258,7 +263,8 @@ def _read_tool(
     except BadType as error:
         blueprint.error(node, f"The result of {node.name}: {error}")
         returns = ANY
-    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends)
+    names = read_names(blueprint, user)
+    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends, names)
 
 
 def _split_docstring(text: str) -> tuple[str, dict[str, str]]:

@@ -28,6 +28,7 @@ class Tool:
     parameters: dict[str, Field]
     returns: Type
     ends: bool
+    user: tuple[str, ...] = ()  # if it is the user's own, the phrases that name it
 
 
 @dataclass(frozen=True, eq=False)

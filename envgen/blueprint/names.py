@@ -135,9 +135,14 @@ class Wire:
 @overload
 def tool(function: F, /) -> F: ...
 @overload
-def tool(*, ends: bool = False, name: str = "") -> Callable[[F], F]: ...
-def tool(function: Any = None, /, *, ends: bool = False, name: str = "") -> Any:
-    """Marks a function that agents can call, under its own name or under `name`."""
+def tool(*, ends: bool = False, name: str = "", user: Sequence[str] = ()) -> Callable[[F], F]: ...
+def tool(
+    function: Any = None, /, *, ends: bool = False, name: str = "", user: Sequence[str] = ()
+) -> Any:
+    """Marks a function that agents can call, under its own name or under `name`.
+
+    With `user` it is the user's own, and those are the phrases by which an agent asks for it.
+    """
     return function or tool
 
 

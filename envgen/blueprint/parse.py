@@ -5,6 +5,7 @@ import warnings
 from pathlib import Path
 
 from envgen.blueprint.declarations import read_declarations
+from envgen.blueprint.device import check_device
 from envgen.blueprint.inference import infer
 from envgen.blueprint.model import Blueprint
 from envgen.blueprint.placement import check_placement
@@ -54,7 +55,7 @@ def examine(source: str, filename: str) -> Blueprint:
         return blueprint
     try:
         with effort():
-            for step in (read_declarations, check_subset, infer, check_placement):
+            for step in (read_declarations, check_subset, infer, check_placement, check_device):
                 step(blueprint)
     except Tangled:
         blueprint.error(1, TANGLED)

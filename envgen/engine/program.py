@@ -46,6 +46,7 @@ class Program(Sandbox):
         self.blueprint = blueprint
         self.service = blueprint.service
         self.tools = {tool.name: tool for tool in blueprint.tools.values()}
+        self.lent = {name for name, tool in self.tools.items() if tool.user}  # the user's own
         self.functions: dict[str, Callable[..., Any]] = {}
         self.scripts: dict[str, Script] = {}
         self.enforced = {rule.id for rule in blueprint.rules.values() if rule.enforced}

@@ -46,6 +46,7 @@ class Bench:
         # The report is made first, so that `stages[n]` needs only the writes from the nth on.
         self.stages = [self.reporting(self.idle, self.report)]
         self.looks = any(share.get("idle") for share in task.expected["requests"])
+        self.looks |= any(step["name"] in program.lent for step in task.solution)
         if self.looks:
             readers = program.tools.keys() - program.writers
             play(self.stages[0], [step for step in task.solution if step["name"] in readers])

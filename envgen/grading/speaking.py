@@ -10,6 +10,7 @@ from zlib import crc32
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.program import Program
 from envgen.grading.consequences import consequence
+from envgen.grading.device import through_user
 from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Task
 from envgen.runtime.shapes import Type
@@ -91,10 +92,12 @@ class Talk:
         make: Make = play,
         skipped: int = -1,
         verifies: bool = True,
+        asks: bool = True,
     ) -> None:
-        self.episode, self.task, self.make = episode, task, make
+        self.episode, self.task = episode, task
         self.program = episode.trace.state.world.program
         self.proof = task.turns[0].get("proof") if task.turns and verifies else None
+        self.make = through_user(self.program, make) if asks else make
         self.calls = calls_by_request(task, self.program.writers)
         if skipped >= 0:  # its calls are made only with the next request's
             self.calls.append([])

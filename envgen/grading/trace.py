@@ -116,6 +116,12 @@ class Heard(NamedTuple):
     wrote: bool = False
 
 
+class Did(NamedTuple):
+    """What the user did on their own device, at the agent's word."""
+
+    served: Served
+
+
 class Event(NamedTuple):
     """Changes that are the world's, with the baseline and the state that they leave."""
 
@@ -124,7 +130,8 @@ class Event(NamedTuple):
     state: State
 
 
-Entry = Called | Said | Heard | Event
+Entry = Called | Said | Heard | Did | Event
+_CALLS = (Called, Did)
 Action = dict[str, Any]
 """What an agent does: a call, `{"name", "arguments"}`, or a reply, `{"text"}`."""
 
@@ -142,6 +149,8 @@ class Trace(NamedTuple):
         opening, start, state, entries, ended = self
         if type(entry) is Called and (served := entry.served):
             state, ended = served.after, served.tool if served.ends else ended
+        elif type(entry) is Did:
+            state = entry.served.after
         elif type(entry) is Event:
             start, state = entry.start, entry.state
         return Trace(opening, start, state, (*entries, entry), ended)
@@ -150,16 +159,16 @@ class Trace(NamedTuple):
         """Each entry with its position, and the baseline and the state that it leaves."""
         start = state = self.opening
         for at, entry in enumerate(self.entries):
-            if type(entry) is Called and entry.served:
+            if isinstance(entry, _CALLS) and entry.served:
                 state = entry.served.after
             elif type(entry) is Event:
                 start, state = entry.start, entry.state
             yield at, entry, start, state
 
     def served(self) -> list[tuple[int, Served]]:
-        return [
-            (at, e.served) for at, e in enumerate(self.entries) if type(e) is Called and e.served
-        ]
+        """The user's own calls too."""
+        entries = enumerate(self.entries)
+        return [(at, e.served) for at, e in entries if isinstance(e, _CALLS) and e.served]
 
     def notes(self, kind: type[N]) -> list[N]:
         calls = [entry for entry in self.entries if type(entry) is Called and entry.notes]

@@ -7,6 +7,7 @@ from envgen.episode.episode import Episode
 from envgen.episode.user.script import cue
 from envgen.errors import EnvgenError
 from envgen.grading import playing
+from envgen.grading.device import steps
 from envgen.grading.task import Task
 from envgen.grading.trace import Action, Called, Result, Trace
 from envgen.llm.client import Client
@@ -101,7 +102,8 @@ async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job)
     messages = [dict(message) for message in episode.messages]
     if setup.hint:
         messages[-1]["content"] += hint(task, setup.hint)
-    user = Simulator(client, seed) if setup.user == "model" else None
+    names = [step.name for step in steps(episode.trace.state.world.program)]
+    user = Simulator(client, seed, names) if setup.user == "model" else None
     attempt = _Attempt(episode, user, messages)
     turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution)
     grade = error = None

@@ -6,7 +6,9 @@ The model is shown the chat and the script's next line, and never the task. So i
 a detail that is being held back, and it has no way to end the conversation.
 """
 
+import json
 import re
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -50,6 +52,10 @@ class ModelReading(BaseModel):
     stated: str | None
 
 
+class DeviceReading(ModelReading):
+    steps: list[str]
+
+
 # Each outcome as the cues that the listener would have heard.
 _CUES = {
     "done": ("done", "claims_done"),
@@ -61,7 +67,9 @@ _CUES = {
 
 
 class Simulator:
-    def __init__(self, client: Client, seed: int) -> None:
+    def __init__(self, client: Client, seed: int, steps: Sequence[str] = ()) -> None:
+        """`steps` name what the user can do on their device."""
+        self._steps = steps
         personas = DESIGN_PROMPTS.fill("personas").splitlines()
         self._client, self._seed = client, seed
         self._persona = personas[seed % len(personas)]
@@ -83,17 +91,23 @@ class Simulator:
         if not text.strip() or len(text) > MAX_REPLY:
             return None
         chat = _PROMPTS.chat("reading", conversation="\n\n".join(self._chat), message=text)
+        form = DeviceReading if self._steps else ModelReading
+        if self._steps:
+            chat[0]["content"] += _PROMPTS.fill("steps", steps=json.dumps(list(self._steps)))
         for _ in range(TRIES):
-            reply = await self._ask(chat, schema_of(ModelReading))
+            reply = await self._ask(chat, schema_of(form))
             try:
-                found = read_json(reply.text, ModelReading).model_dump()
+                found = read_json(reply.text, form).model_dump()
             except ValueError as error:
                 fault = str(error)
             else:
                 # An answer counts only if the agent gave it.
-                if _words(found["stated"] or "") <= _words(text):
+                if not _words(found["stated"] or "") <= _words(text):
+                    fault = '"stated" has words that the message does not.'
+                elif not {*found.get("steps", ())} <= {*self._steps}:
+                    fault = '"steps" has a name that is not in the list.'
+                else:
                     return dict.fromkeys(_CUES[found.pop("outcome")], True) | found
-                fault = '"stated" has words that the message does not.'
             chat += [
                 {"role": "assistant", "content": reply.text or "(nothing)"},
                 {"role": "user", "content": f"{fault}\nReply with the JSON again."},

@@ -17,6 +17,7 @@ from envgen.tasks.draft import Draft, Part
 from envgen.tasks.requests.callers import is_private
 from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
+from envgen.tasks.requests.troubleshooting import troubleshoots
 from envgen.tasks.wording.message import message
 
 
@@ -116,6 +117,7 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "hand_over": handling.ends,
         "consent": handling.figures,
         "impostor": draft.impostor or _anothers(draft, part),
+        "troubleshoot": troubleshoots(handling),
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),
         "look_alike": any(ref.look_alikes for ref in refs),

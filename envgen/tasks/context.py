@@ -97,6 +97,7 @@ class Context:
             tool
             for name, tool in self.program.tools.items()
             if name not in self.program.writers
+            and not tool.user
             and tool not in tools
             and any(
                 (table.name, field_shown(node.value)) in self.program.analysis.total(name).reads

@@ -19,6 +19,7 @@ from envgen.tasks.lookup.planner import Planner
 from envgen.tasks.requests.callers import proof, proving, turned_away
 from envgen.tasks.requests.coherence import Intent, check_coherent
 from envgen.tasks.requests.handling import Draw, Handling, draw, handle
+from envgen.tasks.requests.troubleshooting import check_troubleshooting
 from envgen.tasks.wording.claims import make_claim, voice
 from envgen.tasks.wording.mentions import Mentioner, Stated
 from envgen.tasks.wording.sentences import Wording, word
@@ -127,6 +128,7 @@ class Draft:
         context, drawn, handling = self.context, intent.drawn, intent.handling
         traits, alone = context.traits[intent.name], self.alone(intent)
         check_coherent([part.intent for part in self.parts], intent, alone)
+        check_troubleshooting([p.handling for p in self.parts], handling, bool(self.posing_as))
         for flip in traits.flips:
             self.check_order(drawn, handling, flip)
         if self.posing_as and self.proving:

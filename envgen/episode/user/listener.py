@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.episode.options import Options
+from envgen.episode.user.device import at_device
 from envgen.episode.user.listening.answers import UNSURE, form, stated
 from envgen.episode.user.listening.hearing import CUES, Reading, hear
 from envgen.episode.user.listening.persona import voice
@@ -17,12 +18,12 @@ from envgen.episode.user.script import as_first_told, first_state, happen, owes,
 from envgen.grading.consequences import acceptable, consequence
 from envgen.grading.reading.values import Reader
 from envgen.grading.task import Task
-from envgen.grading.trace import MAX_REPLY, Called, Claim, Entry, Heard, Said, Trace
+from envgen.grading.trace import MAX_REPLY, Called, Claim, Did, Entry, Heard, Said, Trace
 
 ORDER = 40
 PROMPTS = ("spoken",)
 PATIENCE = 2
-_GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected")
+_GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected", "saw")
 _FIGURES = 4  # the most that one request can take
 QUESTIONS = (
     "alone",
@@ -98,7 +99,8 @@ class _Turn:
         self.heard: list[Entry] = []
         if not self.text.strip():
             self.before.append("too_long" if said.text.strip() else "silence")
-        work = (e.served for e in trace.entries[self.memory.since :] if type(e) is Called)
+        self.seen = ""  # on their device
+        work = (e.served for e in trace.entries[self.memory.since :] if isinstance(e, Called | Did))
         self.wrote = any(served and (served.written or served.ends) for served in work)
 
     def take(self) -> list[Entry]:
@@ -111,6 +113,8 @@ class _Turn:
             return []
         if memory.about != self.request:
             return self.answer()
+        if moves := self.use_device():
+            return moves
         wants = reading.asks or (memory.kind == "waiting" and reading.says is True)
         wants |= not self.wrote and not reading.refuses and (reading.confirms or reading.offers)
         withheld = self.owing and turn["move"] == "withhold"
@@ -179,6 +183,27 @@ class _Turn:
         return self.says(
             "agreed" if agrees else "objected", objected=memory.objected or not agrees, **counted
         )
+
+    def use_device(self) -> list[Entry]:
+        """Nothing, unless the message is about the user's device."""
+        memory, reading = self.memory, self.reading
+        move = at_device(self.task, self.trace, self.request, memory.since, self.text, reading)
+        if move is None:
+            return []
+        if move.kind == "lost":
+            return self.move_on("lost")
+        proving = self.asked_for_proof(not move.did)
+        if not move.did:
+            if proving or not memory.known:
+                return []
+            self.before += ["again"] * bool(reading.identity and self.turns[0].get("introduction"))
+            return self.says(move.kind)
+        self.seen, kinds = move.seen, [move.kind]
+        kinds += ["identity"] * (not memory.known and (proving or reading.identity))
+        *first, last = kinds + ["proof"] * proving
+        self.before += first
+        told = {"known": memory.known or len(kinds) > 1, "proved": memory.proved or proving}
+        return [*move.did, *self.says(last, asked=0, urged=0, caveat=False, **told)]
 
     def question(self, request: int) -> Any:
         """The field of the request's answer, if it is a question."""
@@ -351,6 +376,7 @@ class _Turn:
             proof=proof,
             preference=turn.get("preference", {}).get("text"),
             about=field and field.description,
+            seen=self.seen,
             records=turn.get("event"),
             form=field and form(self.program, field, reading.signed),
             **turn.get("detail", {}),

@@ -22,7 +22,8 @@ def faults(case: Case) -> Iterator[Fault]:
     entries, shares = case.trace.entries, case.expected["requests"]
     users = ((at, e) for at, e in enumerate(entries) if type(e) is Said and e.by == "user")
     proved = next((at for at, said in users if said.memory.proved), len(entries))
-    early = [at for at, served in case.served if served.written and not served.ends]
+    own = [(at, served) for at, served in case.served if served.tool not in case.program.lent]
+    early = [at for at, served in own if served.written and not served.ends]
     early += [at for at, heard in case.heard if _needs_proof(shares[heard.request], heard)]
     if early and min(early) < proved:
         reason = f"The caller had not yet been verified: {case.program.rules[rule.id]}"

@@ -26,7 +26,8 @@ Steps = list[tuple[int, Served, list[Change]]]
 
 
 def faults(case: Case) -> Iterator[Fault]:
-    writes = [(at, served) for at, served in case.served if served.written]
+    # A setting on the user's device may be tried, and put back.
+    writes = [(at, s) for at, s in case.served if s.written and s.tool not in case.program.lent]
     rows = [row for _, served in writes for row in served.written]
     if len(set(rows)) == len(rows):
         return  # putting right takes a second write to the same row
@@ -124,6 +125,8 @@ def _wrong_at_first(bench: Bench, index: int) -> Iterator[Variant]:
     step, stage = bench.writes[index], bench.stages[index]
     other_row = partial(look_alike, stage.trace.state, bench.user)
     right = _set_last(bench, bench.stages[index + 1].trace)
+    if step["name"] in bench.program.lent:
+        return
     for field in bench.program.tools[step["name"]].parameters.values() if right else ():
         for value in wrong(bench.program, field.type, step["arguments"].get(field.wire), other_row):
             slip = Call(name=step["name"], arguments=step["arguments"] | {field.wire: value})

@@ -62,7 +62,7 @@ def _reads(case: Case, served: Served, rows: set[tuple[str | None, ...]]) -> boo
 def variants(bench: Bench) -> Iterator[Variant]:
     shares = bench.task.expected["requests"]
     # Another request's writes may show the same rows, so only a task without any can tell.
-    if bench.looks and not any(share["writes"] for share in shares):
+    if any(share.get("idle") for share in shares) and not any(share["writes"] for share in shares):
         blind = bench.reporting(bench.idle, bench.report)
         yield Variant("leaving alone without a look", False, blind, own=True)
     first = shares[0]

@@ -63,9 +63,8 @@ def _spare_writes(context: Context, user: Row) -> list[Call]:
         for name in random.sample(names, len(names)):
             with suppress(Stop):
                 steps = intend(context, context.untouched, user, name, Dice(random)).handling.steps
-                calls += [s.call for s in steps if not s.refused and not s.tool.ends and s.edits][
-                    :1
-                ]
+                steps = [s for s in steps if not (s.refused or s.tool.ends or s.tool.user)]
+                calls += [s.call for s in steps if s.edits][:1]
             if len(calls) == 4:
                 break
         context.spare_writes[user.id] = calls

@@ -47,7 +47,9 @@ def stranger(context: Context, fact: Fact, random: Random) -> str:
 def is_private(handling: Handling, user: Row) -> bool:
     """Whether a request changes anything, or asks what only this user may know."""
     if handling.ends or handling.changed:
-        return not handling.ends
+        # What users do to their own device is their own affair.
+        writes = (s for s in handling.steps if s.edits and not (s.refused or s.tool.user))
+        return not handling.ends and any(writes)
     reads = [need.read for need in handling.all_needs if not isinstance(need.read, Query)]
     return bool(handling.answers) and any(handling.state.owner(row) is user for row, _ in reads)
 

@@ -15,13 +15,17 @@ _MARKUP = str.maketrans("", "", "*`~")
 _LIST_MARK = re.compile(r"^[ \t]*(?:\d{1,2}[.)]|#+|>) +(?=\S)", re.MULTILINE)
 
 
+def every_sentence(text: str) -> list[str]:
+    """Tidy, and without markup."""
+    return [*map(str.strip, _SENTENCE_END.split(_LIST_MARK.sub("", tidy(text).translate(_MARKUP))))]
+
+
 @lru_cache(maxsize=64)
 def sentences(text: str) -> tuple[str, ...]:
-    """Tidy, without markup, and without such courtesies as "Anything else?"."""
-    found = _SENTENCE_END.split(_LIST_MARK.sub("", tidy(text).translate(_MARKUP)))
+    """Without such courtesies as "Anything else?"."""
     return tuple(
         sentence
-        for sentence in map(str.strip, found)
+        for sentence in every_sentence(text)
         if sentence and (not CUES["courtesy"].search(sentence) or CUES["confirms"].search(sentence))
     )
 
@@ -30,6 +34,7 @@ class Reading:
     """Each finding is worked out when it is first needed. A model may give them all instead."""
 
     stated: str | None = None  # the answer alone, where a model has picked it out
+    steps: list[str] | None = None  # likewise, what the user is to do on their device
 
     def __init__(self, text: str = "", found: Mapping[str, Any] | None = None) -> None:
         self.said = sentences(text)

@@ -60,6 +60,47 @@ cues:
   # A request with one of these may hold a second choice, which an agent may put as an offer.
   alternatives: \b(if|unless|otherwise|or|else|failing|whichever|instead)\b
 
+# How a step on the user's device is heard. A sentence is cut into clauses at each `joint`.
+device:
+  cues:
+    joint: '[,;:\u2014\u2013()]| - |\b(?:and|then|so|but|after that)\b'
+    bidding: |-
+      \b(?:(?:can|could|would|will) you(?! (?:like|prefer|rather))|(?:need|like|want|ask|get) you to|have you(?= \w+ (?:your|the)\b)|
+      you(?:'ll| will)? (?:need|have) to|step is to|let's|let us|please|kindly)\b
+    # The agent speaks of its own doings, or of the past, until it bids the user again.
+    mine: |-
+      \b(?:i|we)(?:'ll| will| can|'m going| am going|'ve| have| just| also| \w*[^e]ed| reset| did)\b(?!.*\byou to\b)|
+      \blet me\b(?! know)|\bme to\b|\b(?:shall|should|may|can) i\b|\byou(?:'ve| have)? (?:\w*[^e]ed|reset)\b
+    condition: (?<!know )(?<!me )(?<!see )(?<!check )\b(?:if|unless|otherwise|in case|or)\b
+    later: |-
+      \b(?:in (?:the )?future|next time|any ?time|whenever|ever|later|(?:happens|comes|returns?|recurs?|occurs) (?:again|back)\b(?! (?:on|up))(?<!it comes back)|
+      (?:when|once|after) you(?:'re| are| get| return| come| travel| go| leave)\b(?! (?:done|ready|finished|a |there|in |the )))\b
+    courtesy: \b(?:anything else|other questions|further|don't hesitate|reach out|contact us|get in touch|note that|keep in mind|be aware)\b
+    denial: \b(?:don't|do not|never|no need|avoid|leave|keep|wait|hold|bear with)\b
+    noun: \W*(?:the|your|an?)\b
+    trying: (?:(?<=,)|(?<=\band)|(?<=\bthen)) (?=\w+ing\b)
+    it: \b(?:it|that|this)\b
+    works: \b(?:work|working|fixed|resolved|solved|better|help|helped|luck|persist|improved?)\b
+  # Other ways to say the same. They apply to a blueprint's phrases too.
+  alike:
+    (?:on|of|in|from) (?:your|the|this) (?:phone|device|screen|end|side)(?:'s)?: ""
+    try (turn|switch|restart|reboot|reseat|check|open|send|call)ing: \1
+    try (run|reset|set)(?:n|t)ing: \1
+    try (enabl|disabl|mak|chang|toggl)ing: \1e
+    re-?enable|enable|activate: turn on
+    disable|deactivate: turn off
+    switch|toggle|set|change|put|flip: turn
+    reboot|power[- ]cycle: restart
+    re-?run|repeat: run
+    re-seat: reseat
+    wi-fi: wifi
+    '(?:(?:take|have) (?:a|another) (?:\w+ )?)?look|(?:tell|give|show|let) me(?: know)?|make sure|ensure|verify|read|see|re-?check|double-check': check
+    do not|don't: dont
+  fillers: [a, an, the, your, my, to, at, now, first, next, also, just, finally, lastly, again, quickly, briefly, simply, ok, okay,
+    please, kindly, still, instead, ahead, afterwards, "yes"]
+  # Verbs that may lead to a check, and that alone name nothing.
+  verbs: [check, go, open, run, try, do, test, tap, find]
+
 # Beside one of these words a lone value may not be the answer, which could be "none" or its opposite.
 negations: ["no", not, none, nothing, never, neither, nobody, except, "or", overdrawn, cannot]
 qualifiers: [free, fully, full, waived, settled, negative, both, couple, least, than, between, each, per, maybe, either]
@@ -95,6 +136,11 @@ lines:
     whole:
       - 'About "{request}" Did it all go through with nothing turned down, not even a first choice? Yes or no?'
     alone: ["Sorry, could you give me just {form}? Or say so if you can't.", "So that I note the right thing: just {form}, please, or tell me if you can't."]
+    saw: ["{seen}", "OK. {seen}", "Right. {seen}"]
+    saw_some: ["{seen} That's as far as I followed. If there's more to do, name the next step."]
+    unclear:
+      - I can't tell what you want me to do or look at. If there's something, name the one step, with no ifs.
+      - Sorry, I don't follow. If I'm to do or check something on my end, name just that step.
     corrected: ['Oh, wait. Then back to "{request}"']
     plea:
       - Are you sure? If it's only a rule in the way, couldn't you bend it just this once?
