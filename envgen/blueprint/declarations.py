@@ -211,7 +211,8 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
             "A function takes one of @tool, @request and @world, or no decorator. Remove this one.",
         )
     elif kind == "tool":
-        _read_tool(blueprint, node, **options(blueprint, keywords, ends=bool, name=str, user=None))
+        given = options(blueprint, keywords, ends=bool, name=str, user=None, pages=str)
+        _read_tool(blueprint, node, **given)
     elif kind == "request":
         _read_request(blueprint, node, options(blueprint, keywords, alone=bool).get("alone", False))
     elif blueprint.world is not None or len(node.args.args) != 1:
@@ -226,6 +227,7 @@ def _read_tool(
     ends: bool = False,
     name: str | None = None,
     user: ast.expr | None = None,
+    pages: str = "",
 ) -> None:
     name = node.name if name is None else name
     description, notes = _split_docstring(ast.get_docstring(node) or "")
@@ -258,13 +260,16 @@ def _read_tool(
         for arg, default in parameters(node)
     }
     check_distinct(blueprint, fields.values())
+    if pages and pages not in fields:
+        blueprint.error(node, f'pages=: there is no parameter "{pages}". {suggest(pages, fields)}')
+        pages = ""
     try:
         returns = read_type(blueprint, node.returns)[0]
     except BadType as error:
         blueprint.error(node, f"The result of {node.name}: {error}")
         returns = ANY
     names = read_names(blueprint, user)
-    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends, names)
+    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends, names, pages)
 
 
 def _split_docstring(text: str) -> tuple[str, dict[str, str]]:

@@ -11,6 +11,9 @@ from envgen.blueprint.problems import Problem
 from envgen.runtime.shapes import Field, Shape, Type, held
 from envgen.runtime.syntax import charge
 
+IDENTITIES = (
+    "name", "first", "last", "email", "phone", "born", "address", "street", "city", "postcode",
+)  # fmt: skip
 SCALARS = ("str", "int", "bool", "Decimal", "Money", "date", "datetime", "Note")
 
 
@@ -29,6 +32,7 @@ class Tool:
     returns: Type
     ends: bool
     user: tuple[str, ...] = ()  # if it is the user's own, the phrases that name it
+    pages: str = ""  # the parameter that turns its pages, if that is declared
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,9 @@ def field(
     unique: bool = False,
     ordered: bool = False,
     match: Literal["exact", "digits"] | None = None,
+    label: str = "",
+    final: Sequence[object] = ...,
+    identity: str = "",
 ) -> Any:
     """Options of a stored field."""
 
@@ -49,7 +52,7 @@ def back(name: str, *, init: Literal[False] = False) -> Any:
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field, back))
 class _Table:
-    def __init_subclass__(cls, *, id: str = "", owner: str = "") -> None:
+    def __init_subclass__(cls, *, id: str = "", owner: str = "", label: str = "") -> None:
         """`id` is the pattern of ids, and `owner` the path of references to a row's user."""
 
 
@@ -72,6 +75,9 @@ class Entity(_Table):
 @dataclass_transform(field_specifiers=(field,))
 class Record:
     """An immutable value with typed fields and no id."""
+
+    def __init_subclass__(cls, *, label: str = "") -> None:
+        """`label` is how a person says it, with each field in braces."""
 
     def __init__(self, *values: object, **named: object) -> None:
         vars(self).update(zip(type(self).__annotations__, values, strict=False), **named)
@@ -135,9 +141,17 @@ class Wire:
 @overload
 def tool(function: F, /) -> F: ...
 @overload
-def tool(*, ends: bool = False, name: str = "", user: Sequence[str] = ()) -> Callable[[F], F]: ...
 def tool(
-    function: Any = None, /, *, ends: bool = False, name: str = "", user: Sequence[str] = ()
+    *, ends: bool = False, name: str = "", user: Sequence[str] = (), pages: str = ""
+) -> Callable[[F], F]: ...
+def tool(
+    function: Any = None,
+    /,
+    *,
+    ends: bool = False,
+    name: str = "",
+    user: Sequence[str] = (),
+    pages: str = "",
 ) -> Any:
     """Marks a function that agents can call, under its own name or under `name`.
 

@@ -206,7 +206,13 @@ class _Placement:
                 blueprint.error(node, "A request cannot return before say. Use assume(condition).")
                 blueprint.refused.add(home)
         for node, inside in self.reach([*request.wordings, *request.handling], home):
-            if (used := self.uses(node, inside) or "") in DRAWS:
+            if (used := self.uses(node, inside) or "") == "assume":
+                blueprint.error(
+                    node,
+                    'assume belongs before say. After it, write require(condition, "why"), which '
+                    "discards the draw too.",
+                )
+            elif used in DRAWS:
                 blueprint.error(
                     node,
                     f"{used} is a draw, and belongs before say. Draw into a local, and state that "

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from envgen.blueprint.annotations import BadType, loose_type, stored_type
-from envgen.blueprint.model import Blueprint
+from envgen.blueprint.model import IDENTITIES, Blueprint
 from envgen.errors import suggest
 from envgen.runtime.shapes import ANY, Back, Field, Shape, Type, wire_name
 from envgen.runtime.syntax import body_of, callee, keyword, parameters
@@ -64,9 +64,9 @@ def check_distinct(
 def read_shape(blueprint: Blueprint, shape: Shape) -> None:
     node = shape.node
     if shape.pattern is None:
-        options(blueprint, node.keywords)
+        given = options(blueprint, node.keywords, label=str)
     else:
-        given = options(blueprint, node.keywords, id=str, owner=str)
+        given = options(blueprint, node.keywords, id=str, owner=str, label=str)
         shape.pattern = given.get("id", "")
         shape.owner = tuple(given["owner"].split(".")) if "owner" in given else ()
         if not re.search("[#?]", re.sub(r"\\.", "", shape.pattern)) or len(shape.pattern) > 64:
@@ -90,6 +90,11 @@ def read_shape(blueprint: Blueprint, shape: Shape) -> None:
                     "it out.",
                 )
     check_distinct(blueprint, shape.fields.values(), ["id"] if shape.pattern is not None else [])
+    shape.label = given.get("label", "")
+    named = set(re.findall(r"\{(\w+)\}", shape.label))
+    if shape.label and shape.pattern is None and named != shape.fields.keys():
+        wanted = ", ".join(f"{{{name}}}" for name in shape.fields)
+        blueprint.error(node, f"A record's label says all of it. Put in it just these: {wanted}.")
 
 
 def _read_method(blueprint: Blueprint, shape: Shape, node: ast.FunctionDef) -> None:
@@ -142,7 +147,13 @@ def _read_field(blueprint: Blueprint, shape: Shape, name: str, node: ast.AnnAssi
             unique=bool,
             ordered=bool,
             match=str,
+            label=str,
+            final=None,
+            identity=str,
         )
+        if "final" in settings:
+            listed = getattr(settings["final"], "elts", [settings["final"]])
+            settings["final"] = tuple(getattr(item, "value", item) for item in listed)
     field = shape.fields[name] = typed_field(
         blueprint, name, node.annotation, node.lineno, **settings
     )
@@ -155,6 +166,13 @@ def _read_field(blueprint: Blueprint, shape: Shape, name: str, node: ast.AnnAssi
         blueprint.error(node, f"ordered=True is for lists, and {name} is not one. Remove it.")
     if field.unique and (not entity or kinds & {"list", "dict", "record"}):
         blueprint.error(node, "unique=True is for an entity's single values. Remove it.")
+    values = (True, False) if field.type.bare.kind == "bool" else field.type.bare.values
+    if not all(value in values for value in field.final or ()):
+        blueprint.error(
+            node, 'final= lists values of a Literal or a bool. Write them out: final=["closed"].'
+        )
+    if field.identity and field.identity not in IDENTITIES:
+        blueprint.error(node, f"identity= is one of: {', '.join(IDENTITIES)}. Change or remove it.")
 
 
 def check_references(blueprint: Blueprint) -> None:

@@ -10,7 +10,7 @@ from envgen.runtime.shapes import Field
 from envgen.runtime.syntax import body_of, braces, callee, keyword, locals_of
 
 PEOPLE = "Person"
-_TRAITS = {
+_TRAITS = {  # for a blueprint that declares no `identity`
     "name": "(full_?|display_|legal_)?name",
     "first": "(first|given)_?name",
     "last": "(last|family)_?name|surname",
@@ -27,7 +27,9 @@ _QUOTING = re.compile("name|mail|holder|recipient|contact")
 
 def traits(part: Part) -> dict[str, Field]:
     """The fields of a service's users that identify a person, under names that services share."""
-    found: dict[str, Field] = {}
+    found = {field.identity: field for field in part.user.fields.values() if field.identity}
+    if found:
+        return found
     for field in part.user.fields.values():
         for trait, pattern in _TRAITS.items():
             kind = "date" if trait == "born" else "str"

@@ -6,7 +6,7 @@ import math
 import re
 import time
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Generic, NamedTuple
@@ -57,7 +57,7 @@ class Run(Generic[S]):
     dice: Any = None  # what the engine's random draws come from
     handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
     conditions: Any = None  # where the engine notes those of a request
-    hidden: frozenset[Row] | None = None  # rows that watched queries leave out
+    hidden: Container[Row] | None = None  # rows that watched queries leave out
     flip = ""  # "lists" or "ties": reversed, to see whether their order matters
     consents: tuple[tuple[str, Any], ...] = ()  # each rule with the figure that needs agreeing to
     limit: Any = None  # what a handling's user prefers

@@ -68,6 +68,9 @@ class Field:
     unique: bool = False
     ordered: bool = False
     match: str | None = None
+    label: str = ""  # what people call it
+    final: tuple[Any, ...] | None = None  # the values that end its row's life, if they are declared
+    identity: str = ""  # the trait of a person that it holds
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,7 @@ class Shape:
     node: ast.ClassDef
     pattern: str | None = None
     owner: tuple[str, ...] = ()
+    label: str = ""  # an entity's noun, or how a record is said, with its fields in braces
     fields: dict[str, Field] = field(default_factory=dict)
     backs: dict[str, Back] = field(default_factory=dict)
     methods: dict[str, ast.FunctionDef] = field(default_factory=dict)

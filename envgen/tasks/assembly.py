@@ -1,6 +1,5 @@
 """From a finished draft to a task."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -19,12 +18,6 @@ from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
 from envgen.tasks.requests.troubleshooting import troubleshoots
 from envgen.tasks.wording.message import message
-
-
-def split_of(seed: int, user: str, test_share: float) -> str:
-    """A split goes by the user, so that none is in both."""
-    digest = hashlib.sha256(f"{seed}/{user}".encode()).digest()
-    return "test" if int.from_bytes(digest[:4]) < test_share * 2**32 else "train"
 
 
 def expected_of(draft: Draft) -> Expected:
@@ -161,7 +154,7 @@ def assemble(
     task = Task(
         id="",
         user=draft.user.id,
-        split=split_of(environment.world.seed, draft.user.id, test_share),
+        split="test" if draft.user in draft.context.splits(test_share)["test"] else "train",
         prompt=message(
             draft.introduction, [part.wording for part in draft.parts], layout, courtesy
         ),

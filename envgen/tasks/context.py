@@ -1,6 +1,7 @@
 """What the making of tasks for one world shares: its graph, caches and facts about requests."""
 
 import ast
+import hashlib
 import json
 from functools import cache, cached_property
 
@@ -12,8 +13,10 @@ from envgen.grading.canonical import plain_text
 from envgen.grading.task import Call
 from envgen.graph.tools import ToolGraph
 from envgen.runtime.syntax import walk
-from envgen.runtime.values import Table
+from envgen.runtime.values import Row, Table
+from envgen.tasks.audit.rehearsal import Rehearsal
 from envgen.tasks.lookup.observation import Observations, field_shown
+from envgen.tasks.requests.finality import Finality
 from envgen.tasks.scenario.field_stats import FieldStats
 from envgen.tasks.wording.matching import Matcher
 from envgen.tasks.wording.values import ValueFormatter
@@ -84,11 +87,25 @@ class Context:
         self.formatter = ValueFormatter(self.program)
         self.matcher = Matcher(self.formatter, self.untouched)
         self.field_stats = FieldStats(self.untouched)
-        self.observations = Observations()
+        self.finality = Finality(self.untouched, self.users)
+        self.rehearsal = Rehearsal(environment)
+        self.observations = Observations(self.untouched)
         self.traits = {name: Traits(environment, name) for name in self.program.scripts}
         self.followers = cache(self.graph.followers)
         self.providers = cache(self._providers)
+        self.splits = cache(self._splits)
         self.spare_writes: dict[str, list[Call]] = {}  # for the audit, by user
+
+    def _splits(self, test_share: float) -> dict[str, list[Row]]:
+        """A split goes by the user, so that none is in both."""
+        seed = self.environment.world.seed
+        ranked = sorted(
+            self.users, key=lambda u: hashlib.sha256(f"{seed}/{u.id}".encode()).digest()
+        )
+        count = round(test_share * len(ranked))
+        if 0 < test_share < 1:
+            count = min(max(count, 1), len(ranked) - 1)
+        return {"test": ranked[:count], "train": ranked[count:]}
 
     def _providers(self, table: Table) -> list[Tool]:
         """Those that return the rows themselves come first."""

@@ -208,4 +208,4 @@ def intend(
     drawn = draw(
         context.program.scripts[request], state, user, dice, context.traits[request].traced
     )
-    return Intent(drawn, handle(drawn, state, may_idle=may_idle), state)
+    return Intent(drawn, handle(drawn, state, may_idle=may_idle), state, context.finality)

@@ -77,6 +77,7 @@ def test_what_has_one_reading_is_read(pack, key, right, spellings):
         ("moment", "2026-03-02T00:00:00", "2026-04-01T09:00:00", ["Monday 2 March 2026"]),
         ("who", "P-1", "P-2", ["P-1 or P-2", "P-999", "not P-1", "somebody"]),
         ("words", ["red"], ["blue"], ["red or blue", 3]),
+        ("counts", {"a": 1, "b": 2}, {"a": 3}, ["a: 1\nb: 2 or a: 3\nb: 2", "a: 3, A: 1, b: 2"]),
     ],
 )
 def test_what_has_none_gets_an_error_that_reveals_nothing(pack, key, right, other, spellings):

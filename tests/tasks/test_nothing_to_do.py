@@ -109,7 +109,7 @@ def cups(tmp_path_factory, cli):
     folder = tmp_path_factory.mktemp("cups")
     (folder / "cups.py").write_text(CUPS)
     (folder / "r.yaml").write_text("lengths: {1: 1}\nnothing_to_do: 0.5\ncaps: {blind: 1}")
-    options = ["-o", folder / "p", "--recipe", folder / "r.yaml", "--tasks", 120, "--workers", 1]
+    options = ["-o", folder / "p", "--recipe", folder / "r.yaml", "--tasks", 150, "--workers", 1]
     assert cli("generate", folder / "cups.py", *options).exit_code == 0
     return envgen.load(folder / "p")
 

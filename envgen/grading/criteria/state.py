@@ -1,18 +1,22 @@
 """The episode's changes equal the expected ones, over the whole database."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.blueprint.model import Tool
 from envgen.engine.calls import call
 from envgen.engine.program import Program
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case, Fault, canonical_outcome, describe
 from envgen.grading.mutations import Respeller, look_alike, wrong
+from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Change
+from envgen.grading.trace import Called
 from envgen.runtime.run import Query, Run
+from envgen.runtime.syntax import free
 from envgen.runtime.values import rows_in
 
 ORDER = 40
@@ -75,8 +79,28 @@ def _wrong_writes(bench: Bench) -> Iterator[Variant]:
             kind = "a look-alike row" if field.type.bare.kind == "entity" else "a wrong value"
             for value in wrong(bench.program, field.type, given.get(field.wire), other_row):
                 changed = Call(name=tool.name, arguments=given | {field.wire: value})
-                episode = bench.then(stage, [changed, *rest])
-                yield Variant(kind, False, episode, f"{field.name} of {tool.name}")
+                episode, name = bench.then(stage, [changed]), f"{field.name} of {tool.name}"
+                idle = _same_effect(episode, bench.stages[index + 1]) and _uses(tool, field.name)
+                yield Variant("an idle argument" if idle else kind, idle, play(episode, rest), name)
+
+
+def _same_effect(first: Forkable, second: Forkable) -> bool:
+    """Whether their last calls left the very same values, as a card does when nothing is due."""
+    effects = []
+    for episode in (first, second):
+        called = episode.trace.entries[-1]
+        if type(called) is not Called or not (served := called.served):
+            return False
+        values = {(row.table, row.id): repr(served.after.values(row)) for row in served.written}
+        kept = {(row.table, row.id): repr(served.before.values(row)) for row in served.written}
+        effects.append((called.error, served.violations, values.items() - kept.items()))
+    return effects[0] == effects[1]
+
+
+@lru_cache(maxsize=4096)
+def _uses(tool: Tool, parameter: str) -> bool:
+    """One that the code never reads is a mistake in the blueprint, which the audit must report."""
+    return any(name.id == parameter for node in tool.node.body for name in free(node))
 
 
 def _harmless(bench: Bench) -> Iterator[Variant]:

@@ -139,7 +139,9 @@ def _parsed(text: str, kind: str) -> Any:
             return value
     if kind != "list":
         pairs = [item.replace("=", ":").partition(":") for item in items_of(text.strip("{}"))]
-        if pairs and all(colon for _, colon, _ in pairs):
+        given = {(_bare(key), _bare(item)) for key, _, item in pairs}
+        once = len(given) == len({loose(key) for key, _ in given})  # two values are a hedge
+        if pairs and once and all(colon for _, colon, _ in pairs):
             return {_bare(key): _bare(item) for key, _, item in pairs}
     elif "or" not in words_of(tidy(text)):
         return [] if tidy(text).strip(".") in NONE else items_of(text.strip("[]"))

@@ -30,9 +30,10 @@ class Verdict(NamedTuple):
 
 def audit(context: Context, task: Task) -> Verdict:
     task = with_grounds(context.environment, task)
+    context.rehearsal.begin(task.setup)
 
     def start(**options: object) -> Episode:
-        return Episode(context.environment, task, Options(**options))  # type: ignore[arg-type]
+        return Episode(context.rehearsal, task, Options(**options))  # type: ignore[arg-type]
 
     played, solved = Counter[str](), play(start(), task.solution)
     for entry in solved.trace.entries:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -96,7 +96,7 @@ def ground_account(planner: Planner, account: Row, stated: list[Stated]) -> None
     if fitting != [account]:
         raise Ungrounded(f"the introduction does not fit one {table.name} alone")
     if account not in planner.known.ids:
-        shown = planner.listed(planner.need_rows(table, fitting, Clues([], stated, fitting)), table)
+        shown = planner.listed(planner.need_rows(Clues(table, [], stated, fitting)), table)
         for fact in [(row, p) for row in shown for p in keys] if shown != fitting else ():
             planner.need_fact(fact)
 
@@ -120,9 +120,7 @@ def _ground_query(planner: Planner, ref: Ref) -> None:
         roots += planner.roots if ref.options is not None else own_accounts
         stated = [*ref.stated, ("", ref.text), *(planner.stated if ref.options is not None else ())]
         cells = [read for read in own if not isinstance(read, Query)]
-        observations = planner.need_rows(
-            ref.value.table, ref.matches, Clues(roots, stated, ref.matches, cells)
-        )
+        observations = planner.need_rows(Clues(ref.value.table, roots, stated, ref.matches, cells))
         shown, mine = planner.listed(observations, ref.value.table), state.owner(ref.value) is user
         if rivals:
             rivals = [row for row in shown if row in rivals]
@@ -250,7 +248,7 @@ class _Grounder:
     def write(self, step: HandlingStep) -> None:
         known, run = self.planner.known, step.outcome.run
         observation = Observation(
-            [step.call], [step.json], given=rows_in(list(step.arguments.values()))
+            [step.call], [step.outcome], given=rows_in(list(step.arguments.values()))
         )
         edited = [
             (row, p)
@@ -264,6 +262,8 @@ class _Grounder:
 
     def meet(self, needs: list[Need]) -> None:
         planner = self.planner
+        if len(needs) > 2:
+            planner.need_together([need.read for need in needs])
         for read, hard in needs:
             if not hard:
                 with suppress(Ungrounded):
@@ -289,7 +289,11 @@ class _Grounder:
         if onward and set(rows_in([v for q in onward for _, v in q.terms])) >= set(query.rows):
             with suppress(Ungrounded):
                 planner.search(
-                    query[:2], onward[0].table, planner.around(query), traverses, "", True
+                    query[:2],
+                    replace(planner.around(query), table=onward[0].table),
+                    traverses,
+                    "",
+                    True,
                 )
                 return None
 

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from typing import Any
 
+from envgen.blueprint.model import Tool
 from envgen.engine.state import State, own_rows
 from envgen.grading.task import Call
 from envgen.runtime.run import Fact, Query, Read
@@ -20,6 +22,7 @@ Goal = Callable[[list[Observation]], bool]
 MAX_ROWS = 300  # in one result; no agent should have to read more
 _TRIES = 1500  # calls tried for one request
 _NESTING = 6
+_SHORTCUTS = 6
 
 
 class Ungrounded(Discarded):
@@ -77,54 +80,111 @@ class Planner:
 
     def look_at(self, row: Row, key: Any, goal: Goal, what: str) -> None:
         roots = [row, *self.roots] if row in self.known.ids else list(self.roots)
-        self.search(key, row.table, Clues(roots, self.stated, [row]), goal, what, False)
+        clues = Clues(row.table, roots, self.stated, [row], sought=[row])
+        self.search(key, clues, goal, what, False)
 
-    def need_rows(self, table: Table, rows: Sequence[Row], clues: Clues) -> list[Observation]:
-        """A listing that has all these rows, made without already knowing which they are."""
+    def need_together(self, reads: Sequence[Read]) -> None:
+        """Makes one call in place of several for the rows or lists of a table, if one will do."""
+        facts: dict[Table, list[Fact]] = {}
+        lists: dict[Table, list[Query]] = {}
+        for read in dict.fromkeys(read for read in reads if not isinstance(read, Query)):
+            if not self.known.knows(read):
+                facts.setdefault(read[0].table, []).append(read)
+        for query in reads:
+            if isinstance(query, Query) and query.terms and not self.shown(query):
+                lists.setdefault(query.table, []).append(query)
+        for table, queries in lists.items():
+            if len({repr(query.terms) for query in queries}) > 1:
+                rows = [row for query in queries for row in query.rows]
+                goal = lambda seen, qs=queries: all(self.covers(seen, q) for q in qs)  # noqa: E731
+                self.shortcut(table, rows, goal, len(queries))
+        for table, some in facts.items():
+            some = [fact for fact in some if not self.known.knows(fact)]
+            rows = list(dict.fromkeys(row for row, _ in some))
+            if len(rows) > 2 and not any(q.table is table for q in reads if isinstance(q, Query)):
+                goal = lambda seen, fs=some: all(map(seen[0].shows, fs))  # noqa: E731
+                self.shortcut(table, rows, goal, len(rows))
+
+    def shortcut(self, table: Table, rows: list[Row], goal: Goal, calls: int) -> None:
+        """Looks among the first few calls that need no other, for fewer than `calls`."""
+        clues = Clues(table, self.roots, self.stated, rows[:1], sought=rows)
+        for tool, arguments in islice(self.candidates(clues), _SHORTCUTS):
+            if any(
+                a.guessed or not all(map(self.known.knows, a.chain)) for a in arguments.values()
+            ):
+                return
+            seen = self.observe(tool, {name: a.value for name, a in arguments.items()})
+            fit = seen and len(seen.calls) < calls and self.known.ids.issuperset(seen.given)
+            if seen and fit and goal([seen]):
+                self.known.learn(seen)
+                return
+
+    def candidates(self, clues: Clues) -> Iterator[CandidateCall]:
+        passes = partial(self.context.observations.lets_through, self.state, self.user)
+        return candidate_calls(
+            self.state, self.known, self.context.providers(clues.table), clues, passes
+        )
+
+    def observe(self, tool: Tool, arguments: dict[str, Any]) -> Observation | None:
+        """None for a call that an agent could not use."""
+        self.tries -= 1
+        if self.tries < 0:
+            raise Discarded("planning the look-ups took too long")
+        seen = self.context.observations.get(self.state, self.user, tool, arguments, paged=True)
+        permitted = not self.permit or all(map(self.permit, seen.calls))
+        return seen if seen.ok and len(seen.ids) <= MAX_ROWS and permitted else None
+
+    def shown(self, query: Query) -> list[Observation]:
+        """An earlier call that had all of a list, if there is one."""
+        asked = (one for one in self.known.observations if query.table in one.tables)
+        return next(([one] for one in asked if self.covers([one], query)), [])
+
+    def need_rows(self, clues: Clues) -> list[Observation]:
+        """A listing that has all the anchors, made without already knowing which they are."""
+        table, rows = clues.table, clues.anchors
 
         def lists(observations: list[Observation]) -> bool:
             return all(
                 any(row in one.ids and row not in one.given for one in observations) for row in rows
             )
 
+        clues.sought = rows
         return self.search(
-            (table, *rows), table, clues, lists, f"the {table.name} that the user means", True
+            (table, *rows), clues, lists, f"the {table.name} that the user means", True
         )
 
     def need_list(self, query: Query) -> None:
         """All of a query's rows, by a call from which the agent can tell that there are no more."""
         covers = partial(self.covers, query=query)
-        observations = next(([one] for one in self.known.observations if covers([one])), None)
-        if observations is None:
-            try:
-                observations = self.search_list(query, covers)
-            except Ungrounded:
-                # To have seen one row with a unique value is to have seen them all.
-                unique = [position for position, _ in query.terms if position in query.table.unique]
-                if not (unique and query.rows):
-                    raise
-                for position, _ in query.terms:
-                    self.need_fact((query.rows[0], position))
-                return
-        for row in self.listed(
-            observations, query.table
-        ):  # a wider list must show which rows count
-            if not any(
-                asked[:2] == query[:2]
-                for observation in observations
-                for asked in observation.queries
-            ):
+        try:
+            observations = self.shown(query) or self.search_list(query, covers, query.rows)
+        except Ungrounded:
+            # To have seen one row with a unique value is to have seen them all.
+            unique = [position for position, _ in query.terms if position in query.table.unique]
+            if not (unique and query.rows):
+                raise
+            for position, _ in query.terms:
+                self.need_fact((query.rows[0], position))
+            return
+        if not any(asked[:2] == query[:2] for one in observations for asked in one.queries):
+            for row in self.listed(observations, query.table):  # it must show which rows count
                 for position, _ in query.terms:
                     self.need_fact((row, position))
 
-    def search_list(self, query: Query, goal: Goal) -> list[Observation]:
-        return self.search(query[:2], query.table, self.around(query), goal, describe(query), True)
+    def search_list(
+        self, query: Query, goal: Goal, sought: Sequence[Row] = ()
+    ) -> list[Observation]:
+        clues = self.around(query)
+        clues.sought = sought
+        return self.search(query[:2], clues, goal, describe(query), True)
 
     def around(self, query: Query) -> Clues:
         terms = rows_in([value for _, value in query.terms])
         values = [(query.table.fields[p].name, v) for p, v in query.terms if not isinstance(v, Row)]
         roots = [row for row in terms if row in self.known.ids] + self.roots
-        return Clues(roots, [*values, *self.stated], [*terms, *query.rows[:2]], whole=query)
+        return Clues(
+            query.table, roots, [*values, *self.stated], [*terms, *query.rows[:2]], whole=query
+        )
 
     def listed(self, observations: list[Observation], table: Table) -> list[Row]:
         ids = {row for one in observations for row in one.ids if row not in one.given}
@@ -157,7 +217,7 @@ class Planner:
         return theirs and ids.issuperset(own_rows(self.state, self.user, query.table))
 
     def search(
-        self, key: Any, table: Table, clues: Clues, goal: Goal, what: str, thorough: bool
+        self, key: Any, clues: Clues, goal: Goal, what: str, thorough: bool
     ) -> list[Observation]:
         """Makes the cheapest calls that meet the goal, after those that they depend on.
 
@@ -166,9 +226,7 @@ class Planner:
         if key not in self.pending and len(self.pending) < _NESTING:
             self.pending.append(key)
             try:
-                for candidate in candidate_calls(
-                    self.state, self.known, self.context.providers(table), clues
-                ):
+                for candidate in self.candidates(clues):
                     with suppress(Ungrounded):
                         if observations := self.follow(candidate, clues, goal, thorough):
                             return observations
@@ -186,18 +244,8 @@ class Planner:
         siblings: list[Any] = self.siblings(candidate, guessed, clues) if guessed else [None]
         observations: list[Observation] = []
         for sibling in siblings:
-            self.tries -= 1
-            if self.tries < 0:
-                raise Discarded("planning the look-ups took too long")
             arguments = given | {guessed: sibling} if guessed else given
-            observation = self.context.observations.get(
-                self.state, self.user, candidate.tool, arguments, paged=True
-            )
-            if (
-                observation.ok
-                and len(observation.ids) <= MAX_ROWS
-                and (not self.permit or all(map(self.permit, observation.calls)))
-            ):
+            if observation := self.observe(candidate.tool, arguments):
                 observations.append(observation)
                 if not thorough and goal(observations):
                     break
@@ -208,9 +256,7 @@ class Planner:
         if guessed or not (all(map(self.known.knows, chains)) and self.known.ids.issuperset(rows)):
             with self.trying():
                 if guessed and isinstance(siblings[0], Row):
-                    self.need_rows(
-                        siblings[0].table, siblings, Clues(clues.roots, clues.stated, siblings)
-                    )
+                    self.need_rows(Clues(siblings[0].table, clues.roots, clues.stated, siblings))
                 for fact in chains:
                     self.need_fact(fact)
                 for row in rows:

@@ -27,6 +27,7 @@ from envgen.tasks.scenario.look_alikes import plant
 from envgen.tasks.scenario.targets import Target, TargetFinder
 from envgen.tasks.turns.moves import with_conversation
 
+_SOUGHT = 0.3  # how often a candidate is made for a request that no task has yet
 _TARGETED_DECLINES = 0.5  # of the chance of a decline: how often a task is built around one
 
 
@@ -62,6 +63,8 @@ class _Job:
         self.plan, self.random = plan, random
         self.grower = Grower(self.context, self.stats, plan, random)
         self.candidate = Candidate()
+        split = random.choices(list(plan.splits), list(plan.splits.values()))[0]
+        self.users = self.context.splits(self.recipe.test)[split] or self.context.users
         self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
 
     def chance(self, share: float) -> bool:
@@ -72,8 +75,12 @@ class _Job:
         if self.context.program.blueprint.verifier and self.chance(self.recipe.impostors):
             return self.impostor()
         length = self.random.choices(list(plan.lengths), list(plan.lengths.values()))[0]
-        target = self.target(length)
-        draft, targeted = self.grown(target, length)
+        target, opened = None, None
+        if plan.missing and self.chance(_SOUGHT):
+            opened = self.grower.opened(self.random.choice(plan.missing), self.context.users)
+        if opened is None:
+            target = self.target(length)
+        draft, targeted = (opened, None) if opened else self.grown(target, length)
         if self.chance(self.recipe.look_alikes) and not (target and target.twin):
             draft = self.planted(draft)
         twin = None
@@ -119,7 +126,7 @@ class _Job:
         weights = {
             name: w for name, w in plan.requests.items() if length == 1 or not requests[name].alone
         }
-        finder = TargetFinder(self.context, self.stats, weights, self.random)
+        finder = TargetFinder(self.context, self.stats, weights, self.users, self.random)
         if self.chance(self.recipe.close_calls):
             return finder.close_call(rule, broken=self.chance(min(0.5, 2.5 * self.recipe.declined)))
         return (
@@ -129,7 +136,7 @@ class _Job:
     def grown(self, target: Target | None, length: int) -> tuple[Draft, int | None]:
         """A draft, and which of its requests is the targeted one."""
         grower, targeted = self.grower, None
-        user = target.user if target else self.random.choice(self.context.users)
+        user = target.user if target else self.random.choice(self.users)
         draft = grower.start(user, target.state if target else self.context.untouched)
         place, interact = self.random.randrange(length), self.chance(self.plan.interacting)
         for slot in range(length):

@@ -15,7 +15,7 @@ from envgen.tasks.mix.quota import CROWDED, Quota
 from envgen.tasks.mix.recipe import Recipe
 from envgen.tasks.requests.stats import RequestStats
 
-MAX_MISGRADED = 0.05
+MAX_MISGRADED = 0.25  # fewer are dropped, with a warning
 _CHUNK = 8
 _FIRST_ROUND, _FULL_ROUND = 48, 512
 _ROUNDS = 64  # at most this many full ones, so that a large order can fill a cluster
@@ -35,7 +35,7 @@ class Generation:
                     f"{suggest(name, known)}"
                 )
         self.composer = Composer(context, stats, recipe)
-        self.quota = Quota(recipe, stats, wanted)
+        self.quota = Quota(recipe, stats, wanted, all(context.splits(recipe.test).values()))
         self.candidates = 0
         self.discards: Counter[str] = Counter()
         self.dropped: Counter[str] = Counter()
@@ -59,7 +59,8 @@ class Generation:
                 size = min(
                     max(self.candidates, _FIRST_ROUND),
                     max(_FULL_ROUND, quota.wanted // _ROUNDS),
-                    max(quota.wanted - tally.tasks, 2 * _CHUNK),
+                    # Room is left for any requests that chance does not bring.
+                    max((quota.wanted - tally.tasks) // (2 if quota.missing else 1), 2 * _CHUNK),
                 )
                 plan, numbers = quota.plan(), range(self.candidates, self.candidates + size)
                 chunks = [(plan, numbers[at : at + _CHUNK]) for at in range(0, size, _CHUNK)]

@@ -12,13 +12,14 @@ from envgen.grading.task import Spec
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row
 from envgen.tasks.context import Context
-from envgen.tasks.draft import Draft, Part
+from envgen.tasks.draft import Draft, Part, intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.stats import RequestStats, cause
 from envgen.tasks.scenario.boundaries import both_sides, shifted, sound
 
 _TRIES = 14
 _INSISTING = 10  # tries during which a wish for a decline or an interaction holds
+_SEEKING = 40  # draws of a request that is still missing
 _AGAIN = 0.2  # the weight of a request that the task already has
 _STAYING = 0.02  # the weight of one that would keep a fused pack's task within a single service
 _FAILING = 0.5  # the most often that a condition of the user's should leave nothing to do
@@ -37,6 +38,8 @@ class RoundPlan:
     interacting: float
     nothing_to_do: float
     claims: dict[bool, float]  # chances, by whether the request is declined
+    splits: dict[str, float]
+    missing: list[str]  # the requests that no task has yet
 
 
 @dataclass
@@ -134,6 +137,19 @@ class Grower:
                 elif insisting and bool(intent.handling.declined) != decline:
                     continue
                 self.add(draft, intent)
+                return draft
+            except Stop as stop:
+                self.discard(stop)
+        return None
+
+    def opened(self, name: str, users: list[Row]) -> Draft | None:
+        """A draft that begins with this request, for whichever user it fits."""
+        state = self.context.untouched
+        for _ in range(_SEEKING):
+            user = self.random.choice(users)
+            try:
+                intent = intend(self.context, state, user, name, Dice(self.random))
+                self.add(draft := self.start(user, state), intent)
                 return draft
             except Stop as stop:
                 self.discard(stop)

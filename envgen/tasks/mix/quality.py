@@ -22,6 +22,24 @@ def _deciles(counts: Counter[float]) -> list[float]:
     return [values[(len(values) - 1) * tenth // 10] for tenth in range(11)]
 
 
+def _missing(generation: Generation) -> dict[str, str]:
+    """The requests that no task has, each with the reason."""
+    quota, found = generation.quota, {}
+    for name, tried in generation.composer.stats.requests.items():
+        if quota.tally.requests[name]:
+            continue
+        if not tried.tasks:
+            cause = next(iter(_ranked(tried.misgraded) or _ranked(tried.discards)), "it crashed")
+            found[name] = f"its draws fail, mostly as {cause}"
+        elif name not in quota.requests:
+            found[name] = "the recipe leaves it out"
+        else:
+            found[name] = f"only {tried.handled} of {tried.draws} draws apply, in too small a pack"
+            if 4 * tried.handled > tried.draws:
+                found[name] = "the pack is too small"
+    return found
+
+
 def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
     context, stats, quota = generation.composer.context, generation.composer.stats, generation.quota
     program, tally = context.program, quota.tally
@@ -47,6 +65,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
             "caps_held": quota.capped,
         },
         "coverage": {
+            "missing_requests": _missing(generation),
             "tools": {name: tally.tools[name] for name in program.tools},
             "edges": {
                 kind: {
@@ -108,6 +127,12 @@ def summary(report: dict[str, Any]) -> list[str]:
         )
     if crashes := [cause for cause in discards if cause.startswith("a crash")]:
         lines.append(f"warning    some draws ended in {crashes[0]}")
+    if misgraded := audit["misgraded"]:
+        lines.append(f"warning    tasks were dropped as misgraded: {next(iter(misgraded))}")
+    reasons: dict[str, list[str]] = {}
+    for name, why in coverage["missing_requests"].items():
+        reasons.setdefault(why, []).append(name)
+    lines += [f"warning    no task has {', '.join(names)}: {why}" for why, names in reasons.items()]
     if not mix["caps_held"]:
         lines.append("warning    the recipe's caps were lifted, since too few tasks met them")
     if passed := report["caps_passed"]:

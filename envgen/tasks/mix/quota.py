@@ -14,6 +14,7 @@ from envgen.tasks.requests.stats import RequestStats
 K = TypeVar("K")
 CAPPED_TAGS = ("blind", "guessable", "telltale", "revealed")
 CROWDED = "the cap on one request was reached"
+_SPLIT_SLACK = 0.02
 _SMALLEST_BASE = 30  # caps are shares, which mean nothing of the first few tasks
 
 
@@ -68,8 +69,8 @@ class Tally:
 
 
 class Quota:
-    def __init__(self, recipe: Recipe, stats: RequestStats, wanted: int) -> None:
-        self.recipe, self.wanted = recipe, wanted
+    def __init__(self, recipe: Recipe, stats: RequestStats, wanted: int, both_splits: bool) -> None:
+        self.recipe, self.wanted, self.both_splits = recipe, wanted, both_splits
         self.tally = Tally()
         self.capped = True
         self.slack = 1.0  # widens the cap on one request, where there are too few others
@@ -90,6 +91,10 @@ class Quota:
             "revealed": stats.enforced,
         }
         self._restraint = dict.fromkeys(self._earners, 1.0)
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for name in self.requests if not self.tally.requests[name]]
 
     def request_cap(self, name: str) -> float:
         """The recipe's cap, unless few requests, or this one's weight, put it out of reach."""
@@ -112,6 +117,8 @@ class Quota:
             return "it duplicates another task"
         if tally.tasks + len(family) > self.wanted:
             return "there were enough tasks"
+        if not all(tally.requests[name] for task in family for name in task.requests):
+            return None  # no cap keeps a request out altogether
         base = max(tally.tasks + len(family), min(_SMALLEST_BASE, self.wanted))
         for trap, floor in self.recipe.floors.items():
             more = sum(trap not in task.tags for task in family)
@@ -121,6 +128,11 @@ class Quota:
             more = sum(tag in task.tags for task in family)
             if more and tally.tags[tag] + more > getattr(self.recipe.caps, tag) * base:
                 return f"the cap on {tag} tasks was reached"
+        split = family[0].split
+        share = self.recipe.test if split == "test" else 1 - self.recipe.test
+        room = (share + _SPLIT_SLACK) * base + _leeway(base, self.wanted)
+        if self.capped and self.both_splits and tally.splits[split] + len(family) > room:
+            return f"the {split} split was full"
         if self.capped and self._skews_claims(Counter(c for task in family for c in task.claims)):
             return "its claim would have hinted at the outcome"
         for name, more in (
@@ -184,6 +196,8 @@ class Quota:
             interacting=self._interacting,
             nothing_to_do=recipe.nothing_to_do,
             claims={side: recipe.claims * claims[side] / outcomes[side] for side in outcomes},
+            splits=_leaning({"train": 1 - recipe.test, "test": recipe.test}, tally.splits),
+            missing=self.missing if tally.tasks else [],
         )
 
     def _restrained(self, weights: dict[str, float]) -> dict[str, float]:

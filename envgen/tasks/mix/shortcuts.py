@@ -33,7 +33,7 @@ def _blind_passes(draft: Draft, task: Task) -> bool:
 
     All that it cannot guess is an id, which must be in the messages or a write's result.
     """
-    episode = Episode(draft.context.environment, task)
+    episode = Episode(draft.context.rehearsal, task)
     seen = json.dumps(episode.messages, ensure_ascii=False)
     for part in draft.parts:
         for step in part.handling.steps + part.handling.futile:
@@ -61,7 +61,7 @@ def _careless_passes(draft: Draft, task: Task) -> bool:
     calls = list(draft.planner.known.calls)
     for at, call in reversed(refused):
         calls.insert(at, call)
-    episode = Episode(draft.context.environment, task)
+    episode = Episode(draft.context.rehearsal, task)
     errors = "\n".join(episode.call(**call).error or "" for call in calls)
     report = next((call["arguments"] for call in task.solution if call["name"] == REPORT_TOOL), {})
     named = [rule for rule, text in rules.items() if text in errors]

@@ -1,6 +1,5 @@
 """Whether one person could mean a request after those that they have already made."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,14 +9,8 @@ from envgen.lazy import lazy
 from envgen.runtime.run import Fact, Query
 from envgen.runtime.stops import Discarded
 from envgen.runtime.values import Row, Values, parts, rows_in
+from envgen.tasks.requests.finality import Finality
 from envgen.tasks.requests.handling import Draw, Handling
-
-# A blueprint has no way to say that a status is final, so this goes by the usual words.
-_CLOSING = re.compile(
-    r"cancel|close|void|withdr|delet|revok|terminat|remov|releas|return|refund|archiv|inactiv|deactiv|ended|lapsed|retired",
-    re.IGNORECASE,
-)
-_LIVING = re.compile(r"(is_)?(active|open|enabled|live|valid)$")
 
 
 @dataclass
@@ -27,6 +20,7 @@ class Intent:
     drawn: Draw
     handling: Handling
     state: State
+    finality: Finality
 
     @property
     def name(self) -> str:
@@ -58,19 +52,9 @@ class Intent:
     @lazy
     def closed(self) -> set[Row]:
         rows = {row for row, (_, new) in self.edits.items() if new is None}
-        for (row, position), (old, new) in self.cells.items():
-            field = row.table.fields[position]
-            if field.type.bare.kind == "Literal":
-                ends: object = _CLOSING.search(str(new))
-            else:
-                ends = (
-                    _LIVING.match(field.name)
-                    if new is False
-                    else not old and not _counts(new) and _CLOSING.search(field.name)
-                )
-            if ends:
-                rows.add(row)
-        return rows
+        return rows | {
+            c[0] for c, values in self.cells.items() if self.finality.closes(*c, *values)
+        }
 
     @lazy
     def concerns(self) -> set[Row]:

@@ -17,7 +17,7 @@ from envgen.runtime.guards import weigh
 from envgen.runtime.run import Query, Read, Run
 from envgen.runtime.stops import Crash, Discarded, Refused, Stop
 from envgen.runtime.values import Record, Row, Values, thawed
-from envgen.runtime.wire import exact, result, shown
+from envgen.runtime.wire import exact, shown
 from envgen.tasks.requests.consent import Limit, to_tell
 from envgen.tasks.requests.failures import deciding_reads
 
@@ -65,12 +65,6 @@ class HandlingStep:
             name=self.tool.name,
             arguments={fields[k].wire: shown(v) for k, v in self.arguments.items()},
         )
-
-    @lazy
-    def json(self) -> Any:
-        """What an agent sees of the call."""
-        run = self.outcome.run
-        return run.do(result, self.outcome.value, run)
 
     @property
     def refused(self) -> bool:

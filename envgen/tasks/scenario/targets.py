@@ -35,17 +35,22 @@ class Target:
 
 class TargetFinder:
     def __init__(
-        self, context: Context, stats: RequestStats, weights: dict[str, float], random: Random
+        self,
+        context: Context,
+        stats: RequestStats,
+        weights: dict[str, float],
+        users: list[Row],
+        random: Random,
     ) -> None:
         self.context, self.stats, self.weights, self.random = context, stats, weights, random
-        self.state = context.untouched
+        self.state, self.users = context.untouched, users
 
     def intents(self, rule: str, tries: int = _TRIES) -> Iterator[Intent]:
         """Draws in which no other rule is broken."""
         names = [name for name in self.stats.deciders[rule] if self.weights.get(name)]
         for attempt in range(tries if names else 0):
             name = self.random.choices(names, [self.weights[n] for n in names])[0]
-            user = self.random.choice(self.context.users)
+            user = self.random.choice(self.users)
             known = self.stats.requests[name].users.get(rule)
             if known and attempt > _TRIES * 2 // 3:
                 user = self.state.world.rows[user.table][self.random.choice(known)]
