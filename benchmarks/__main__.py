@@ -9,7 +9,17 @@ import click
 from benchmarks.measure import ROOT
 from envgen.parallel.pool import cores
 
-NAMES = ["episodes", "listening", "worlds", "startup", "generation", "blueprints", "host", "report"]
+NAMES = [
+    "episodes",
+    "listening",
+    "worlds",
+    "startup",
+    "generation",
+    "blueprints",
+    "host",
+    "capacity",
+    "report",
+]
 
 
 @click.command(epilog=f"The names are: {', '.join(NAMES)}.")
