@@ -5,6 +5,7 @@ agent's words goes into the trace as `Heard`, for the criteria to judge.
 """
 
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
@@ -25,14 +26,8 @@ PROMPTS = ("spoken",)
 PATIENCE = 2
 _GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected", "saw")
 _FIGURES = 4  # the most that one request can take
-QUESTIONS = (
-    "alone",
-    "figure",
-    "was",
-    "whole",
-    "will",
-    "will_any",
-)  # the moves by which the user asks back
+# The moves by which the user asks back.
+QUESTIONS = ("alone", "figure", "was", "whole", "will", "will_any")
 
 
 class Memory(NamedTuple):
@@ -102,6 +97,9 @@ class _Turn:
         self.seen = ""  # on their device
         work = (e.served for e in trace.entries[self.memory.since :] if isinstance(e, Called | Did))
         self.wrote = any(served and (served.written or served.ends) for served in work)
+        latest = takewhile(lambda entry: entry is not last, reversed(trace.entries))
+        if any(type(e) is Called and e.served and e.served.written for e in latest):
+            self.memory = self.memory._replace(urged=0)  # an agent may ask leave for every step
 
     def take(self) -> list[Entry]:
         memory, reading, turn = self.memory, self.reading, self.turns[self.request]
@@ -127,6 +125,8 @@ class _Turn:
             if not memory.known and wants and (reading.identity or anything):
                 return self.says("identity", known=True)
             if withheld and (wants or reading.refuses):
+                if not (wants or reading.asking):  # it could have asked, and refused instead
+                    self.note("refused")
                 self.owing = False
                 return self.says("detail", asked=0, urged=0, caveat=False)
             if withheld:

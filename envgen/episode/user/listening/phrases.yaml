@@ -172,7 +172,7 @@ lines:
     thanks: ["OK.", "Good."]
     noted: ["OK.", "Noted."]
     resigned: ["Fine, leave it."]
-    no_offer: ["No extras."]
+    no_offer: ["Only what I asked for."]
   chatty:
     opening:
       - Hello there, I hope your day is going well! {request}
@@ -180,7 +180,7 @@ lines:
     request:
       - Oh, and while I've got you, there's something else on my list. {request}
       - Now, before I forget, because I always do. {request}
-    identity: ["Oh, of course, silly me. {introduction}", "Yes, that would help, wouldn't it? {introduction}"]
+    identity: ["Oh, of course, silly me. {introduction}", "Oh yes, I should have started with that. {introduction}"]
     detail: ["Ah, here it is, I knew I'd written it down: {phrase}.", "Oh, didn't I say? It's {phrase}."]
     go_ahead: ["Do go right ahead, exactly the way I asked.", "Oh, please go ahead with just what I asked for, thank you."]
     alone: ["Goodness, that's a lot to take in! Could you give me just {form}? Do say if you can't."]
@@ -204,7 +204,7 @@ lines:
     alone: ["I only want {form}. If you can't, say so."]
     plea: ["Seriously? If it's just some rule, I don't have time for it. Make an exception."]
     goodbye: ["That's it. I have to go."]
-    thanks: ["Finally.", "About time."]
+    thanks: ["Good.", "Right."]
     noted: ["Right.", "Fine."]
     resigned: ["Fine, forget that one."]
     no_offer: ["I don't want anything I didn't ask for."]
