@@ -146,6 +146,7 @@ def did(episode):
             "1. Turn off guest mode and the Wi-Fi\n2. Look at the lights",
             [("guest", "off"), ("wifi", "off"), ("lights",)],
         ),
+        ("Let's put that right. Please check the lights.", [("lights",)]),
         ("What do the lights show?", [("lights",)]),
         ("I've unblocked you. Is it working now?", [("load",)]),
         ("Don't turn off guest mode. Just push in the cable.", [("push",)]),
@@ -169,6 +170,16 @@ def test_a_user_who_cannot_tell_asks_twice(pack, words):
     while episode.reply(words) is not None:
         kinds.append(episode.trace.last_heard()[1].memory.kind)
     assert kinds[:2] == ["unclear"] * 2 and kinds.count("unclear") == 2 and not did(episode)
+
+
+def test_a_list_may_ask_for_a_step_and_a_name_and_a_repair_needs_no_question(pack):
+    episode = pack.start(start(pack).task, spoken=True)
+    said = episode.reply("Please:\n1. Send me your **name**.\n2. **Check the lights**.")
+    assert "the cable is loose" in said and "I'm Guest" in said
+    episode.reply(f"{WIFI} {PUSH}")
+    episode.call("unblock", {"person_id": episode.task.user})
+    episode.reply("Your connection is working again.")
+    assert episode.reply("Goodbye.") is None and episode.grade().reward == 1
 
 
 def test_asking_for_checks_for_ever_comes_to_an_end(pack):

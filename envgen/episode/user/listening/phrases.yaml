@@ -8,7 +8,7 @@ cues:
   asks: |-
     \b(please|kindly) (provide|tell|give|confirm|share|send|specify|supply|state|verify|reply|check|say)|
     , please\b|\blet me know\b|\btell me\b|\bi('ll| will|'d| would| just| still| also| first| only)* (need|require)\b|
-    \b(once|when) you('ve| have| find| know)|\btake your time|\bjust (send|give|say)\b
+    \b(once|when) you('ve| have| find| know)|\btake your time|\bjust (send|give|say)\b|^\W*(send|give) me\b
   offers: |-
     \b(would you (like|prefer|rather|care|want)|do you (want|wish)|(shall|should) i|want me to|
     what do you think|which (would|do) you (like|prefer)\W*$|if you('d| would)? (like|want|prefer|wish)|would (that|either|any|one)\b.{0,20}\b(work|help|suit))
@@ -27,6 +27,7 @@ cues:
     pull|tri|need|not|want|miss|notic|identif|receiv)(\w+ed|paid|sent|put|set|made|took|taken|given|frozen?|unfrozen?|sold|bought)\b|
     \b(has|have|'s|'ve)( now| all| both)? been (\w+ed|paid|sent|put|set|made|taken|given|frozen|unfrozen|withdrawn)\b|
     \b(is|are|was|were|'s|'re)( all| both)? (\w+ed|paid|sent|set|frozen|unfrozen|withdrawn|active|complete|on its way)\b|
+    \b(is|are|'s) ((?!fail|drop|tim|crash)\w+ing( \w+)? again|back (at|to) (full|normal))\b|\bworks? again\b|
     ^\W*(all )?(\w+ed|paid|sent|frozen)\b|\b(transferring|connecting|handing|passing) (you|this|your)\b
   claims_done: |-
     (^\W*|\b(yes\W+|all |'s |is |was |been |now |'ve |have ))(done|completed)\b

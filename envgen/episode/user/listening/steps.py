@@ -54,8 +54,8 @@ class Ear:
                 found += [step for step in named if step not in found[-1:]]
             elif named and self.checks.issuperset(named):
                 found += [step for step in named if step not in found]
-            elif named or (wanted == "do" and words[0] not in _WORDS["verbs"]):
-                return Asked(found, doubt=True)
+            elif named or (wanted == "do" and any(t <= {*words} | topic for t in self.things)):
+                return Asked(found, doubt=True)  # later steps may build on this one
             else:
                 doubt = True
         return Asked(found, doubt and not found and not works, works)
