@@ -160,7 +160,8 @@ def _too_many(operations: list[Operation], lead: str) -> str:
     groups = useful[0] if useful else Counter(operation.name for operation in operations)
     # `/pet*` picks `/pets` too, so a pattern is counted by what it picks.
     patterns = sorted(label for label, _ in groups.most_common(_MOST_GROUPS) if label)
-    counts = {label: len(chosen(operations, [label], _labels, "tool")) for label in patterns}
+    labels = [set(_labels(operation)) for operation in operations]
+    counts = {label: len(chosen(labels, [label], iter, "tool")) for label in patterns}
     lines = [f"  {count:>5,}  {label}" for label, count in counts.items()]
     if len(groups) > _MOST_GROUPS:
         lines.append(f"  and {len(groups) - _MOST_GROUPS:,} smaller groups")

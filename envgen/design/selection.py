@@ -1,7 +1,8 @@
 """`--only`: choosing a part of an API or of a database."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from typing import TypeVar
 
 from envgen.errors import UsageError, suggest
@@ -15,12 +16,8 @@ def chosen(
     """The things of which a label fits a pattern, or all of them if there is no pattern."""
     kept: set[int] = set()
     for pattern in patterns:
-        found = {
-            at
-            for at, thing in enumerate(things)
-            for label in labels(thing)
-            if fnmatchcase(label.casefold(), pattern.casefold().replace("[", "[[]"))
-        }
+        fits = re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE).match
+        found = {at for at, thing in enumerate(things) for label in labels(thing) if fits(label)}
         if not found:
             known = dict.fromkeys(label for thing in things for label in labels(thing) if label)
             raise UsageError(f'--only "{pattern}" matches no {what}. {suggest(pattern, known)}')
