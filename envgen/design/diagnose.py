@@ -47,6 +47,10 @@ def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
         if not checked.errors:  # or else their consequences would be reported as well
             graph = ToolGraph(program)
             found += _too_small(program, checked.stats, brief.size)
+            found += [
+                f if not database else replace(f, message=database.screen(f.message, source))
+                for f in _misgraded(checked.stats)
+            ]
             found += _unused(graph)
             found += _unreachable(graph)
             found += _against_plan(graph, plan)
@@ -86,6 +90,13 @@ def _too_small(program: Program, stats: RequestStats, size: Size) -> Iterator[Fi
             f"away: {', '.join(doomed)}. Let them draw allowed cases too."
         )
         yield Finding("shallow", "", message)
+
+
+def _misgraded(stats: RequestStats) -> Iterator[Finding]:
+    """Too few for `check` to call an error, yet enough to stop a pack once the model has gone."""
+    for name, found in stats.requests.items():
+        for fault, _ in found.misgraded.most_common(1):
+            yield Finding("shallow", name, f"Some of its tasks are misgraded: {fault}.")
 
 
 def _unused(graph: ToolGraph) -> Iterator[Finding]:

@@ -50,8 +50,9 @@ def audit(context: Context, task: Task) -> Verdict:
         for kind, right, episode, detail, own in criterion.variants(bench):
             played[kind] += 1
             name = f"{kind} ({detail})" if detail else kind
-            if episode.grade().reward != right:
-                return Verdict(played, f"{name} scores {int(not right)}")
+            if (grade := episode.grade()).reward != right:
+                why = f": {grade.reasons[0].rstrip('.')}" if right and grade.reasons else ""
+                return Verdict(played, f"{name} scores {int(not right)}{why}")
             if own and not any(criterion.faults(episode.case())):
                 return Verdict(played, f"{name} passes its own criterion")
     return Verdict(played, None)
