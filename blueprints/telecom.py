@@ -65,7 +65,8 @@ HANDSETS = [
 
 class Phone(Entity, id="PH-######"):
     airplane_mode: Switch = "off"
-    sim: Literal["seated", "loose"] = "seated"
+    sim: Literal["seated", "loose", "locked"] = "seated"
+    sim_pin: Switch = "off"
     mobile_data: Switch = "on"
     data_roaming: Switch = "off"
     data_saver: Switch = "off"
@@ -730,8 +731,9 @@ def check_status_bar(customer: Customer) -> str:
 
 @tool(user=["check the SIM status", "check the SIM"])
 def check_sim(customer: Customer) -> str:
-    """Shows whether the SIM card is seated."""
-    return f"It says that the SIM card is {customer.phone.sim}."
+    """Shows whether the SIM card is seated, and whether it has a PIN."""
+    phone = customer.phone
+    return f"It says that the SIM card is {phone.sim}, and that its PIN is {phone.sim_pin}."
 
 
 @tool(
@@ -845,7 +847,10 @@ def set_network_mode(customer: Customer, to: Mode) -> str:
 
 @tool(user=["reseat the SIM", "reinsert the SIM", "take out the SIM", "remove the SIM"])
 def reseat_sim(customer: Customer) -> str:
-    """The SIM card is taken out and put back."""
+    """The SIM card is taken out and put back. If its PIN is on, it locks until a shop opens it."""
+    if customer.phone.sim_pin == "on":
+        customer.phone.sim = "locked"
+        return "I put the SIM card back, and now it's locked, with a PIN that I don't know."
     customer.phone.sim = "seated"
     return "I took the SIM card out and put it back, and it clicked into place."
 
@@ -1332,15 +1337,17 @@ def switched(percent: int) -> Switch:
 
 def new_phone() -> Phone:
     """Each setting is a fault for one symptom, and the owner's own choice for another."""
+    loose = chance(20)
     return Phone(
         airplane_mode=switched(22),
-        sim="loose" if chance(20) else "seated",
+        sim="loose" if loose else "seated",
+        sim_pin=switched(0 if loose else 75),
         mobile_data=switched(80),
         data_roaming=switched(30),
         data_saver=switched(40),
         do_not_disturb=switched(40),
         network_mode="2G only" if chance(30) else "automatic",
-        vpn=switched(65),
+        vpn=switched(85),
         vpn_server="overloaded" if chance(45) else "healthy",
         apn=choose(["standard", "standard", "custom", "custom", "invalid"]),
         network="foreign" if chance(25) else "home",
