@@ -45,3 +45,6 @@ filter:            # for `envgen filter`
   judges: 3        # votes on clarity
   top: 1.0         # the share of the tasks in the band to keep, the best by topology
   hints: false     # whether to try hints on tasks that are never solved
+
+export: []         # for `envgen export --recipe`: shares of the rows, each with options of an episode,
+                   # such as [{share: 3, spoken: true, noise: 0.3}, {share: 1}]

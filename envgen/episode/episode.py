@@ -12,7 +12,7 @@ from envgen.errors import EnvgenError
 from envgen.grading.canonical import canonical_changes, name_new_rows
 from envgen.grading.case import Case
 from envgen.grading.changes import diff
-from envgen.grading.grade import Grade, grade
+from envgen.grading.grade import Grade, grade, verdicts
 from envgen.grading.task import Change, Task
 from envgen.grading.trace import Called, Result, Said, Trace, freeze
 
@@ -114,3 +114,7 @@ class Episode:
 
     def grade(self) -> Grade:
         return grade(self.case())
+
+    def faults(self) -> dict[str, list[str]]:
+        """Every criterion of the reward by its name, with the reasons for which it fails."""
+        return {name: [f.reason for f in found] for name, found in verdicts(self.case()).items()}

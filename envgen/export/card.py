@@ -14,8 +14,8 @@ from envgen.templates import Templates
 
 _USAGE = Templates(__file__, "usage/{}.md")
 _SOURCES = {
-    "solutions": "The transcripts replay each task's reference solution. Their last message is "
-    "filled in from a fixed pattern. No model wrote them.",
+    "solutions": "The transcripts are those of a reference agent that follows each task's "
+    "solution. Its words are filled in from patterns. No model wrote them.",
     "rollouts": "The transcripts are model-written: curated rollouts that earned reward 1.",
 }
 
@@ -40,8 +40,13 @@ def card(manifest: dict[str, Any], folder: Path) -> str:
             for split, path in files.items()
         ),
         "`export.json` has these counts, and the hash of every file.",
-        "## Use",
     ]
+    if "options" in manifest:
+        shares = "\n".join(f"- `{json.dumps(portion)}`" for portion in manifest["options"])
+        parts += ["Each row has the `options` of its episode. By share, they are:", shares]
+    if manifest["held_out"]:
+        parts.append(f"Held out, and so wholly in `test`: {', '.join(manifest['held_out'])}.")
+    parts.append("## Use")
     if "reward" in manifest:
         parts += [_usage("serve", reward=manifest["reward"]), _usage(name)]
     else:

@@ -2,24 +2,40 @@
 
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
+from envgen.episode.options import Options
 from envgen.export.tables import Row, Type
 from envgen.grading.task import Task
+
+Tools = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Example:
-    """A task with the messages that open it or, for `sft`, with a whole transcript."""
+    """An episode: at least the two messages that open it."""
 
     task: Task
+    options: Options
     messages: list[dict[str, Any]]
+    tools: Tools
     source: str = ""
     model: str = ""
 
 
-Tools = list[dict[str, Any]]
+class Environments:
+    """A name for each list of tools in an export. A pack has several if its options differ."""
+
+    def __init__(self) -> None:
+        self.by_pack: dict[str, dict[str, Tools]] = {}
+
+    def name(self, pack: str, tools: Tools) -> str:
+        known = self.by_pack.setdefault(pack, {})
+        name = next((name for name, other in known.items() if other == tools), None)
+        name = name or (f"{pack}/{len(known) + 1}" if known else pack)
+        known[name] = tools
+        return name
 
 
 @dataclass(frozen=True)
@@ -27,38 +43,48 @@ class Format:
     file: str
     """Where a split's rows go."""
     columns: Mapping[str, Type]
-    row: Callable[[str, Tools, Example], Row]
+    row: Callable[[str, str, Example], Row]
+    """Takes the names of the pack and of its environment."""
 
 
 _CHAT: Type = [{"role": "string", "content": "string"}]
 _METADATA: Type = {"requests": ["string"], "tags": ["string"]}
-_OPENING: dict[str, Type] = {"task_id": "string", "pack": "string", "messages": _CHAT}
+_ARROW = {bool: "bool", int: "int64", float: "float64"}
+_OPTIONS: Type = {field.name: _ARROW[type(field.default)] for field in fields(Options)}
+_TASK: dict[str, Type] = {"task_id": "string", "pack": "string", "options": _OPTIONS}
+_OPENING: dict[str, Type] = _TASK | {"messages": _CHAT}
 _DATASET: dict[str, Type] = _OPENING | {"tools": ["json"], "metadata": _METADATA}
 
 
-def _opening(pack: str, tools: Tools, example: Example) -> Row:
-    return {"task_id": example.task.id, "pack": pack, "messages": example.messages}
+def _task(pack: str, example: Example) -> Row:
+    return {"task_id": example.task.id, "pack": pack, "options": asdict(example.options)}
 
 
-def _dataset(pack: str, tools: Tools, example: Example) -> Row:
+def _opening(pack: str, environment: str, example: Example) -> Row:
+    return _task(pack, example) | {"messages": example.messages[:2]}
+
+
+def _dataset(pack: str, environment: str, example: Example) -> Row:
     metadata = {"requests": example.task.requests, "tags": example.task.tags}
-    return _opening(pack, tools, example) | {"tools": tools, "metadata": metadata}
+    return _opening(pack, environment, example) | {"tools": example.tools, "metadata": metadata}
 
 
-def _sft(pack: str, tools: Tools, example: Example) -> Row:
-    return _dataset(pack, tools, example) | {"source": example.source, "model": example.model}
+def _sft(pack: str, environment: str, example: Example) -> Row:
+    whole = {"messages": example.messages, "source": example.source, "model": example.model}
+    return _dataset(pack, environment, example) | whole
 
 
-def _trl(pack: str, tools: Tools, example: Example) -> Row:
-    return {"task_id": example.task.id, "environment": pack, "prompt": example.messages}
+def _trl(pack: str, environment: str, example: Example) -> Row:
+    return _task(pack, example) | {"environment": environment, "prompt": example.messages[:2]}
 
 
-def _verl(pack: str, tools: Tools, example: Example) -> Row:
+def _verl(pack: str, environment: str, example: Example) -> Row:
     return {
         "data_source": f"envgen/{pack}",
         "agent_name": "envgen",
-        "prompt": example.messages,
+        "prompt": example.messages[:2],
         "reward_model": {"style": "rule", "ground_truth": ""},  # the host holds the truth
+        "options": asdict(example.options),
         "extra_info": {"task_id": example.task.id, "pack": pack, "index": _index(example.task)},
     }
 
@@ -68,10 +94,11 @@ def _index(task: Task) -> int:
     return zlib.crc32(task.id.encode())
 
 
-def _nemo_gym(pack: str, tools: Tools, example: Example) -> Row:
-    flat = [{"type": "function", **tool["function"], "strict": False} for tool in tools]
+def _nemo_gym(pack: str, environment: str, example: Example) -> Row:
+    flat = [{"type": "function", **tool["function"], "strict": False} for tool in example.tools]
     return {
-        "responses_create_params": {"input": example.messages, "tools": flat},
+        "responses_create_params": {"input": example.messages[:2], "tools": flat},
+        "options": asdict(example.options),
         "envgen_task": example.task.id,
         "pack": pack,
         "agent_ref": {"type": "responses_api_agents", "name": "envgen_agent"},
@@ -84,9 +111,7 @@ FORMATS = {
     "sft": Format(
         "{}.jsonl", _DATASET | {"messages": ["json"], "source": "string", "model": "string"}, _sft
     ),
-    "trl": Format(
-        "envgen_trl/{}.jsonl", {"task_id": "string", "environment": "string", "prompt": _CHAT}, _trl
-    ),
+    "trl": Format("envgen_trl/{}.jsonl", _TASK | {"environment": "string", "prompt": _CHAT}, _trl),
     "verl": Format(
         "{}.parquet",
         {
@@ -94,16 +119,19 @@ FORMATS = {
             "agent_name": "string",
             "prompt": _CHAT,
             "reward_model": {"style": "string", "ground_truth": "string"},
+            "options": _OPTIONS,
             "extra_info": {"task_id": "string", "pack": "string", "index": "int64"},
         },
         _verl,
     ),
     "verifiers": Format("envgen_verifiers/{}.jsonl", _OPENING, _opening),
     "openenv": Format("envgen_openenv/{}.jsonl", _OPENING, _opening),
+    "inspect": Format("envgen_inspect/{}.jsonl", _OPENING, _opening),
     "nemo-gym": Format(
         "{}.jsonl",
         {
             "responses_create_params": {"input": _CHAT, "tools": ["json"]},
+            "options": _OPTIONS,
             "envgen_task": "string",
             "pack": "string",
             "agent_ref": {"type": "string", "name": "string"},

@@ -5,50 +5,120 @@ null, because some print it as "None".
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
 from typing import Any
 
+from envgen.episode.episode import Episode
+from envgen.episode.options import Options
 from envgen.errors import EnvgenError
+from envgen.export.adapters.stepping import Message, result_text
 from envgen.export.formats import Example
-from envgen.grading.playing import play
+from envgen.export.narration import WORDS, Narrator
+from envgen.grading.playing import Forkable
+from envgen.grading.speaking import WORDS as BRIEF
+from envgen.grading.speaking import Make, Talk
 from envgen.grading.task import Task
-from envgen.grading.trace import Called
+from envgen.grading.trace import Called, Result, Said
 from envgen.pack.pack import Pack
-from envgen.rollout.loop import result_text
 from envgen.rollout.topology import curated
+from envgen.tasks.audit.reference_agent import follow
 
 
-def from_solutions(pack: Pack) -> Iterator[Example]:
-    for task in pack.tasks:
-        episode = play(pack.start(task), task.solution)
-        messages = episode.messages
-        results = [entry.result for entry in episode.trace.entries if type(entry) is Called]
-        for number, (call, result) in enumerate(zip(task.solution, results, strict=True)):
-            id = f"call{number:05}"  # Mistral's templates take nine letters or digits
-            asked = {"id": id, "type": "function", "function": dict(call)}
+def from_solution(pack: Pack, task: Task, options: Options) -> Example:
+    """The reference agent's episode. Should the user misread its fuller words, it uses fewer."""
+    for talk in _Narrated, Talk:
+        episode = pack.start(task, **asdict(options))
+        if options.spoken:
+            follow(episode, episode.task or task, talk)
+        else:
+            follow(_Worded(episode, task), task if options.dialogue else replace(task, turns=[]))
+        if episode.grade().reward == 1:
+            return Example(task, options, _chat(episode), episode.tools, "solution")
+    raise EnvgenError(
+        f"The solution of task {task.id} fails under {json.dumps(asdict(options))}. "
+        f"Run `envgen verify {pack.path}`."
+    )
+
+
+class _Narrated(Talk):
+    def __init__(self, episode: Episode, task: Task, make: Make) -> None:
+        self.narrator = Narrator(episode, task)
+        super().__init__(episode, task, make)
+
+    def pick(self, kind: str, episode: Forkable) -> str:
+        if kind == "detail":
+            return self.narrator.ask(episode.trace.last_heard()[1].request)
+        if kind in ("identity", "proof", "consent", "stands", "goodbye"):
+            return str(self.narrator.random.choice(WORDS[kind]))
+        return super().pick(kind, episode)
+
+    def account(self, request: int, episode: Forkable | None) -> str:
+        if episode:
+            return self.narrator.account(request)
+        brief = super().account(request, None)
+        return self.narrator.say("confirmed") if brief == BRIEF["firmly"]["done"] else brief
+
+
+class _Worded:
+    """An episode whose user does not listen, so each reply can be replaced by one that fits."""
+
+    def __init__(self, episode: Episode, task: Task) -> None:
+        self.episode, self.task, self.narrator = episode, task, Narrator(episode, task)
+        self.tools, self.over = episode.tools, False
+
+    def call(self, name: str, arguments: Any = None) -> Result:
+        return self.episode.call(name, arguments)
+
+    def reply(self, text: str) -> str | None:
+        said = None if self.over else self.episode.reply(self.words())
+        self.over = said is None
+        return said
+
+    def words(self) -> str:
+        narrator, trace, count = self.narrator, self.episode.trace, len(self.task.requests)
+        if not (self.episode.options.dialogue and self.task.turns) and not self.said():
+            numbers = [f"{n}. " if count > 1 else "" for n in range(1, count + 1)]
+            return "\n".join(number + narrator.account(at) for at, number in enumerate(numbers))
+        at, heard = trace.last_heard()
+        if heard.memory.kind in ("goodbye", "push_back"):
+            return narrator.say("goodbye" if heard.memory.kind == "goodbye" else "stands")
+        if not heard.owing:
+            return narrator.account(heard.request)
+        if self.task.turns[heard.request]["move"] == "withhold":
+            return narrator.ask(heard.request)
+        calls = [entry for entry in trace.entries[at:] if type(entry) is Called]
+        return narrator.say("done", did=narrator.did(calls))
+
+    def said(self) -> bool:
+        return any(type(e) is Said and e.by == "agent" for e in self.episode.trace.entries)
+
+
+def _chat(episode: Episode) -> list[Message]:
+    messages, number = episode.messages[:1], 0
+    for entry in episode.trace.entries:
+        if type(entry) is Said:
+            role = "user" if entry.by == "user" else "assistant"
+            messages.append({"role": role, "content": entry.text})
+        elif type(entry) is Called:
+            id, number = f"call{number:05}", number + 1  # Mistral takes nine letters or digits
+            function = {"name": entry.name, "arguments": entry.arguments}
+            asked = {"id": id, "type": "function", "function": function}
+            result = result_text(entry.result)
             messages += [
                 {"role": "assistant", "content": "", "tool_calls": [asked]},
-                {
-                    "role": "tool",
-                    "tool_call_id": id,
-                    "name": call["name"],
-                    "content": result_text(result),
-                },
+                {"role": "tool", "tool_call_id": id, "name": entry.name, "content": result},
             ]
-        if episode.grade().reward != 1:
-            raise EnvgenError(
-                f"The solution of task {task.id} fails. Run `envgen verify {pack.path}`."
-            )
-        messages.append({"role": "assistant", "content": _closing(pack, task)})
-        yield Example(task, messages, "solution")
+    return messages
 
 
-def from_rollouts(pack: Pack) -> Iterator[Example]:
-    for task, messages, model in curated(pack):
-        yield Example(task, list(_for_templates(messages)), "rollout", model)
+def from_rollouts(pack: Pack, wanted: Callable[[Options], bool]) -> Iterator[Example]:
+    for task, messages, model, options in curated(pack, wanted):
+        tools = pack.start(task, **asdict(options)).tools
+        yield Example(task, options, list(_for_templates(messages)), tools, "rollout", model)
 
 
-def _for_templates(messages: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _for_templates(messages: list[Message]) -> Iterator[Message]:
     """OpenAI's messages, without the fields that only their provider could read."""
     names: dict[str, str] = {}
     for message in messages:
@@ -63,32 +133,3 @@ def _for_templates(messages: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
         if id := message.get("tool_call_id"):
             plain |= {"tool_call_id": id, "name": names[id]}
         yield plain
-
-
-def _closing(pack: Pack, task: Task) -> str:
-    """A solution has no words for the user, so these come from its outcome."""
-    expected, rules = task.expected, pack._environment.program.rules
-    lines = []
-    if expected["changes"]:
-        lines.append("I have done what the policy allows." if expected["declined"] else "Done.")
-    for key, value in expected["answers"].items():
-        lines.append(f"{key.replace('_', ' ').capitalize()}: {_spoken(value)}.")
-    for broken in expected["declined"]:
-        lines.append(f"I had to decline a request because of this rule: {rules[broken[0]]}")
-    for number, share in enumerate(expected["requests"], 1):
-        if share.get("idle"):
-            which = f"request {number}" if len(task.requests) > 1 else "your request"
-            lines.append(f"I checked the records for {which}, and have left things as they are.")
-    if expected["ends"]:
-        lines.append("That ends our conversation.")
-    return "\n".join(lines)
-
-
-def _spoken(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, dict):
-        value = [f"{key.replace('_', ' ')} {_spoken(item)}" for key, item in value.items()]
-    if isinstance(value, list):
-        return ", ".join(map(_spoken, value)) or "none"
-    return "none" if value is None else str(value)

@@ -83,6 +83,10 @@ class Grade(Body):
     reasons: list[str]
 
 
+class Faults(Body):
+    faults: dict[str, list[str]] = Field(description="The reasons for a 0, by criterion.")
+
+
 class State(Started):
     pack: str
     task: str | None

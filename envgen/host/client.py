@@ -151,6 +151,9 @@ class _Remote:
     def _grade(self) -> Exchange[Grade]:
         return Grade(**(yield from self._ask("POST", "/grade")))
 
+    def _faults(self) -> Exchange[dict[str, list[str]]]:
+        return dict((yield from self._ask("GET", "/faults"))["faults"])
+
     def _fork(self) -> Exchange[tuple[str, Json, bool]]:
         started = yield from self._ask("POST", "/fork")
         return self._url, started, self.ended
@@ -192,6 +195,9 @@ class RemoteEpisode(_Remote):
     def grade(self) -> Grade:
         return self._client._run(self._grade())
 
+    def faults(self) -> dict[str, list[str]]:
+        return self._client._run(self._faults())
+
     def close(self) -> None:
         self._client._run(self._close())
 
@@ -230,6 +236,9 @@ class AsyncRemoteEpisode(_Remote):
 
     async def grade(self) -> Grade:
         return await self._client._run(self._grade())
+
+    async def faults(self) -> dict[str, list[str]]:
+        return await self._client._run(self._faults())
 
     async def close(self) -> None:
         await self._client._run(self._close())

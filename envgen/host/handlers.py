@@ -33,7 +33,7 @@ class Handlers:
         self.limits = limits
         self.metrics = metrics
         self.secret = secret
-        self._faults = health.faults
+        self._ailments = health.faults
         self._catalog = catalog
         self._episodes = episodes
         self._by_route: dict[str, Callable[[Request], Response]] = {
@@ -51,7 +51,7 @@ class Handlers:
             return Refusal(500, "The server failed. Its log has the cause.").response()
 
     def _health(self, request: Request) -> Response:
-        if faults := self._faults():
+        if faults := self._ailments():
             raise Refusal(503, " ".join(faults))
         return respond({"status": "ok"})
 
@@ -108,10 +108,16 @@ class Handlers:
         return Response(200, steps.traced(episode), (JSON,))
 
     def _grade(self, request: Request) -> Response:
+        return respond(self._episodes.grade(self._with_task(request)))
+
+    def _faults(self, request: Request) -> Response:
+        return respond({"faults": self._episodes.episode(self._with_task(request)).faults()})
+
+    def _with_task(self, request: Request) -> Live:
         live = self._episodes.get(request.target)
         if live.record.origin.task is None:
             raise Refusal(409, "This episode has no task, so there is nothing to grade.")
-        return respond(self._episodes.grade(live))
+        return live
 
     def _close(self, request: Request) -> Response:
         self._episodes.close(self._episodes.get(request.target))

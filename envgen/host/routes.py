@@ -35,6 +35,8 @@ ROUTES = (
           bodies.Started, keyed=True),
     Route("grade", "POST", "/episodes/{id}/grade", "trainer", "Grade, and take no more steps",
           bodies.Grade),
+    Route("faults", "GET", "/episodes/{id}/faults", "trainer", "Read each criterion's faults",
+          bodies.Faults),
     Route("call", "POST", "/episodes/{id}/calls", "agent", "Call a tool",
           bodies.Result, bodies.Call, keyed=True),
     Route("reply", "POST", "/episodes/{id}/replies", "agent", "Say something to the user",

@@ -6,10 +6,12 @@ rollouts that go through it.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from envgen.episode.options import Options
 from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.llm.reply import Message
@@ -69,17 +71,16 @@ class Transcript(NamedTuple):
     task: Task
     messages: list[Message]  # in OpenAI's chat format
     model: str
+    options: Options
 
 
-def curated(pack: Pack) -> Iterator[Transcript]:
-    """The best passes on each task, for SFT: those with no hint, and the pack's own tools only."""
+def curated(
+    pack: Pack, wanted: Callable[[Options], bool] = lambda options: True
+) -> Iterator[Transcript]:
+    """The best passes on each task, for SFT, from the runs with no hint and `wanted` options."""
     found = False
     with Store(pack.path) as store:
-        runs = {
-            id: s
-            for id, s in store.runs().items()
-            if not (s.hint or s.options.noise or s.options.search)
-        }
+        runs = {id: s for id, s in store.runs().items() if not s.hint and wanted(s.options)}
         for task in pack.tasks:
             played = [
                 (rollout, setup)
@@ -87,9 +88,11 @@ def curated(pack: Pack) -> Iterator[Transcript]:
                 for rollout in store.rollouts(id, task.id)
             ]
             for best in Topology([rollout for rollout, _ in played]).best()[:PER_TASK]:
-                found = True
-                yield Transcript(task, best.messages, next(s.agent for r, s in played if r is best))
+                found, setup = True, next(s for r, s in played if r is best)
+                options = replace(setup.options, seed=best.seed)
+                yield Transcript(task, best.messages, setup.agent, options)
     if not found:
         raise EnvgenError(
-            f"{pack.path} has no rollout that passed. Run `envgen rollout {pack.path}` first."
+            f"{pack.path} has no rollout that passed with no hint and under any options given "
+            f"here. Run `envgen rollout {pack.path}` first."
         )

@@ -3,17 +3,16 @@
 #
 #   python -m verl.trainer.main_ppo --config-path "$PWD" --config-name verl_grpo \
 #       actor_rollout_ref.model.path=MODEL
+#
+# The export writes sizes.yaml: the files, the batch sizes, and the lengths that its rows need.
 hydra:
   searchpath: [pkg://verl.trainer.config]
+  run:
+    dir: ../logs/${now:%Y-%m-%d_%H-%M-%S}
 
-defaults: [ppo_trainer, _self_]
+defaults: [ppo_trainer, sizes, _self_]
 
 data:
-  train_files: train.parquet
-  val_files: test.parquet
-  train_batch_size: 64
-  max_prompt_length: 8192 # the policy and the tools' schemas count
-  max_response_length: 8192 # every turn and every tool result counts
   filter_overlong_prompts: false
 
 algorithm:
@@ -23,9 +22,10 @@ actor_rollout_ref:
   model:
     path: ???
   actor:
-    ppo_mini_batch_size: 32
     use_dynamic_bsz: true
-    ppo_max_token_len_per_gpu: 16384
+    checkpoint:
+      save_contents: [model, optimizer, extra, hf_model]
+      load_contents: [model, optimizer, extra]
   rollout:
     name: vllm
     n: 8
@@ -33,9 +33,9 @@ actor_rollout_ref:
     multi_turn:
       enable: true
       format: hermes # the model's way of writing tool calls
-      max_assistant_turns: 100
     agent:
       agent_loop_config_path: agent_loop.yaml
+      agent_loop_manager_class: envgen_verl.manager.EnvgenManager
 
 trainer:
   project_name: envgen
@@ -43,3 +43,5 @@ trainer:
   logger: [console]
   n_gpus_per_node: 1
   total_epochs: 1
+  save_freq: 50 # and after the last step
+  default_local_dir: ../checkpoints

@@ -159,3 +159,25 @@ def test_a_wrong_set_up_raises_before_training(adapter, lockers, dead_url, monke
             with monkeypatch.context() as wrong, pytest.raises(RuntimeError, match=message):
                 wrong.setenv(name, value)
                 package.environment_factory()
+
+
+def test_a_file_weighs_the_criteria_and_adds_a_term(adapter, lockers, tmp_path, monkeypatch):
+    file, task = tmp_path / "reward.py", lockers.tasks[0]
+    monkeypatch.setenv("ENVGEN_REWARD", str(file))
+    package = adapter()
+    file.write_text("WEIGHTS = {'stat': 2}")
+    with pytest.raises(ValueError, match='"stat" is no criterion'):
+        package.environment_factory()
+    package.client.reward.cache_clear()
+    file.write_text("WEIGHTS = {'state': 2}\ndef term(graded): return -graded.calls / 64")
+    environment = package.environment_factory()["lockers"]()
+    environment.reset(task_id=task.id)
+    make(environment, task.solution)
+    assert environment.get_reward() == 1 - len(task.solution) / 64
+    environment.reset(task_id=next(t for t in lockers.tasks if t.expected["changes"]).id)
+    assert environment.get_reward() == -1
+
+
+def test_trls_own_loop_is_refused_a_conversation(adapter):
+    with pytest.raises(ValueError, match="ConversationTrainer"):
+        adapter("--dialogue").environment_factory()

@@ -11,7 +11,7 @@ import envgen
 from tests.export.exports import contents, lines, rows
 from tests.model_server import ModelServer, calls
 
-FORMATS = ["jsonl", "parquet", "sft", "trl", "verl", "verifiers", "openenv", "nemo-gym"]
+FORMATS = ["jsonl", "parquet", "sft", "trl", "verl", "verifiers", "openenv", "nemo-gym", "inspect"]
 
 
 def test_each_task_is_one_row_of_its_split_with_its_own_packs_tools(export, clinic, lockers):
@@ -96,7 +96,8 @@ def test_transcripts_replay_to_a_reward_and_hold_what_templates_expect(export, c
         assert episode.grade().reward == 1
         declined = packs[row["pack"]].task(row["task_id"]).expected["declined"]
         assert messages[-1]["content"]
-        assert ("decline" in messages[-1]["content"]) == bool(declined)
+        rules = packs[row["pack"]]._environment.program.rules
+        assert all(rules[group[0]] in messages[-1]["content"] for group in declined)
 
 
 def test_a_missing_extra_gives_the_command_that_installs_it(cli, lockers, tmp_path, monkeypatch):

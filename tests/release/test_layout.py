@@ -13,8 +13,8 @@ ORDER = [
     "errors", "files", "plural", "progress", "resources", "templates", "seams",
     "runtime", "blueprint",
     "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
-    "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client", "cli",
-    "__main__",
+    "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client",
+    "training", "cli", "__main__",
 ]  # fmt: skip
 
 
@@ -65,9 +65,10 @@ def test_every_public_name_is_in_the_manual():
     import envgen.agents
     import envgen.blueprint
     import envgen.client
+    import envgen.training
 
     manual = "".join(path.read_text() for path in (PACKAGE.parent / "docs").glob("*.md"))
-    modules = envgen, envgen.agents, envgen.blueprint, envgen.client
+    modules = envgen, envgen.agents, envgen.blueprint, envgen.client, envgen.training
     assert [name for module in modules for name in module.__all__ if name not in manual] == []
 
 

@@ -2,20 +2,26 @@
 
 import json
 import os
+import runpy
 import time
+from collections.abc import Mapping
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
+
+from .stepping import Message, Reward, Stepper
 
 HERE = Path(__file__).parent
 TIMEOUT = 120
 PAUSES = (0.2, 1.0, 3.0)
 CALL_BYTES = 262_144  # the host may hang up on a longer body rather than answer it
+REPLY_LENGTH = 20_001  # more characters change no grade
 
 
 class HostError(RuntimeError):
@@ -31,8 +37,13 @@ class _Answer(NamedTuple):
 
 @cache
 def settings() -> dict[str, Any]:
-    """The export's choice of `reward`, and for each of its `packs` the `tools` and one `task`."""
+    """The export's `reward`, `options` and `limits`, and its `packs` with a `task` each."""
     return dict(json.loads((HERE / "settings.json").read_bytes()))
+
+
+def converses(options: Mapping[str, Any]) -> bool:
+    """Whether the user has more to say than their first message."""
+    return bool(options["dialogue"] or options["spoken"])
 
 
 def data_file(split: str) -> Path:
@@ -42,64 +53,80 @@ def data_file(split: str) -> Path:
     return files[split]
 
 
+@cache
+def reward() -> Reward:
+    """The export's, with the `WEIGHTS` and the `term` of the file that ENVGEN_REWARD names."""
+    path = os.environ.get("ENVGEN_REWARD", "").strip()
+    own = runpy.run_path(path) if path else {}
+    if path and not {"WEIGHTS", "term"} & own.keys():
+        raise ValueError(f"{path}, which ENVGEN_REWARD names, defines neither WEIGHTS nor term.")
+    return Reward(own.get("WEIGHTS", {}), own.get("term"), settings()["reward"] == "progress")
+
+
+def start(task: str, options: Mapping[str, Any] | None = None) -> Stepper:
+    """The episode of a row."""
+    paid = reward()
+    started = _trainer("POST", "/episodes", {"task": task, **(options or {})})
+    return Stepper(Episode(started["id"], started["messages"], started["tools"]), paid)
+
+
 def check_host() -> None:
-    """Raises unless the host is up, takes the token, and serves every pack of this export."""
+    """Raises unless the host takes the token and serves every pack, and the reward is usable."""
     for pack in settings()["packs"].values():
-        Episode.start(pack["task"]).close()
+        with start(pack["task"]) as stepper:
+            reward().check(stepper.episode.faults())
+
+
+class Result(NamedTuple):
+    ok: bool
+    value: Any = None
+    error: str | None = None
 
 
 @dataclass
 class Episode:
+    """Whatever the policy can cause is its own mistake. Were that masked as a failure of the host,
+    a policy could learn to escape a 0.
+    """
+
     id: str
-    failure: str | None = None
-    """Why a call was lost. The policy did not get a fair try then, so there is no grade."""
+    messages: list[Message] = field(default_factory=list)
+    tools: list[dict[str, Any]] = field(default_factory=list)
 
-    @classmethod
-    def start(cls, task: str) -> "Episode":
-        return cls(_trainer("POST", "/episodes", {"task": task})["id"])
-
-    def call(self, name: str, arguments: object) -> str:
-        """The text that the policy reads as the tool's result."""
-        if self.failure is None:
-            try:
-                return self._call(name, arguments)
-            except HostError as error:
-                self.failure = str(error)
-        return "Error: the service is unavailable."
-
-    def _call(self, name: str, arguments: object) -> str:
-        path = f"/episodes/{self.id}/calls"
+    def call(self, name: str, arguments: object) -> Result:
         try:
             body = json.dumps({"name": str(name), "arguments": arguments}).encode()
         except (TypeError, ValueError, RecursionError):
-            return "Error: the arguments are not JSON."
-        # Whatever the policy can cause is its own mistake. Were it masked as a failure of the
-        # host, a policy could learn to escape a 0 that way.
+            return Result(False, error="the arguments are not JSON.")
         if len(body) > CALL_BYTES:
-            return "Error: the arguments are too long."
-        status, reply, past_limit, _ = _send("POST", path, body, {})
-        if past_limit:
-            return f"Error: {reply.get('error')}"
-        if status != 200:
-            raise HostError(f"A tool call got status {status}: {reply.get('error')}")
-        if not reply["ok"]:
-            return f"Error: {reply['error']}"
-        return json.dumps(reply["value"], ensure_ascii=False)
+            return Result(False, error="the arguments are too long.")
+        reply = self._act("calls", body).reply
+        return Result(reply.get("ok", False), reply.get("value"), reply["error"])
 
-    def finish(self) -> dict[str, Any]:
-        """Closes the episode and gives its grade, with the figure to train on as `score`."""
-        try:
-            if self.failure:
-                raise HostError(self.failure)
-            grade = _trainer("POST", f"/episodes/{self.id}/grade")
-        finally:
-            self.close()
-        paid = "progress" if settings()["reward"] == "progress" else "reward"
-        return grade | {"score": float(grade[paid])}
+    def reply(self, text: str) -> str | None:
+        body = json.dumps({"text": text[:REPLY_LENGTH]}).encode()
+        status, reply, *_ = self._act("replies", body)
+        if status == 413 and text:  # what the host will not take, the user never hears
+            return self.reply("")
+        return reply.get("text")
+
+    def _act(self, route: str, body: bytes) -> _Answer:
+        answer = _send("POST", f"/episodes/{self.id}/{route}", body, {})
+        if answer.status != 200 and not answer.past_limit:
+            raise HostError(f"A step got status {answer.status}: {answer.reply.get('error')}")
+        return answer
+
+    def grade(self) -> SimpleNamespace:
+        return SimpleNamespace(**_trainer("POST", f"/episodes/{self.id}/grade"))
+
+    def faults(self) -> dict[str, list[str]]:
+        return dict(_trainer("GET", f"/episodes/{self.id}/faults")["faults"])
 
     def close(self) -> None:
+        id, self.id = self.id, ""
         with suppress(HostError):  # the host drops idle episodes by itself
-            _trainer("DELETE", f"/episodes/{self.id}")
+            if id:
+                _trainer("DELETE", f"/episodes/{id}")
 
 
 def _trainer(method: str, path: str, body: object = None) -> dict[str, Any]:

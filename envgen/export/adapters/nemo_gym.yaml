@@ -7,7 +7,7 @@ envgen:
       description: Stateful tool tasks, graded by `envgen serve`.
 envgen_agent:
   responses_api_agents:
-    simple_agent:
+    envgen_agent:
       entrypoint: app.py
       max_steps: 100
       resources_server: {type: resources_servers, name: envgen}

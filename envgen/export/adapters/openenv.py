@@ -9,19 +9,21 @@ from typing import Any, Literal
 
 from openenv.core.env_server import Action, Environment, Observation, State, create_fastapi_app
 
-from .client import HERE, Episode, HostError, data_file, settings
+from .client import HERE, data_file, start
+from .stepping import Stepper
 
 
 class EnvgenAction(Action):
-    """A tool call, or `finish` once the policy has stopped calling tools."""
+    """An assistant's `message`, or one tool call; or `finish`, to be graded as things stand."""
 
     type: Literal["call_tool", "finish"] = "call_tool"
+    message: dict[str, Any] | None = None
     tool_name: str = ""
     arguments: Any = {}  # noqa: RUF012 (pydantic copies it)
 
 
 class EnvgenObservation(Observation):
-    """`reset` gives the messages and tools, and a call its result."""
+    """`reset` gives the first messages and the tools. A step gives the new messages."""
 
     messages: list[dict[str, Any]] | None = None
     tools: list[dict[str, Any]] | None = None
@@ -33,7 +35,7 @@ class EnvgenEnvironment(Environment):
 
     def __init__(self) -> None:
         super().__init__()
-        self._episode: Episode | None = None
+        self._stepper: Stepper | None = None
         self._state = State()
 
     def reset(
@@ -48,33 +50,34 @@ class EnvgenEnvironment(Environment):
         if index is None:
             index = random.Random(seed).randrange(self.num_tasks(split))
         row = self.get_task(split, index)
-        self._episode = Episode.start(row["task_id"])
+        self._stepper = stepper = start(row["task_id"], row["options"])
         self._state = State(episode_id=episode_id, task_id=row["task_id"])
-        tools = settings()["packs"][row["pack"]]["tools"]
-        return EnvgenObservation(messages=row["messages"], tools=tools)
+        return EnvgenObservation(messages=stepper.messages, tools=stepper.tools)
 
     def step(self, action: EnvgenAction, timeout_s: float | None = None) -> EnvgenObservation:
-        episode = self._episode
-        if episode is None:
+        stepper = self._stepper
+        if stepper is None:
             raise RuntimeError("No episode is running. Call reset first, over the WebSocket.")
         self._state.step_count += 1
-        if action.type == "finish":
-            self._episode = None
-            grade = episode.finish()
-            return EnvgenObservation(done=True, reward=grade.pop("score"), metadata=grade)
-        result = episode.call(action.tool_name, action.arguments)
-        if episode.failure:
-            raise HostError(episode.failure)
-        return EnvgenObservation(result=result)
+        if action.type != "finish":
+            if action.message is None:
+                call = {"function": {"name": action.tool_name, "arguments": action.arguments}}
+                return EnvgenObservation(result=stepper.step({"tool_calls": [call]})[0]["content"])
+            if answers := stepper.step(action.message):
+                return EnvgenObservation(messages=answers)
+        self._stepper = None
+        graded = stepper.finish()
+        grade = {key: getattr(graded, key) for key in ("reward", "progress", "reasons", "faults")}
+        return EnvgenObservation(messages=[], done=True, reward=graded.score, metadata=grade)
 
     @property
     def state(self) -> State:
         return self._state
 
     def close(self) -> None:
-        episode, self._episode = self._episode, None
-        if episode:
-            episode.close()
+        stepper, self._stepper = self._stepper, None
+        if stepper:
+            stepper.close()
 
     def list_splits(self) -> list[str]:
         return sorted(path.stem for path in HERE.glob("*.jsonl"))

@@ -2,51 +2,77 @@
 """An agent loop for verl. Each trajectory is one episode, with its own pack's tools."""
 
 import asyncio
-import json
 import sys
+from collections import deque
 from types import SimpleNamespace
 from typing import Any
 
-from verl.experimental.agent_loop.tool_agent_loop import ToolAgentLoop
+from verl.experimental.agent_loop.tool_agent_loop import AgentState, ToolAgentLoop
 from verl.tools.schemas import OpenAIFunctionToolSchema, ToolResponse
 
-from .client import Episode, settings
+from .client import start
+from .stepping import Message
 
 
 class EnvgenLoop(ToolAgentLoop):
     """verl makes one of these for each trajectory. A failure of the host raises `HostError`."""
 
     async def run(self, sampling_params: dict[str, Any], **row: Any) -> Any:
-        # The prompt gets the schemas as they are: verl's own model of them drops what is nested.
-        self.tool_schemas = settings()["packs"][row["extra_info"]["pack"]]["tools"]
-        self.tools = {
-            tool["function"]["name"]: SimpleNamespace(tool_schema=_for_parser(tool["function"]))
-            for tool in self.tool_schemas
-        }
-        self.max_parallel_calls = sys.maxsize  # verl would drop the calls past its limit
-        self._in_order = asyncio.Lock()
-        self._episode = await asyncio.to_thread(Episode.start, row["extra_info"]["task_id"])
+        self._stepper = await asyncio.to_thread(start, row["extra_info"]["task_id"], row["options"])
         try:
+            # The prompt gets the schemas as they are: verl's model of them drops what is nested.
+            self.tool_schemas = self._stepper.tools
+            functions = [tool["function"] for tool in self.tool_schemas]
+            self.tools = {f["name"]: SimpleNamespace(tool_schema=_for_parser(f)) for f in functions}
+            self.max_parallel_calls = sys.maxsize  # verl would drop the calls past its limit
             output = await super().run(sampling_params, **row)
         except BaseException:
-            await asyncio.to_thread(self._episode.close)
+            await asyncio.to_thread(self._stepper.close)
             raise
-        grade = await asyncio.to_thread(self._episode.finish)
-        output.reward_score = grade["score"]
+        graded = await asyncio.to_thread(self._stepper.finish)
+        output.reward_score = graded.score
         output.extra_fields["reward_extra_info"] = {
-            "acc": float(grade["reward"]),
-            "progress": float(grade["progress"]),
+            "acc": float(graded.reward),
+            "progress": float(graded.progress),
         }
         return output
 
-    async def _call_tool(self, tool_call: Any, *_: Any) -> tuple[Any, None, dict[str, Any]]:
-        try:
-            arguments = json.loads(tool_call.arguments)
-        except (ValueError, RecursionError):
-            return ToolResponse(text="Error: the arguments are not JSON."), None, {}
-        async with self._in_order:  # verl starts the calls of one turn together
-            text = await asyncio.to_thread(self._episode.call, tool_call.name, arguments)
-        return ToolResponse(text=text), None, {}
+    async def _handle_generating_state(self, data: Any, *args: Any, **kwargs: Any) -> Any:
+        before = len(data.messages)
+        state = await super()._handle_generating_state(data, *args, **kwargs)
+        if len(data.messages) == before:  # a limit cut the turn off
+            return state
+        content = data.messages[-1]["content"]
+        for token in self.tokenizer.all_special_tokens:  # verl's parsers leave them in
+            content = content.replace(token, "")
+        calls = [{"function": {"name": c.name, "arguments": c.arguments}} for c in data.tool_calls]
+        answers = await asyncio.to_thread(
+            self._stepper.step, {"content": content, "tool_calls": calls}
+        )
+        self._results = deque(answers)
+        return state if calls or not answers else await self._hear(data, answers)
+
+    async def _call_tool(self, *_: Any) -> tuple[Any, None, dict[str, Any]]:
+        """verl would make a turn's calls all at once, so they have been made already, in order."""
+        return ToolResponse(text=self._results.popleft()["content"]), None, {}
+
+    async def _hear(self, data: Any, said: list[Message]) -> Any:
+        """Adds the user's message, with mask 0."""
+        merged, mask, logprobs = await self.ct_merge_context_msg(
+            data.messages,
+            data.messages + said,
+            data.prompt_ids,
+            data.response_mask,
+            data.response_logprobs or None,
+            tools=self.tool_schemas,
+        )
+        if len(mask) >= self.response_length:
+            return AgentState.TERMINATED
+        data.messages += said
+        data.prompt_ids, data.response_mask = merged.token_ids, mask
+        data.response_logprobs = logprobs or []
+        data.user_turns += 1
+        return AgentState.GENERATING
 
     def _cap_text_prompt_length(self, prompt_ids: list[int]) -> list[int]:
         """verl would cut off the start, and the agent be graded on a policy that it never saw."""

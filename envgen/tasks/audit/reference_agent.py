@@ -9,7 +9,7 @@ from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
 
 
-def follow(episode: Playable, task: Task) -> None:
+def follow(episode: Playable, task: Task, talk: type[Talk] = Talk) -> None:
     """Plays an episode of `task` to its end, under any options. A spoken one must be local."""
     listed = [tool["function"]["name"] for tool in episode.tools]
 
@@ -18,7 +18,7 @@ def follow(episode: Playable, task: Task) -> None:
             _persist(episode, step, listed)
 
     if isinstance(episode, Episode) and episode.options.spoken:
-        Talk(episode, task, make)
+        talk(episode, task, make)
         return
     for calls, _ in rounds(task):
         make(episode, calls)

@@ -64,6 +64,13 @@ class Filter(Settings):
         return band
 
 
+class Portion(Settings):
+    """A share of an export's rows. Its other keys are options of an episode."""
+
+    model_config = ConfigDict(extra="allow")
+    share: Annotated[float, Field(gt=0, le=1e6)]
+
+
 class Recipe(Settings):
     lengths: dict[Annotated[int, Field(ge=1, le=MAX_REQUESTS)], Weight]
     depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
@@ -85,6 +92,7 @@ class Recipe(Settings):
     design: Design
     curriculum: Curriculum
     filter: Filter
+    export: list[Portion] = Field([], exclude=True)  # it has no bearing on a pack
 
     @field_validator("lengths", "depths")
     @classmethod

@@ -1,36 +1,47 @@
-"""One GRPO step in which only the sampling is scripted: of each three rollouts, the first is right,
-the second is idle, and the third is right but loses its episode on the host."""
+"""One GRPO step in which only the sampling is scripted."""
 
+import json
 import sys
 
-from envgen_trl import dataset, environment_factory
-from script import report, task_in, tools_in, turn
+from envgen_trl import dataset, environment_factory, limits
+from envgen_trl.trainer import ConversationTrainer
+from script import ATTEMPTS, Sampler, report
 from trl import GRPOConfig, GRPOTrainer
 
-seen = []
+rows, stock = json.load(sys.stdin), sys.argv[2] == "stock"
+samplers, rewards, seen = [], [], []
 
 
-class Scripted(GRPOTrainer):
+class Scripted(GRPOTrainer if stock else ConversationTrainer):
     def _generate_single_turn(self, prompt_ids, *args, **kwargs):
-        texts = self.processing_class.batch_decode(prompt_ids)
-        if not seen:
-            seen.extend({"task": task_in(text)["id"], "tools": tools_in(text)} for text in texts)
-            for environment in self.environments[2::3]:
-                environment._episode.close()
-        turns = [turn(text, solve=index % 3 != 1) for index, text in enumerate(texts)]
-        return self.processing_class(turns)["input_ids"], None, None
+        if not samplers:
+            for ids, way in zip(prompt_ids, ATTEMPTS * 2, strict=True):
+                samplers.append(Sampler(rows, self.processing_class, ids, way))
+        waiting, turns = list(samplers), []
+        for ids in prompt_ids:  # those that are still going, in order
+            while not self.continues(sampler := waiting.pop(0), ids):
+                pass
+            turns.append(sampler.turn())
+            sampler.so_far = ids + turns[-1]
+        return turns, None, None
+
+    def continues(self, sampler, ids):
+        so_far = getattr(sampler, "so_far", sampler.prompt_ids)
+        return ids[: len(so_far)] == so_far
+
+    def _calculate_rewards(self, *args):
+        paid = super()._calculate_rewards(*args)
+        rewards.extend(None if row.isnan().all() else row.nansum().item() for row in paid)
+        return paid
 
     def _generate_and_score_completions(self, inputs):
         output = super()._generate_and_score_completions(inputs)
-        for rollout, advantage in zip(seen, output["advantages"].tolist(), strict=True):
-            rollout["advantage"] = advantage
+        for at, sampler in enumerate(samplers):
+            real = output["completion_mask"][at].bool()
+            ids, mask = (output[key][at][real].tolist() for key in ("completion_ids", "tool_mask"))
+            advantage = output["advantages"][at].item()
+            seen.append(sampler.seen(rewards[at], ids, mask) | {"advantage": advantage})
         return output
-
-    def _calculate_rewards(self, *args):
-        rewards = super()._calculate_rewards(*args)
-        for rollout, row in zip(seen, rewards, strict=True):
-            rollout["reward"] = None if row.isnan().all() else row.nansum().item()
-        return rewards
 
 
 trainer = Scripted(
@@ -38,8 +49,8 @@ trainer = Scripted(
     args=GRPOConfig(
         num_generations=3,
         per_device_train_batch_size=1,
-        gradient_accumulation_steps=12,
-        max_completion_length=16000,
+        gradient_accumulation_steps=6,
+        max_completion_length=limits()["response"],
         max_steps=1,
         learning_rate=0.01,
         use_cpu=True,
@@ -47,8 +58,8 @@ trainer = Scripted(
         save_strategy="no",
         report_to="none",
     ),
-    train_dataset=dataset("train").select(range(4)),
-    environment_factory=environment_factory(),
+    train_dataset=dataset("train").select(range(2)),
+    **({"environment_factory": environment_factory()} if stock else {}),
 )
 before = trainer.model.lm_head.weight.detach().clone()
 trainer.train()

@@ -1,4 +1,4 @@
-"""Gym's session contract check, then its own agent and model servers on loopback.
+"""Gym's session contract check, then the agent and its own model server on loopback.
 
 `gym env start` would also start Ray, which listens beyond loopback, so the three servers are
 started here as it starts them: each from its entry point, with the resolved configuration.
@@ -21,7 +21,7 @@ from nemo_gym.global_config import GlobalConfigDictParser, GlobalConfigDictParse
 from nemo_gym.server_utils import ServerClient
 from nemo_gym.testing.session_conformance import check_resources_session_contract
 from omegaconf import OmegaConf
-from script import report
+from script import ATTEMPTS, report
 
 rows = [json.loads(line) for line in Path("train.jsonl").read_text().splitlines()]
 settings = BaseResourcesServerConfig(host="127.0.0.1", port=0, entrypoint="", name="envgen")
@@ -74,17 +74,19 @@ def launch(stack, name, root):
 
 
 def run(row):
-    return httpx.post(f"{agent}/run", json=row, timeout=300).raise_for_status().json()
+    result = httpx.post(f"{agent}/run", json=row, timeout=300).raise_for_status().json()
+    return None if result["mask_sample"] else result["reward"]
 
 
 with ExitStack() as stack:
     launch(stack, "envgen", Path.cwd())
     launch(stack, "policy_model", PARENT_DIR)
-    agent = launch(stack, "envgen_agent", PARENT_DIR)
+    agent = launch(stack, "envgen_agent", Path.cwd())
     report(
-        {
-            "right": [run(row) for row in rows],
-            "idle": [run(row) for row in rows],
-            "lost": [run(rows[0]), run(rows[1] | {"envgen_task": "not-served"})],
-        }
+        [
+            {"task": row["envgen_task"], "way": way, "reward": run(row)}
+            for row in rows[: int(sys.argv[2])]
+            for way in ATTEMPTS
+        ]
     )
+    assert run(rows[-1] | {"envgen_task": "not-served"}) is None

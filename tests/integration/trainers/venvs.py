@@ -8,11 +8,12 @@ from pathlib import Path
 ROOT = Path(__file__).parents[3]
 REQUIREMENTS = {
     "trl": ["torch==2.13.0", "trl==1.20.0"],
-    # verl imports the last three without declaring them; a GPU set-up has them from vLLM.
-    "verl": ["torch==2.13.0", "verl==0.9.1", "cachetools", "fastapi", "uvicorn"],
+    # The rest come with its extra for vLLM, which needs a GPU.
+    "verl": ["torch==2.13.0", "verl==0.9.1", "TransferQueue", "cachetools", "fastapi", "uvicorn"],
     "verifiers": ["verifiers==0.4.0", "uv"],
     "openenv": ["openenv==0.10.0"],
     "nemo-gym": ["nemo-gym==0.7.0"],
+    "inspect": ["inspect-ai==0.3.298", "openai"],
 }
 
 
