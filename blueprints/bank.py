@@ -65,7 +65,9 @@ class Customer(Entity, id="CIF-######"):
     loans: list[Loan] = back("customer")
 
     def valid(self) -> bool:
-        return self.paid_today >= 0 and self.fee_refunds >= 0
+        sent = [p.amount for a in self.accounts for p in a.payments if p.day == today()]
+        refunded = [c for a in self.accounts for c in Charge.where(account=a, status="refunded")]
+        return self.paid_today == sum(sent) and self.fee_refunds == len(refunded)
 
     def introductions(self) -> list[str | Mention]:
         return [
@@ -152,7 +154,7 @@ class Payee(Entity, id="PYE-#######", owner="customer"):
         return self.added <= now()
 
     def mentions(self) -> list[str | Mention]:
-        return [f"{self.name}", Mention("the payee I added most recently", most=self.added)]
+        return [f"{self.name}", Mention("my newest payee", most=self.added)]
 
 
 class Payment(Entity, id="PAY-########", owner="account.customer"):
@@ -841,7 +843,7 @@ def dispute(user: Customer) -> None:
 
 @request
 def fee_refund(user: Customer) -> None:
-    fee = choose(charges_of(whose(user), "fee"))
+    fee = choose([c for c in charges_of(whose(user), "fee") if c.status == "posted"])
     say(
         f"Could you refund {fee}?",
         f"I think {fee} was unfair, and I'd like it back.",
@@ -993,6 +995,15 @@ def populate(scale: int) -> None:
             fee_refunds=choose([0, 0, 0, 1, 1, 2]),
         )
         accounts = [add_checking(customer, name) for name in some(CHECKING_NAMES, 1, 2)]
+        for days in some(range(39, 60), customer.fee_refunds, customer.fee_refunds):
+            Charge(
+                account=choose(accounts),
+                kind="fee",
+                label="paper statement",
+                amount=Decimal(2),
+                day=ago(days),
+                status="refunded",
+            )
         for name in some(SAVINGS_NAMES, 1, 2):
             Account(
                 customer=customer,

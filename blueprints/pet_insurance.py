@@ -111,7 +111,7 @@ class Policy(Entity, id="POL-######", owner="pet.owner"):
     def valid(self) -> bool:
         return (
             self.started <= today()
-            and self.paid_out >= 0
+            and self.paid_out == sum([claim.payout or 0 for claim in self.claims])
             and self.deductible in DEDUCTIBLES
             and (
                 self.status == "cancelled"
@@ -1035,5 +1035,21 @@ def add_policy(pet: Pet, plan: Plan) -> None:
         else:
             claim.status = "withdrawn"
     if chance(15):
-        # Older claims, no longer listed, have nearly used up the limit.
-        policy.paid_out = max(policy.paid_out, plan.annual_limit - choose(range(150, 600, 10)))
+        add_large_claim(policy, limit_left(policy) - choose(range(150, 600, 10)))
+
+
+def add_large_claim(policy: Policy, payout: Money) -> None:
+    """An operation that has nearly used up the limit."""
+    if payout > 0:
+        claim = Claim(
+            policy=policy,
+            invoice_number=fake.numerify("INV-######"),
+            category="injury",
+            treated_on=ago(115),
+            amount=round(payout * 100 / policy.plan.percent) + policy.deductible,
+            documents=["itemised invoice", "medical notes"],
+            status="paid",
+            decided_on=ago(105),
+        )
+        claim.payout = payout_due(claim)
+        policy.paid_out += claim.payout

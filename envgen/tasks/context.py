@@ -18,6 +18,8 @@ from envgen.tasks.audit.rehearsal import Rehearsal
 from envgen.tasks.lookup.observation import Observations, field_shown
 from envgen.tasks.requests.finality import Finality
 from envgen.tasks.scenario.field_stats import FieldStats
+from envgen.tasks.scenario.regularities import Regularities
+from envgen.tasks.scenario.totals import Totals
 from envgen.tasks.wording.matching import Matcher
 from envgen.tasks.wording.values import ValueFormatter
 
@@ -44,6 +46,7 @@ class Traits:
         named = program.analysis.of(request.node.body, request.node).names
         self.accounts = [t for t in program.accounts if t.name in named and t is not program.user]
         self.used = {node.id for node in stated(request)}
+        self.reads, self.writes = effects.reads, effects.writes
         self.rules = sorted(rule.lower() for rule in effects.rules)
         # Its draws are traced only if their reads may be needed to place a mention.
         drawn = program.analysis.reached(program.analysis.own(request.draws, request.node).names)
@@ -88,6 +91,9 @@ class Context:
         self.matcher = Matcher(self.formatter, self.untouched)
         self.field_stats = FieldStats(self.untouched)
         self.finality = Finality(self.untouched, self.users)
+        self.regularities = Regularities(self.field_stats)
+        self.totals = Totals(self.program)
+        self.writing = cache(self._writing)
         self.rehearsal = Rehearsal(environment)
         self.observations = Observations(self.untouched)
         self.traits = {name: Traits(environment, name) for name in self.program.scripts}
@@ -95,6 +101,15 @@ class Context:
         self.providers = cache(self._providers)
         self.splits = cache(self._splits)
         self.spare_writes: dict[str, list[Call]] = {}  # for the audit, by user
+
+    def _writing(self, entity: str, field: str) -> list[str]:
+        """The requests that may change a field, and can go before others."""
+        requests = self.program.blueprint.requests
+        return [
+            name
+            for name, traits in self.traits.items()
+            if (entity, field) in traits.writes and not requests[name].alone
+        ]
 
     def _splits(self, test_share: float) -> dict[str, list[Row]]:
         """A split goes by the user, so that none is in both."""

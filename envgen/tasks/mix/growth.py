@@ -15,7 +15,8 @@ from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Part, intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.stats import RequestStats, cause
-from envgen.tasks.scenario.boundaries import both_sides, shifted, sound
+from envgen.tasks.scenario.boundaries import both_sides
+from envgen.tasks.scenario.history import moved
 
 _TRIES = 14
 _INSISTING = 10  # tries during which a wish for a decline or an interaction holds
@@ -178,13 +179,12 @@ class Grower:
             ):
                 if start.values(fact[0]) is None or start.get(*fact) is None:
                     continue
-                moved = state.get(*fact) - start.get(*fact)
+                drift = state.get(*fact) - start.get(*fact)
                 # Just on the side to which they move it, so that it starts on the other.
-                by = kept if (kept > broken) == (moved > moved * 0) else broken
-                begin = shifted(start, fact, scale, by)
-                if scale.low <= begin.get(*fact) <= scale.high and sound(
-                    context, start, begin, fact[0]
-                ):
+                by = kept if (kept > broken) == (drift > drift * 0) else broken
+                seed = self.random.getrandbits(32)
+                fits = scale.low <= start.get(*fact) + by <= scale.high
+                if fits and (begin := moved(context, start, draft.user, fact, scale, by, seed)):
                     with suppress(Discarded):
                         other = self.rebuilt(draft, begin)
                         again = other.intend(intent.name, Dice(None, intent.drawn.dice.tape))

@@ -17,12 +17,13 @@ from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import NOTHING_TO_DO, handle
-from envgen.tasks.scenario.boundaries import both_sides, has_exemption, shifted
+from envgen.tasks.scenario.boundaries import both_sides, has_exemption
+from envgen.tasks.scenario.history import moved
 
 DRAWS = 100
 MAX_DRAWS = 600  # for a request that rarely applies
 TASKS = 6
-_NUDGES = 4
+_NUDGES = 6
 
 
 @dataclass
@@ -132,11 +133,14 @@ def _count(context: Context, found: DrawStats, intent: Intent, random: Random) -
         if handling.broken <= {rule}:
             found.checked[rule] += 1
             if found.checked[rule] <= _NUDGES and rule not in found.limits:
-                for fact, scale, (_, over) in both_sides(
+                for fact, scale, shifts in both_sides(
                     context, intent.drawn, handling, state, rule, random
                 ):
+                    # The other side of the limit must be within the reach of a setup.
+                    by, user = shifts[not handling.broken], intent.drawn.user
+                    other = moved(context, state, user, fact, scale, by, found.draws)
                     with suppress(Discarded):
-                        if handle(intent.drawn, shifted(state, fact, scale, over)).broken == {rule}:
+                        if other and handle(intent.drawn, other).broken ^ handling.broken == {rule}:
                             found.limits.append(rule)
                             break
 

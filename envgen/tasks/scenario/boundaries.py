@@ -36,7 +36,7 @@ def sound(context: Context, before: State, after: State, row: Row) -> bool:
         check_changes(after, {row: before.values(row)})
     except Stop:
         return False
-    return context.field_stats.in_order(after, row)
+    return context.regularities.hold(before, after, row)
 
 
 def checked_facts(handling: Handling, rule: str) -> list[Fact]:

@@ -1,4 +1,4 @@
-"""Regularities of a world that no invariant declares, which a task's setup must not break."""
+"""The values that each field takes in a world."""
 
 from collections import Counter
 from datetime import date, datetime, time, timedelta
@@ -28,11 +28,6 @@ def _moment(value: Any) -> Any:
     return datetime.combine(value, time()) if type(value) is date else value
 
 
-def _sign(first: Any, second: Any) -> int:
-    first, second = _moment(first), _moment(second)
-    return int(first > second) - int(first < second)
-
-
 class FieldStats:
     def __init__(self, untouched: State) -> None:
         self.state = untouched
@@ -40,7 +35,6 @@ class FieldStats:
         self.sample = cache(self._sample)
         self.values = cache(self._values)
         self.scale = cache(self._scale)
-        self.signs = cache(self._signs)
         self.distinct = cache(self._distinct)
 
     def _sample(self, table: Table) -> list[Row]:
@@ -89,38 +83,6 @@ class FieldStats:
         """Whether two times of a row are always close, as a stay's first and last day are."""
         pairs = [(row.base[position], row.base[other]) for row in self.sample(table)]
         return all(abs(_moment(a) - _moment(b)) <= timedelta(days=31) for a, b in pairs if a and b)
-
-    def _signs(self, table: Table, position: int, link: int | None, other: int) -> set[int]:
-        """How a field compares with one of the same row, or of the row that `link` refers to."""
-        pairs = [
-            (row.base[position], row if link is None else row.base[link])
-            for row in self.sample(table)
-        ]
-        return {
-            _sign(a, b.base[other])
-            for a, b in pairs
-            if a is not None and b is not None and b.base[other] is not None
-        }
-
-    def in_order(self, state: State, row: Row) -> bool:
-        """Whether a row's quantities compare with those around it as some row's in the world do."""
-        children = [c for table, p in row.table.referrers for c in state.select(table, p, row)[:20]]
-        return all(self._row_in_order(state, each) for each in [row, *children])
-
-    def _row_in_order(self, state: State, row: Row) -> bool:
-        table = row.table
-        links = [p for p in table.links if isinstance(state.get(row, p), Row)]
-        for position, field in enumerate(table.fields):
-            value, kind = state.get(row, position), field.type.bare.kind
-            for link in [None, *links] if kind in TIMES + NUMBERS and value is not None else ():
-                holder = row if link is None else state.get(row, link)
-                for other in self.peers(holder.table, kind):
-                    theirs = state.get(holder, other)
-                    if theirs is not None and _sign(value, theirs) not in self.signs(
-                        table, position, link, other
-                    ):
-                        return False
-        return True
 
     def _distinct(self, table: Table, parent: int) -> list[int] | None:
         """The fields in which rows with one parent always differ; None if none has a sibling."""

@@ -43,12 +43,12 @@ def plant(context: Context, state: State, original: Row, random: Random) -> Stat
 
     for donor in sorted(filter(differences, donors), key=differences)[:5]:
         moved = edited(state, donor, {link: parent})
-        if _self_contained(state, donor, link) and sound(context, state, moved, donor):
+        if _self_contained(context, state, donor, link) and sound(context, state, moved, donor):
             return moved
     return None
 
 
-def _self_contained(state: State, donor: Row, link: int) -> bool:
+def _self_contained(context: Context, state: State, donor: Row, link: int) -> bool:
     """Whether nothing but `link` ties the donor and its descendants to its user's other rows."""
     family = [donor]
     for row in family:
@@ -61,6 +61,13 @@ def _self_contained(state: State, donor: Row, link: int) -> bool:
                     ):
                         return False
                     family.append(other)
+    # A row that is counted in a total of its user's cannot leave without changing it.
+    entities = context.program.entities
+    for row in family:
+        for entity, _ in context.totals.ledgers.get(row.table.name, ()):
+            theirs = entities[entity].shape.owner or entities[entity] in context.program.accounts
+            if theirs and not any(other.table.name == entity for other in family):
+                return False
     held = [
         other
         for row in family

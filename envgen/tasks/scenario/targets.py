@@ -16,7 +16,8 @@ from envgen.tasks.draft import intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import handle
 from envgen.tasks.requests.stats import RequestStats
-from envgen.tasks.scenario.boundaries import both_sides, exempted, shifted, sound, unexempted
+from envgen.tasks.scenario.boundaries import both_sides, exempted, unexempted
+from envgen.tasks.scenario.history import moved
 
 _TRIES = 30
 
@@ -89,13 +90,13 @@ class TargetFinder:
             self.context, intent.drawn, intent.handling, self.state, rule, self.random
         ):
             sides: list[Target | None] = []
+            user, seed = intent.drawn.user, self.random.getrandbits(32)
             for by, rules in zip(shifts, (set(), {rule}), strict=True):
-                state = shifted(self.state, fact, scale, by)
-                fits = (
-                    sound(self.context, self.state, state, fact[0])
-                    and self.outcome(intent, state) == rules
-                )
-                sides.append(self.target(intent, state, rules, "close_call") if fits else None)
+                state = moved(self.context, self.state, user, fact, scale, by, seed)
+                if state and self.outcome(intent, state) == rules:
+                    sides.append(self.target(intent, state, rules, "close_call"))
+                else:
+                    sides.append(None)
             if found := sides[broken]:
                 found.twin = sides[not broken]
                 return found
@@ -142,12 +143,11 @@ class TargetFinder:
                     for fact, scale, (_, over) in both_sides(
                         context, drawn, handle(drawn, plain), plain, rule, self.random
                     ):
-                        state = shifted(self.state, fact, scale, over)
-                        moved = handle(drawn, state)
-                        if (
-                            not moved.broken
-                            and exempted(context, drawn, moved, state, rule)
-                            and sound(context, self.state, state, fact[0])
-                        ):
+                        seed = self.random.getrandbits(32)
+                        state = moved(context, self.state, drawn.user, fact, scale, over, seed)
+                        if state is None:
+                            continue
+                        there = handle(drawn, state)
+                        if not there.broken and exempted(context, drawn, there, state, rule):
                             return self.target(intent, state, set(), "exemption")
         return None
