@@ -56,9 +56,12 @@ class Customer(Entity, id="CIF-######"):
     name: str
     email: str = field(unique=True)
     date_of_birth: date
-    tier: Literal["standard", "premier"]
+    tier: Literal["standard", "premier"] = field(label="I'm a {value} customer")
     monthly_income: Money
-    paid_today: Money = field(description="The total sent to payees so far today.")
+    paid_today: Money = field(
+        description="The total sent to payees so far today.",
+        label="I've sent {value} in payments so far today",
+    )
     fee_refunds: int = field(description="How many fees have been refunded this year.")
     accounts: list[Account] = back("customer")
     payees: list[Payee] = back("customer")
@@ -80,10 +83,12 @@ class Customer(Entity, id="CIF-######"):
 class Account(Entity, id="ACC-########", owner="customer"):
     customer: Customer
     nickname: str
-    kind: Literal["checking", "savings"]
+    kind: Literal["checking", "savings"] = field(label="{row} is a {value} account")
     balance: Money
     overdraft: Money = field(default=Decimal(0), description="How far below zero it may go.")
-    debits_this_month: int = field(default=0, description="Counted for savings accounts only.")
+    debits_this_month: int = field(
+        default=0, description="Counted for savings accounts only.", label="debit count this month"
+    )
     closed: bool = False
     cards: list[Card] = back("account")
     charges: list[Charge] = back("account")
@@ -120,8 +125,10 @@ class Charge(Entity, id="CHG-########", owner="account.customer"):
     kind: Literal["purchase", "fee"]
     label: str
     amount: Money
-    day: date
-    status: Literal["pending", "posted", "disputed", "refunded"] = "posted"
+    day: date = field(label="date")
+    status: Literal["pending", "posted", "disputed", "refunded"] = field(
+        default="posted", label="{row} is showing as {value}"
+    )
 
     def valid(self) -> bool:
         return (
@@ -168,7 +175,7 @@ class StandingOrder(Entity, id="STO-#######", owner="account.customer"):
     account: Account
     payee: Payee
     amount: Money = field(description="Paid every month.")
-    next_payment: date
+    next_payment: date = field(label="{row} next goes out on {value}")
     active: bool = True
 
     def valid(self) -> bool:
@@ -185,9 +192,12 @@ class StandingOrder(Entity, id="STO-#######", owner="account.customer"):
 class Loan(Entity, id="LON-######", owner="customer"):
     customer: Customer
     purpose: Purpose
-    principal: Money = field(description="What was borrowed.")
-    outstanding: Money
-    overpaid: Money = field(description="Overpayments so far this year.")
+    principal: Money = field(description="What was borrowed.", label="{row} was for {value}")
+    outstanding: Money = field(label="I still owe {value} on {row}")
+    overpaid: Money = field(
+        description="Overpayments so far this year.",
+        label="I've overpaid {value} on {row} so far this year",
+    )
     opened: date
 
     def valid(self) -> bool:

@@ -56,7 +56,7 @@ class Guest(Entity, id="GST-######"):
     name: str
     email: str = field(unique=True)
     tier: Literal["member", "gold"]
-    points: int
+    points: int = field(label="I have {value} points")
     bookings: list[Booking] = back("guest")
     vouchers: list[Voucher] = back("guest")
 
@@ -97,9 +97,9 @@ class Room(Entity, id="RMT-####"):
 class Booking(Entity, id="BKG-??####", owner="guest"):
     guest: Guest
     room: Room
-    check_in: date
-    nights: int
-    people: int
+    check_in: date = field(label="{row} starts on {value}")
+    nights: int = field(label="{row} is for {value} nights")
+    people: int = field(label="party size")
     rate: Rate
     nightly_price: Money
     booked_at: datetime
@@ -135,7 +135,7 @@ class Booking(Entity, id="BKG-??####", owner="guest"):
 
 class Charge(Entity, id="CHG-#######", owner="booking.guest"):
     booking: Booking
-    outlet: Outlet
+    outlet: Outlet = field(label="{row} is from the {value}")
     amount: Money
     status: Literal["open", "paid by card", "paid with points", "waived"] = "open"
 
@@ -154,8 +154,8 @@ class Charge(Entity, id="CHG-#######", owner="booking.guest"):
 class Voucher(Entity, id="VCH-######", owner="guest"):
     guest: Guest
     value: Money
-    min_nights: int
-    expires: date
+    min_nights: int = field(label="minimum number of nights")
+    expires: date = field(label="{row} is good until {value}")
     used: bool = False
 
     def mentions(self) -> list[str | Mention]:

@@ -70,7 +70,10 @@ class Employee(Entity, id="EMP-######"):
     email: str = field(unique=True)
     team: Team
     role: Literal["staff", "manager", "contractor"]
-    trained_on: date = field(description="The day of the last security training.")
+    trained_on: date = field(
+        description="The day of the last security training.",
+        label="I did my security training on {value}",
+    )
     tickets: list[Ticket] = back("requester")
     devices: list[Device] = back("holder")
     orders: list[Order] = back("employee")
@@ -95,7 +98,7 @@ class Ticket(Entity, id="TKT-#######", owner="requester"):
     requester: Employee
     topic: Topic
     summary: Note
-    people_affected: int
+    people_affected: int = field(label="{row} affects {value} of us")
     opened: date
     priority: Priority = "normal"
     status: Literal["open", "closed"] = "open"
@@ -191,7 +194,7 @@ class System(Entity, id="SYS-###"):
         return [f"the {self.name} system"]
 
 
-class Grant(Entity, id="ACS-#######", owner="employee"):
+class Grant(Entity, id="ACS-#######", owner="employee", label="access grant"):
     employee: Employee
     system: System
     until: date

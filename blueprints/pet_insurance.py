@@ -51,7 +51,10 @@ class Customer(Entity, id="CUS-######"):
     email: str = field(unique=True)
     phone: str = field(match="digits")
     zip_code: str
-    credit: Money = field(description="Claim payouts that have not been spent or withdrawn.")
+    credit: Money = field(
+        description="Claim payouts that have not been spent or withdrawn.",
+        label="I have {value} in credit",
+    )
     pets: list[Pet] = back("owner")
     cards: list[Card] = back("customer")
 
@@ -99,9 +102,13 @@ class Plan(Entity, id="PLN-###"):
 class Policy(Entity, id="POL-######", owner="pet.owner"):
     pet: Pet
     plan: Plan
-    started: date
+    started: date = field(label="{row} started on {value}")
     deductible: Money
-    paid_out: Money = field(default=Decimal(0), description="Payouts so far this policy year.")
+    paid_out: Money = field(
+        default=Decimal(0),
+        description="Payouts so far this policy year.",
+        label="you've paid out {value} on {row} this year",
+    )
     status: Literal["active", "lapsed", "cancelled"] = "active"
     lapsed_on: date | None = None
     claims: list[Claim] = back("policy")
@@ -128,7 +135,7 @@ class Claim(Entity, id="CLM-######", owner="policy.pet.owner"):
     policy: Policy
     invoice_number: str
     category: Category
-    treated_on: date
+    treated_on: date = field(label="treatment date")
     amount: Money
     documents: list[Document] = field(default=[], description="Those that have been received.")
     status: Literal["submitted", "paid", "rejected", "appealed", "withdrawn"] = "submitted"
@@ -155,7 +162,7 @@ class Claim(Entity, id="CLM-######", owner="policy.pet.owner"):
 
 class Bill(Entity, id="BIL-######", owner="policy.pet.owner"):
     policy: Policy
-    due: date
+    due: date = field(label="{row} is due on {value}")
     amount: Money
     paid: bool = False
     card: Card | None = field(default=None, description="The card that paid it, if one did.")
@@ -176,7 +183,7 @@ class Card(Entity, id="CRD-######", owner="customer"):
     customer: Customer
     brand: Brand
     last_digits: str
-    expires: date
+    expires: date = field(label="{row} is valid until {value}")
 
     def mentions(self) -> list[str | Mention]:
         return [f"my {self.brand}", f"my card ending in {self.last_digits}"]
@@ -190,7 +197,7 @@ class Practice(Entity, id="PRC-###"):
         return [f"{self.name}"]
 
 
-class Approval(Entity, id="APR-######", owner="policy.pet.owner"):
+class Approval(Entity, id="APR-######", owner="policy.pet.owner", label="pre-approval"):
     policy: Policy
     practice: Practice
     category: Category

@@ -66,8 +66,8 @@ class Customer(Entity, id="CST-######"):
     name: str
     email: str = field(unique=True)
     tier: Literal["regular", "gold"]
-    credit: Money = field(description="Store credit.")
-    points: int
+    credit: Money = field(description="Store credit.", label="I have {value} in store credit")
+    points: int = field(label="I have {value} points")
     addresses: list[Address] = back("customer")
     orders: list[Order] = back("customer")
     gift_cards: list[GiftCard] = back("buyer")
@@ -125,7 +125,7 @@ class Coupon(Entity, id="CPN-####"):
     code: str = field(unique=True)
     percent: int
     minimum: Money
-    expires: date
+    expires: date = field(label="{row} is good until {value}")
 
     def mentions(self) -> list[str | Mention]:
         return [f"coupon {self.code}", f"the code {self.code}"]
@@ -136,7 +136,9 @@ class Order(Entity, id="ORD-#######", owner="customer"):
     address: Address
     placed: date
     promised: date
-    status: Literal["processing", "packed", "shipped", "delivered", "cancelled"] = "processing"
+    status: Literal["processing", "packed", "shipped", "delivered", "cancelled"] = field(
+        default="processing", label="{row} is showing as {value}"
+    )
     delivered: date | None = None
     express: bool = False
     coupon: Coupon | None = None

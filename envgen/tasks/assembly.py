@@ -13,6 +13,7 @@ from envgen.runtime.values import parts, rows_in
 from envgen.runtime.wire import exact, shown
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
+from envgen.tasks.joining import items
 from envgen.tasks.requests.callers import is_private
 from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
@@ -154,10 +155,8 @@ def assemble(
     task = Task(
         id="",
         user=draft.user.id,
-        split="test" if draft.user in draft.context.splits(test_share)["test"] else "train",
-        prompt=message(
-            draft.introduction, [part.wording for part in draft.parts], layout, courtesy
-        ),
+        split=draft.context.split_of(draft.user, test_share),
+        prompt=message(draft.introduction, items(draft), layout, courtesy),
         requests=[part.intent.name for part in draft.parts],
         solution=solution,
         expected=expected,

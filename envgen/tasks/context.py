@@ -100,7 +100,11 @@ class Context:
         self.followers = cache(self.graph.followers)
         self.providers = cache(self._providers)
         self.splits = cache(self._splits)
+        self._testers = cache(lambda share: set(self.splits(share)["test"]))
         self.spare_writes: dict[str, list[Call]] = {}  # for the audit, by user
+
+    def split_of(self, user: Row, test_share: float) -> str:
+        return "test" if user in self._testers(test_share) else "train"
 
     def _writing(self, entity: str, field: str) -> list[str]:
         """The requests that may change a field, and can go before others."""

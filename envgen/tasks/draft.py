@@ -22,7 +22,7 @@ from envgen.tasks.requests.handling import Draw, Handling, draw, handle
 from envgen.tasks.requests.troubleshooting import check_troubleshooting
 from envgen.tasks.wording.claims import make_claim, voice
 from envgen.tasks.wording.mentions import Mentioner, Stated
-from envgen.tasks.wording.sentences import Wording, word
+from envgen.tasks.wording.sentences import Wording, word, wordings_for
 
 
 @dataclass
@@ -59,6 +59,8 @@ class Draft:
         self.context, self.user, self.setup = context, user, setup
         self.states = [context.environment.start_state(setup)]
         self.parts: list[Part] = []
+        self.split: str | None = None  # whose wordings it may have; with None, any
+        self.called: dict[Row, int] = {}  # the phrase that each row has gone by
         self._alone: tuple[Intent | None, Handling | None] = None, None  # the last one asked for
         self.planner = Planner(context, self.state, user, permit)
         self.introduction, self.introduced = "", list[int]()
@@ -138,7 +140,7 @@ class Draft:
         wordings = drawn.script.wordings
         index = like.get("wording") if like else None
         if index is None:
-            index = random.randrange(len(wordings)) if random else 0
+            index = random.choice(wordings_for(len(wordings), self.split)) if random else 0
         spec["wording"] = index
         script = like.get("mentions") if like else None
         mentioner = Mentioner(
@@ -150,10 +152,15 @@ class Draft:
             wish,
             drawn.dice.choices,
             drawn.reads,
+            self.called,
         )
         wording = word(drawn, wordings[index % len(wordings)], traits.used, mentioner)
         if wording.gives_away(handling):
             raise Discarded("a mention states the answer")
+        for ref in (ref for ref in wording.refs if ref.kind == "new"):
+            made = [r for p in self.parts for r, (old, _) in p.intent.edits.items() if old is None]
+            if sum(row.table is ref.value.table for row in made) > 1:  # one was refused
+                raise Discarded(f"several new rows of {ref.value.table.name} cannot be told apart")
         spec["mentions"] = wording.tape
         tags = {"interaction"} if self.interacts(intent, alone) else set()
         said = like.get("claim") if like else None
@@ -176,6 +183,11 @@ class Draft:
             placement = ground_request(self.planner, drawn, wording, handling, heard)
         until = len(self.planner.known.calls)
         self.parts.append(Part(intent, spec, wording, placement, until, tags))
+        refs = list(wording.refs)
+        for ref in refs:
+            refs += ref.nested
+            if ref.tape and ref.options is None and isinstance(ref.value, Row):
+                self.called[ref.value] = ref.tape[0]
         self.states.append(
             handling.state if handling.state.changed != self.state.changed else self.state
         )

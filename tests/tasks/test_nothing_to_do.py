@@ -215,7 +215,7 @@ def test_where_the_users_price_stops_a_request_no_rule_need_be_named(cups):
 
 
 def test_an_amount_beyond_a_limit_must_still_be_reported(cups):
-    tasks = [task for task in cups.tasks if "Spend $3.00" in task.prompt]
+    tasks = [task for task in cups.tasks if "Spend $3" in task.prompt]
     assert {(named(cups, task), named(cups, task, "least")) for task in tasks} == {(0, 1)}
 
 

@@ -211,8 +211,7 @@ def test_a_question_with_a_tie_is_not_asked(pack):
 
 def test_values_are_written_as_a_person_would(pack):
     assert tasks(pack, "worded")[0].turns[0]["text"] == (
-        "Tag my account late: $1,040.50, Tuesday 10 March at 15:00, Monday 1 December 2025, 1, 2 "
-        "and 3."
+        "Tag my account late: $1,040.50, Tuesday 10 March at 15:00, 1 December 2025, 1, 2 and 3."
     )
 
 

@@ -13,6 +13,7 @@ from envgen.tasks.assembly import expected_of
 from envgen.tasks.audit.variants import Verdict, audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
+from envgen.tasks.joining import items
 from envgen.tasks.turns.moves import conversation_fault
 
 
@@ -59,7 +60,7 @@ def _mismatch(draft: Draft, task: Task) -> str | None:
     ):
         return "its expected outcome is not what its requests lead to"
     prompt, at = (task.original_prompt or task.prompt).casefold(), 0
-    for text in [draft.introduction, *(part.wording.text for part in draft.parts)]:
+    for text in [draft.introduction, *(item.wording.text for item in items(draft))]:
         if (at := prompt.find(text.casefold(), at)) < 0:
             return f'its prompt does not say, in order, "{text}"'
     writers = draft.context.program.writers

@@ -61,7 +61,7 @@ class _Job:
     def __init__(self, composer: Composer, plan: RoundPlan, random: Random) -> None:
         self.context, self.stats, self.recipe = composer.context, composer.stats, composer.recipe
         self.plan, self.random = plan, random
-        self.grower = Grower(self.context, self.stats, plan, random)
+        self.grower = Grower(self.context, self.stats, plan, random, self.recipe.test)
         self.candidate = Candidate()
         split = random.choices(list(plan.splits), list(plan.splits.values()))[0]
         self.users = self.context.splits(self.recipe.test)[split] or self.context.users

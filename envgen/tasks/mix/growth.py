@@ -49,13 +49,16 @@ class Grower:
     stats: RequestStats
     plan: RoundPlan
     random: Random
+    test_share: float
     discards: Counter[str] = field(default_factory=Counter)
 
     def start(self, user: Row, state: State, introduction: list[int] | None = None) -> Draft:
         setup = diff(self.context.untouched, state, graded=False)
-        return Draft(
+        draft = Draft(
             self.context, user, setup, self.random if introduction is None else introduction
         )
+        draft.split = self.context.split_of(user, self.test_share)
+        return draft
 
     def depth(self) -> int:
         return self.random.choices(list(self.plan.depths), list(self.plan.depths.values()))[0]
@@ -113,7 +116,11 @@ class Grower:
         """The draft with one more request, or None if this user has nothing more to ask."""
         decline = self.random.random() < self.plan.declined
         interact = interact and any(part.handling.changed for part in draft.parts)
+        # A request is likely to be about what the last one was, or what an interaction needs.
         touched = {row for part in draft.parts for row in part.intent.edits}
+        if not interact:
+            last = draft.parts[-1].intent if draft.parts else None
+            touched = last.concerns - last.closed if last else set()
         for attempt in range(_TRIES):
             insisting = attempt < _INSISTING
             if attempt in (0, _INSISTING):
@@ -123,7 +130,7 @@ class Grower:
             if not weights:
                 break
             dice = Dice(self.random)
-            dice.favoured = touched if interact else ()
+            dice.favoured = touched
             try:
                 intent = draft.intend(
                     self.random.choices(list(weights), list(weights.values()))[0], dice

@@ -16,6 +16,7 @@ from envgen.tasks.context import Context
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import Handling
 from envgen.tasks.wording import PHRASES
+from envgen.tasks.wording.values import field_name
 
 
 def proving(program: Program, user: Row) -> Fact | None:
@@ -32,7 +33,7 @@ def proof(context: Context, state: State, fact: Fact, posing_as: str | None) -> 
     text = context.formatter.say(value, False, str)
     if isinstance(value, date):  # nobody gives the weekday of their birth
         text = text.partition(" ")[2]
-    name = user.table.fields[position].name.replace("_", " ")
+    name = field_name(user.table.fields[position])
     return Proof(name=name, text=PHRASES["proof"].format(field=name, value=text))
 
 

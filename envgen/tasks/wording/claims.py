@@ -2,13 +2,13 @@
 
 import re
 from contextlib import suppress
-from datetime import date
 from random import Random
 from typing import Any
 
 from envgen.engine.state import State
 from envgen.grading.task import Claim
 from envgen.runtime.run import Fact, Query
+from envgen.runtime.shapes import Field
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row
 from envgen.runtime.wire import exact
@@ -18,17 +18,25 @@ from envgen.tasks.scenario.boundaries import edited
 from envgen.tasks.scenario.field_stats import NUMBERS, TIMES
 from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.sentences import Wording
+from envgen.tasks.wording.values import field_name, noun
 
 _WORDS = PHRASES["claims"]
 _PARTICIPLE = re.compile(r"(\w+ed|born)( on| at)?")
 _NO_NOUN = re.compile(r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$")
+_STATE = re.compile(r"^(is|on|in) |(ed|ble|ive|paid|lost|open|free)$")
 _TRUE_SHARE = 0.5  # at any other share, what is claimed would be a sign of what is so
+
+
+def _again(row: Row, words: str, wording: Wording) -> str:
+    """A description is not given twice."""
+    short = PHRASES["message"]["that"].format(noun=noun(row.table))
+    return short if len(words.split()) > 2 and wording.only(row) else words
 
 
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
     """The facts that the agent must look up anyway, each with the words for its row."""
     names = {
-        ref.value: ref.text
+        ref.value: _again(ref.value, ref.text, wording)
         for ref in wording.refs
         if isinstance(ref.value, Row) and ref.text and len(ref.matches) < 2
     }
@@ -45,6 +53,7 @@ def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, 
         and read[0] in names
         and read not in taken
         and read[0].table.fields[read[1]].type.kind in ("bool", "Literal", *NUMBERS, *TIMES)
+        and _form(read[0].table.fields[read[1]])
     }
 
 
@@ -92,19 +101,30 @@ def voice(
             value = row.table.codecs[position].load(claim["value"], lambda table, id: drawn.user)
             said = context.formatter.say(value, field.type.kind == "Money", lambda row: None)
             hedge = _WORDS["hedges"][claim["hedge"] % len(_WORDS["hedges"])]
-            statement = _statement(name, field.name.replace("_", " "), value, said)
+            statement = _statement(name, field, value, said)
             return hedge.format(claim=statement), value != state.get(row, position)
     raise Discarded("its claim is about nothing that the agent looks up")
 
 
-def _statement(row: str, label: str, value: Any, said: str) -> str:
-    """`row` is empty for the user. A field's name may be a noun, a participle or anything else."""
-    form = "plain"
-    if isinstance(value, bool):
-        form = "marked" if value else "unmarked"
-    elif row and isinstance(value, date) and (verb := _PARTICIPLE.fullmatch(label)):
-        form, label = "dated", verb[1]
-    elif _NO_NOUN.search(label):
-        form = "recorded"
+def _form(field: Field) -> tuple[str, str] | None:
+    """How it is spoken of, and by what name. With no label, that goes by its name's form."""
+    name, kind = field_name(field), field.type.kind
+    if kind == "bool":
+        return ("marked", name.removeprefix("is ")) if field.label or _STATE.search(name) else None
+    if field.label:
+        return "plain", name
+    if kind in TIMES and (verb := _PARTICIPLE.fullmatch(name)):
+        return "dated", verb[1]
+    return None if _NO_NOUN.search(name) else ("plain", name)
+
+
+def _statement(row: str, field: Field, value: Any, said: str) -> str:
+    """`row` is empty for the user."""
+    if "{value}" in field.label:
+        return field.label.replace("{row}", row or PHRASES["mentions"]["user"]).replace(
+            "{value}", said
+        )
+    form, name = _form(field) or ("plain", field.name)
+    form = "unmarked" if value is False else form
     phrase: str = _WORDS["about_row" if row else "about_user"][form]
-    return phrase.format(row=row, field=label, value=said)
+    return phrase.format(row=row, field=name, value=said)

@@ -1,6 +1,6 @@
 """Choosing the words by which a user points at a row, so that they fit that row alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -80,6 +80,7 @@ class Mentioner:
     wish: int = 2
     choices: Sequence[Choice] = ()
     reads: Sequence[Read] = ()
+    called: Mapping[Row, int] = field(default_factory=dict)  # people keep to a phrase once used
 
     def __post_init__(self) -> None:
         self.state = self.states[-1]
@@ -154,6 +155,8 @@ class Mentioner:
                 depth = 0 if self.has_id(value, reading) else 1 + hops
                 miss = abs(depth - min(max(self.wish - len(trail), min(self.wish, 1)), 2))
                 luck = self.random.random() * 1.6 if self.random else 0
+                if name == "mentions" and self.called.get(value) == index:
+                    miss = -2
                 usable.append((miss + luck, index, form, reading))
         del self.script[:1]
         for _, index, form, reading in sorted(usable, key=lambda entry: entry[:2]):

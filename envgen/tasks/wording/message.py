@@ -1,35 +1,75 @@
-"""Joining requests into one person's message, in words that give their order."""
+"""Joining requests into one person's message, in their voice."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
+from typing import Any, Literal, NamedTuple
 
+from envgen.runtime.values import Row
 from envgen.tasks.wording import PHRASES
+from envgen.tasks.wording.pieces import Slot
 from envgen.tasks.wording.sentences import Wording
+from envgen.tasks.wording.values import noun
 
 _WORDS = PHRASES["message"]
+_VOICES: list[dict[str, Any]] = [_WORDS["voices"]["plain"] | v for v in _WORDS["voices"].values()]
 MAX_REQUESTS: int = max(_WORDS["counts"])
+_PARAGRAPH = 3  # requests
 
 
-def message(introduction: str, wordings: Sequence[Wording], layout: int, courtesy: int) -> str:
-    """Every message gives the order, since doing so only where it matters would be a hint."""
+class Item(NamedTuple):
+    """A request's words in the message, and how it stands to those before it."""
+
+    wording: Wording
+    link: Literal["also", "related", "then", "after"]
+
+
+def message(introduction: str, items: Sequence[Item], layout: int, courtesy: int) -> str:
+    """`layout` settles the voice and its phrases, and `courtesy` the greeting and the closing."""
     random = Random(f"layout/{layout}")
-    greetings, closings = _WORDS["greetings"], _WORDS["closings"]
-    opening = [greetings[courtesy % len(greetings)], introduction]
+    voice = random.choice(_VOICES)
+    greetings, closings = voice["greetings"], voice["closings"]
+    greeting = greetings[courtesy % len(greetings)]
     closing = closings[courtesy // len(greetings) % len(closings)]
-    if len(wordings) == 1:
-        return _spaced([*opening, wordings[0].text, closing])
-    count = _WORDS["counts"][len(wordings)]
-    if random.random() < 0.1 * len(wordings):
-        opening.append(random.choice(_WORDS["before_list"]).format(count=count))
-        lines = [f"{number}. {wording.text}" for number, wording in enumerate(wordings, 1)]
-        return "\n".join([_spaced(opening), *lines, closing]).strip()
-    middle = random.sample(_WORDS["next"], len(_WORDS["next"])) * 2
-    last = random.choice(_WORDS["last" if len(wordings) > 2 else "next"])
-    joins = [random.choice(_WORDS["first"]), *middle[: len(wordings) - 2], last]
-    opening.append(random.choice(_WORDS["before_prose"]).format(count=count))
-    sentences = [join.format(request=w.inner) for join, w in zip(joins, wordings, strict=True)]
+    opening = [greeting + ("\n" if greeting.endswith(",") else ""), introduction]
+    if len(items) == 1:
+        return _spaced([*opening, items[0].wording.text, closing])
+    count = _WORDS["counts"][len(items)]
+    if random.random() < voice["lists"] * (len(items) - 2) + 0.3 * (len(items) > 5):
+        ordered = any(item.link in ("then", "after") for item in items)
+        heading = random.choice(voice["before_steps" if ordered else "before_list"])
+        lines = [f"{f'{n}.' if ordered else '-'} {i.wording.text}" for n, i in enumerate(items, 1)]
+        return "\n".join(
+            [_spaced([*opening, heading.format(count=count)]), *lines, closing]
+        ).strip()
+    if len(items) > 2:
+        opening.append(random.choice(voice["before_prose"]).format(count=count))
+    sentences, used = [items[0].wording.text], set[str]()
+    for at, (wording, link) in enumerate(items[1:], 1):
+        join = random.choice([j for j in voice[link] if j not in used] or voice[link])
+        used.add(join)
+        gap = "\n\n" if at % _PARAGRAPH == 0 and link == "also" else ""
+        sentences.append(gap + join.format(request=wording.text, inner=wording.inner))
     return _spaced([*opening, *sentences, closing])
 
 
+def shortened(wording: Wording, last: Wording) -> Wording:
+    """With "that order" for a row that the last request has just described in the same words."""
+    named = [slot.words for slot in last.slots]
+    pieces = list(wording.pieces)
+    for at, slot in enumerate(pieces):
+        if isinstance(slot, Slot) and isinstance(row := slot.value, Row) and slot.words in named:
+            described = len(slot.words.split()) > 2 and not slot.words.startswith(("a ", "an "))
+            if described and last.only(row) and wording.only(row):
+                pieces[at] = slot._replace(words=_WORDS["that"].format(noun=noun(row.table)))
+    return replace(wording, pieces=pieces)
+
+
+def repeated(slot: Slot) -> Wording:
+    """The last request again, for another row."""
+    return Wording([_WORDS["same"].format(row=slot.words)])
+
+
 def _spaced(sentences: Sequence[str]) -> str:
-    return " ".join(filter(None, sentences))
+    return re.sub(r" ?\n ?", "\n", " ".join(filter(None, sentences)))

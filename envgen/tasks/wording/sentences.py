@@ -70,6 +70,13 @@ class Wording:
     def tape(self) -> list[int]:
         return [index for ref in self.refs for index in ref.tape]
 
+    def only(self, row: Row) -> bool:
+        """Whether no other row of its kind is named, so that "that order" can mean it alone."""
+        refs = list(self.refs)
+        for ref in refs:
+            refs += ref.nested
+        return all(r is row or r.table is not row.table for r in rows_in([f.value for f in refs]))
+
     def gives_away(self, handling: Handling) -> bool:
         """Whether a mention states the answer, as in "When is my appointment on Tuesday?"."""
         if handling.steps or not handling.reads:
@@ -82,6 +89,14 @@ class Wording:
             if reads and isinstance(value, str | int | Decimal | date)
         ]
         return any((handling.reads[-1], answer) in said for answer in handling.answers.values())
+
+
+def wordings_for(count: int, split: str | None) -> range:
+    """Of three or more wordings, the last quarter are the test split's, and it has no others."""
+    own = max(count // 4, 1)
+    if count < 3 or split is None:
+        return range(count)
+    return range(count - own, count) if split == "test" else range(count - own)
 
 
 def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> Wording:

@@ -1,11 +1,13 @@
 """Values as a person would write them."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 from envgen.engine.program import Program
+from envgen.runtime.shapes import Field
 from envgen.runtime.values import Record, Row, Table
 from envgen.tasks.wording import PHRASES
 
@@ -13,7 +15,14 @@ _WORDS = PHRASES["values"]
 
 
 def noun(table: Table) -> str:
+    if table.shape.label and table.shape.pattern:
+        return table.shape.label
     return table.shape.table.rpartition("__")[2].strip("_").replace("_", " ")
+
+
+def field_name(field: Field) -> str:
+    """A label that is a whole sentence serves for claims alone."""
+    return field.label if field.label and "{" not in field.label else field.name.replace("_", " ")
 
 
 def series(items: Sequence[str]) -> str:
@@ -73,7 +82,8 @@ class ValueFormatter:
         return str(_WORDS["none"] if value is None else value)
 
     def amount(self, value: Decimal) -> str:
-        places = max(2, -int(value.normalize().as_tuple().exponent))
+        places = -int(value.normalize().as_tuple().exponent)
+        places = max(2, places) if places > 0 else 0
         digits = f"{abs(value):,.{min(places, 30)}f}"
         space = " " if self.currency[-1:].isalpha() else ""
         return f"{'-' if value < 0 else ''}{self.currency}{space}{digits}"
@@ -95,13 +105,21 @@ class ValueFormatter:
         return series(said or [_WORDS["no_time"]])
 
     def record(self, value: Record, mention: Callable[[Any], str | None]) -> str:
-        """Each field is named, since an agent must tell which value goes where."""
-        said = []
-        for field, item in zip(value.table.fields, value.values, strict=True):
+        """By its label, or else with its fields named, as an agent must tell what goes where."""
+        said, fields = {}, value.table.shape.fields
+        for field, item in zip(fields.values(), value.values, strict=True):
             if item is not None:
                 money = any(part.kind == "Money" for part in field.type.walk())
                 text = self.say(item, money, mention)
                 quoted = field.type.bare.kind == "str" and ("," in text or not text)
                 text = f'"{text}"' if quoted else f"({text})" if isinstance(item, Record) else text
-                said.append(f"{field.name.replace('_', ' ')}: {text}")
-        return ", ".join(said)
+                said[field.name] = text
+        if value.table.shape.label and len(said) == len(fields):
+            return re.sub(r"\{(\w+)\}", lambda name: said[name[1]], value.table.shape.label)
+        first = value.table.fields[0]
+        lead = said.pop(first.name, "") if first.type.kind in ("str", "entity") else ""
+        rest = ", ".join(
+            _filled("record_field", field=field_name(fields[name]), value=text)
+            for name, text in said.items()
+        )
+        return _filled("record", first=lead, rest=rest) if lead and rest else lead or rest
