@@ -78,7 +78,7 @@ def check_blueprint(
 def _guidance(program: Program) -> Iterator[Problem]:
     checked = checked_rules(program)
     for name, rule in program.blueprint.rules.items():
-        if name not in checked:
+        if name not in checked and not rule.verifies:
             message = (
                 f"No tool checks {name}, so it is guidance: requests must follow it, and nothing "
                 "is declined under it."

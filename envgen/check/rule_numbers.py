@@ -16,7 +16,7 @@ _COUNTING = "two three four five six seven eight nine ten eleven twelve"
 _WORDS = {word: Decimal(n) for n, word in enumerate(_COUNTING.split(), 2)} | {
     "twice": Decimal(2), "double": Decimal(2), "half": Decimal(2), "quarter": Decimal(4),
     "week": Decimal(7), "year": Decimal(365), "noon": Decimal(12), "weekday": Decimal(5),
-    "weekend": Decimal(5),
+    "weekend": Decimal(5), "halv": Decimal(2), "third": Decimal(3), "fortnight": Decimal(14),
 }  # fmt: skip
 _UNITS = {
     "minute": [60],
@@ -74,6 +74,8 @@ def _in_code(program: Program, node: ast.AST) -> Iterator[Decimal]:
             yield Decimal(whole)
         case ast.Call(args=[ast.Constant(value=str(text))]) if callee(node) in ("Decimal", "Money"):
             yield from [Decimal(text)] if re.fullmatch(r"-?\d{1,18}(\.\d+)?", text) else []
+        case ast.Compare(left=ast.Call(func=ast.Attribute(attr="weekday" | "isoweekday"))):
+            inner = []  # a text names its days
         case ast.Call(args=[value, _]) if callee(node) == "round":
             inner = [value]
         case (

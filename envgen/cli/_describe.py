@@ -2,8 +2,8 @@
 
 import functools
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import aclosing
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from envgen.episode.environment import Environment
     from envgen.fusion.sources import Sources
     from envgen.grading.task import Task
+    from envgen.llm.client import Client
 
 # Makes a pack from a blueprint's text and file name, in a folder.
 Build = Callable[[str, str, Path], object]
 
 MOST_DOMAINS = 100
 MOST_SHOWN = 20
+MOST_WORDINGS = 12
 HOME = "_designs"  # beside the packs: drafts, and the replies that were paid for
 
 
@@ -40,6 +42,7 @@ class ModelFlags:
     show_rows: int
     domains: int | None
     reword: bool
+    wordings: int
     models: Settings
     spent: int = 0  # tokens, since --budget covers the whole command
 
@@ -58,7 +61,7 @@ class ModelFlags:
     @property
     def bridges(self) -> bool:
         """Whether a model was given for nothing else, and so is to design a bridge."""
-        return not (self.designs or self.reword) and self.models != Settings()
+        return not (self.designs or self.reword or self.wordings) and self.models != Settings()
 
 
 def describe_options(command: Command) -> Command:
@@ -66,7 +69,7 @@ def describe_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_flags(*args: Any, models: Settings, **rest: Any) -> Any:
-        names = ("describe", "origin", "only", "show_rows", "domains", "reword")
+        names = ("describe", "origin", "only", "show_rows", "domains", "reword", "wordings")
         flags = ModelFlags(**{name: rest.pop(name) for name in names}, models=models)
         if flags.domains and (flags.origin or rest["data"] or flags.describe is None):
             raise UsageError(
@@ -76,12 +79,13 @@ def describe_options(command: Command) -> Command:
             raise UsageError("--only picks a part of --from, or of --data with --describe.")
         if flags.show_rows and not flags.tables(rest["data"]):
             raise UsageError("--show-rows goes with a design on tables, from --from or --data.")
-        if flags.reword:
+        if flags.reword or flags.wordings:
             models.endpoint("reworder")
             models.endpoint("reviewer")
         elif not flags.designs and models != Settings() and len(rest["sources"]) < 2:
             raise UsageError(
-                "Model flags go with --describe, --from, --reword or several blueprints."
+                "Model flags go with --describe, --from, --reword or several blueprints, or with "
+                "--wordings."
             )
         return command(*args, flags=flags, **rest)
 
@@ -117,6 +121,13 @@ def describe_options(command: Command) -> Command:
             type=click.IntRange(1, MOST_DOMAINS),
             metavar="N",
             help="Expand the description, as a theme, into N services; -o is their parent.",
+        ),
+        click.option(
+            "--wordings",
+            type=click.IntRange(0, MOST_WORDINGS),
+            default=0,
+            metavar="N",
+            help="Have a model write and check N more wordings of each request, once.",
         ),
         click.option("--reword", is_flag=True, help="Reword prompts in a persona's voice."),
         model_options("designer", "reviewer", "reworder", batch=True, budget="400,000 a domain"),
@@ -182,6 +193,44 @@ def designed_bridge(flags: ModelFlags, sources: "Sources", out: Path | None) -> 
     return design_bridge(sources.blueprints(), flags.models, _beside(out) / HOME, _tell)
 
 
+def more_worded(flags: ModelFlags, source: str, filename: str, out: Path | None) -> str:
+    """The blueprint with a model's further wordings."""
+    import asyncio
+
+    from envgen.blueprint.parse import parse
+    from envgen.design.wordings import TOKENS_A_REQUEST, more_wordings, with_wordings
+
+    blueprint = parse(source, filename)
+    count = len(blueprint.requests)
+    cache = _beside(out) / HOME / f"{blueprint.service.name}-wordings.jsonl"
+
+    async def run(client: "Client") -> dict[str, list[str]]:
+        async with client:
+            return await more_wordings(client, blueprint, flags.wordings)
+
+    with _client(flags, TOKENS_A_REQUEST * max(count, 1), cache) as client:
+        more = asyncio.run(run(client))
+    _tell(f"Kept {sum(map(len, more.values()))} of {count * flags.wordings} new wordings.")
+    return with_wordings(blueprint, more)
+
+
+@contextmanager
+def _client(flags: ModelFlags, usual: int, cache: Path) -> Iterator["Client"]:
+    """One with what is left of the command's budget."""
+    from envgen.llm.client import Client
+
+    given = flags.models.budget
+    client = Client(
+        replace(flags.models, budget=max(given - flags.spent, 1) if given else usual), cache
+    )
+    try:
+        yield client
+    finally:
+        flags.spent += client.budget.spent
+        if client.budget.stages:
+            _tell(client.budget.table())
+
+
 def reword_tasks(
     flags: ModelFlags,
     out: Path,
@@ -194,14 +243,11 @@ def reword_tasks(
     import asyncio
 
     from envgen.design.reword import KEPT, TOKENS_A_TASK, reword
-    from envgen.llm.client import Client
 
-    given, blueprint = flags.models.budget, environment.program.blueprint
-    budget = max(given - flags.spent, 1) if given else TOKENS_A_TASK * count
+    blueprint = environment.program.blueprint
     cache = _beside(out) / HOME / f"{blueprint.service.name}-rewordings.jsonl"
-    client = Client(replace(flags.models, budget=budget), cache)
 
-    async def run() -> None:
+    async def run(client: "Client") -> None:
         verdicts: Counter[str] = Counter()
         async with client:
             reworded = reword(client, blueprint, environment.fingerprint, tasks, count)
@@ -213,12 +259,8 @@ def reword_tasks(
         for why, left in verdicts.most_common():
             _tell(f"  {left:,} {'stays as it was' if left == 1 else 'stay as they were'}: {why}.")
 
-    try:
-        asyncio.run(run())
-    finally:
-        flags.spent += client.budget.spent
-        if client.budget.stages:
-            _tell(client.budget.table())
+    with _client(flags, TOKENS_A_TASK * count, cache) as client:
+        asyncio.run(run(client))
 
 
 def _beside(out: Path | None) -> Path:

@@ -12,6 +12,7 @@ from envgen.cli._describe import (
     describe_options,
     design_packs,
     designed_bridge,
+    more_worded,
     read_brief,
     reword_tasks,
 )
@@ -144,10 +145,16 @@ def command(
         order = replace(order, fill=fill)
 
     def build(whole: Fused, folder: Path | None) -> None:
-        written = {"blueprint": flags.designs or flags.bridges, "prompts": flags.reword}
+        written = {
+            "blueprint": flags.designs or flags.bridges,
+            "prompts": flags.reword or flags.wordings,
+        }
         made_by = {"model_written": [k for k, v in written.items() if v]}
         try:
-            built = build_pack(whole.source, whole.filename, folder, order, made_by)
+            source = whole.source
+            if flags.wordings:
+                source = more_worded(flags, source, whole.filename, folder)
+            built = build_pack(source, whole.filename, folder, order, made_by)
         except BlueprintError as error:
             raise BlueprintError(map(whole.located, error.problems)) from None
         except EnvgenError as error:  # --data names the invariant that a row breaks

@@ -14,6 +14,7 @@ from envgen.check.rule_numbers import unstated_numbers
 from envgen.design.brief import Brief
 from envgen.design.fidelity import against_api
 from envgen.design.finding import Finding
+from envgen.design.lessons import implausible, wasteful
 from envgen.design.plan import ServicePlan, Size
 from envgen.engine.program import Program
 from envgen.errors import EnvgenError
@@ -54,19 +55,27 @@ def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
             found += _unused(graph)
             found += _unreachable(graph)
             found += _against_plan(graph, plan)
+            for name, message in wasteful(checked.stats):
+                message = database.screen(message, source) if database else message
+                found.append(Finding("lesson", name, _quoting(message, lines)))
+            found += () if database else implausible(checked.context)
     return list(dict.fromkeys(found))
 
 
-def finding(problem: Problem, lines: list[str]) -> Finding:
+def _quoted(number: int, lines: list[str]) -> str:
+    return f"`{lines[number - 1].strip()[:160]}`" if 0 < number <= len(lines) else "?"
+
+
+def _quoting(message: str, lines: list[str]) -> str:
     """Quotes code in place of line numbers, which the model is not shown."""
+    return re.sub(r"\(line ([0-9]+)\)", lambda m: f"(at {_quoted(int(m[1]), lines)})", message)
 
-    def quoted(number: int) -> str:
-        return f"`{lines[number - 1].strip()[:160]}`" if 0 < number <= len(lines) else "?"
 
-    message = re.sub(r"\(line ([0-9]+)\)", lambda m: f"(at {quoted(int(m[1]))})", problem.message)
+def finding(problem: Problem, lines: list[str]) -> Finding:
+    message = _quoting(problem.message, lines)
     if problem.severity == "warning":
         return Finding("shallow", problem.definition, message)
-    where = f"At {quoted(problem.line)}: " if problem.definition else ""
+    where = f"At {_quoted(problem.line, lines)}: " if problem.definition else ""
     return Finding("error", problem.definition, where + message)
 
 

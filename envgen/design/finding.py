@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# An error stops the pack from being built. "review" and "plan" are opinions, raised once.
-Kind = Literal["error", "shallow", "review", "plan"]
+# An error stops the pack from being built. "review", "lesson" and "plan" are opinions, raised once.
+Kind = Literal["error", "shallow", "review", "lesson", "plan"]
 
 
 @dataclass(frozen=True)

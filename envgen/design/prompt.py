@@ -7,10 +7,15 @@ PROMPTS = Templates(__file__)
 
 
 def planning(name: str, /, **values: object) -> list[Message]:
-    return [{"role": "system", "content": PROMPTS.fill("purpose")}, *PROMPTS.chat(name, **values)]
+    """Tools, rules and requests are planned in the knowledge of what the language can say."""
+    system = [PROMPTS.fill("purpose"), *([_language()] if name == "plan" else [])]
+    return [{"role": "system", "content": "\n".join(system)}, *PROMPTS.chat(name, **values)]
 
 
 def coding(name: str, /, **values: object) -> list[Message]:
-    language = PROMPTS.fill("language", example=PROMPTS.fill("example").strip())
-    system = f"{PROMPTS.fill('purpose')}\n{language}"
-    return [{"role": "system", "content": system}, *PROMPTS.chat(name, **values)]
+    system = [PROMPTS.fill("purpose"), _language(), PROMPTS.fill("replies")]
+    return [{"role": "system", "content": "\n".join(system)}, *PROMPTS.chat(name, **values)]
+
+
+def _language() -> str:
+    return PROMPTS.fill("language", example=PROMPTS.fill("example").strip())

@@ -8,6 +8,7 @@ from envgen.design.brief import Brief
 from envgen.design.diagnose import diagnose
 from envgen.design.draft import Draft
 from envgen.design.finding import Finding
+from envgen.design.lessons import some_rows
 from envgen.design.plan import ServicePlan
 from envgen.design.review import changed, review
 from envgen.design.stages import write
@@ -42,7 +43,7 @@ async def repair(
     tell: Callable[[str], None],
 ) -> Design:
     best: Design | None = None
-    reviewed, reviews = Draft(), 0
+    reviewed, reviews, seen_rows = Draft(), 0, False
     raised: set[Finding] = set()
     for repairs in range(MOST_REPAIRS + 1):
         source = draft.text(imports=True)
@@ -56,12 +57,14 @@ async def repair(
         due = reviews == 0 or (not design.findings and reviews < MOST_REVIEWS)
         if (due or repairs == MOST_REPAIRS) and (names := changed(reviewed, draft)):
             tell(f"reviewing rules, requests and mentions: {len(names)}")
-            design.findings.extend(await review(client, draft, names))
+            rows = "" if seen_rows or brief.database else some_rows(source)
+            design.findings.extend(await review(client, draft, names, rows))
+            seen_rows |= bool(rows)
             reviewed, reviews = draft, reviews + 1
         if not design.findings or repairs == MOST_REPAIRS:
             break
         tell(f"repair {repairs + 1}, of {counted(len(design.findings), 'finding')}")
-        raised |= {finding for finding in design.findings if finding.kind == "plan"}
+        raised |= {finding for finding in design.findings if finding.kind in ("lesson", "plan")}
         try:
             repaired = await _repaired(client, brief, design)
         except BadReply:
@@ -79,7 +82,7 @@ async def repair(
 
 
 async def _repaired(client: Client, brief: Brief, design: Design) -> Draft:
-    kinds = ["error", "review", "shallow", "plan"]
+    kinds = ["error", "review", "shallow", "lesson", "plan"]
     findings = sorted(design.findings, key=lambda finding: kinds.index(finding.kind))
     about_api = any("the API" in finding.message for finding in findings)
     values = {

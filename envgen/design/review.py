@@ -10,6 +10,7 @@ from envgen.design.prompt import PROMPTS
 from envgen.llm.client import Client
 
 MAX_TOKENS = 16_000
+MOST_DOUBTS = 5
 
 
 class Verdict(BaseModel):
@@ -18,8 +19,14 @@ class Verdict(BaseModel):
     disagreement: str | None
 
 
+class Doubt(BaseModel):
+    name: str
+    why: str
+
+
 class Review(BaseModel):
     verdicts: list[Verdict]
+    implausible: list[Doubt] = []
 
 
 def claims(draft: Draft) -> dict[str, Draft]:
@@ -48,7 +55,8 @@ def changed(before: Draft, after: Draft) -> list[str]:
     return [name for name, code in claims(after).items() if gist(name, code) != old.get(name)]
 
 
-async def review(client: Client, draft: Draft, names: list[str]) -> list[Finding]:
+async def review(client: Client, draft: Draft, names: list[str], rows: str = "") -> list[Finding]:
+    """With some `rows` of the world, it also asks what is implausible."""
     code = claims(draft)
     shown = ["__doc__", *draft.named("service"), *draft.named("rule")]
     shown += [used for name in names for used in code[name].definitions]
@@ -60,12 +68,16 @@ async def review(client: Client, draft: Draft, names: list[str]) -> list[Finding
         return (f"There is no verdict on {name}." for name in names if name not in judged)
 
     messages = PROMPTS.chat(
-        "review", blueprint=draft.around(shown).text().strip(), names=", ".join(names)
+        "review",
+        blueprint=draft.around(shown).text().strip(),
+        names=", ".join(names),
+        plausible=PROMPTS.fill("plausible", rows=rows) if rows else "",
     )
     reply = await client.ask(
         "reviewer", messages, Review, stage="review", check=unjudged, max_tokens=MAX_TOKENS
     )
-    return [
+    doubts = [Finding("review", d.name, f"This is implausible: {d.why}") for d in reply.implausible]
+    return doubts[:MOST_DOUBTS] + [
         Finding("review", _claim(verdict.name, names), verdict.disagreement)
         for verdict in reply.verdicts
         if verdict.disagreement and verdict.disagreement.lower().strip(" .") not in ("", "none")

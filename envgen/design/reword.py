@@ -43,7 +43,7 @@ async def reword(
     """Each task in order, reworded if that proved safe, with `KEPT` or the reason why not."""
     personas = PROMPTS.fill("personas").splitlines()
     menu = "\n".join(
-        f"- {name}: {' | '.join(_template(wording) for wording in request.wordings)}"
+        f"- {name}: {' | '.join(template(wording) for wording in request.wordings)}"
         for name, request in blueprint.requests.items()
     )
 
@@ -95,7 +95,7 @@ async def _attempt(
     text = re.sub(r"</?message>", "", reply.text).strip()
     if reply.outcome != "text" or text == task.prompt:
         return text, "no new wording came"
-    if _numbers(text) != _numbers(task.prompt) or not all(_has(text, p) for p in phrases):
+    if numbers_in(text) != numbers_in(task.prompt) or not all(_has(text, p) for p in phrases):
         return text, "a value was lost or added"
     # What the agent must copy into a call may be graded, or looked up, to the letter.
     copied = _texts([call["arguments"] for call in task.solution])
@@ -121,7 +121,7 @@ def _parts(wording: ast.expr) -> list[ast.expr]:
     return wording.values if isinstance(wording, ast.JoinedStr) else [wording]
 
 
-def _template(wording: ast.expr) -> str:
+def template(wording: ast.expr) -> str:
     return "".join(
         str(part.value) if isinstance(part, ast.Constant) else ast.unparse(part)
         for part in _parts(wording)
@@ -169,5 +169,5 @@ def _texts(value: object) -> list[str]:
     return [value] if isinstance(value, str) and any(map(str.isalnum, value)) else []
 
 
-def _numbers(text: str) -> set[str]:
+def numbers_in(text: str) -> set[str]:
     return set(re.findall(r"[0-9]+(?:[.,:][0-9]+)*", text))
