@@ -16,6 +16,7 @@ NAMES = [
     "startup",
     "generation",
     "blueprints",
+    "release",
     "host",
     "capacity",
     "report",

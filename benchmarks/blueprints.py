@@ -1,9 +1,9 @@
-"""What a task costs in each built-in, in retail, and in a world ten times larger."""
+"""What a task costs in each built-in, in retail, in a larger world, and in a model's blueprints."""
 
 import tempfile
 from pathlib import Path
 
-from benchmarks.measure import NO_RETAIL, RETAIL_DATA, against, generate
+from benchmarks.measure import NO_RETAIL, RETAIL_DATA, ROOT, against, generate
 from envgen.resources import built_ins
 
 SAMPLE = 300
@@ -22,13 +22,14 @@ def _compare(folder: Path) -> None:
     print(f"  {'clinic':18} {fixed:4.1f} s {base:5.1f} ms")
     cases: list[tuple[str, list[str], float]] = [("clinic", ["--scale", "10"], 1.5)]
     cases += [(name, [], 5) for name in built_ins() if name != "clinic"]
+    cases += [(str(path), [], 3) for path in sorted((ROOT / "tests/data/written").glob("*.py"))]
     for source, options, target in [*cases, ("retail", [], 0)]:
         if source == "retail" and not RETAIL_DATA.is_dir():
             print(f"  retail: {NO_RETAIL}")
             continue
         fixed, each = _each(folder, source, SAMPLE, *options)
         verdict = against(each <= target * base, str(target)) if target else ""
-        label = " ".join([source, *options])
+        label = " ".join([Path(source).stem, *options])
         print(f"  {label:18} {fixed:4.1f} s {each:5.1f} ms; {each / base:.2f} times {verdict}")
 
 

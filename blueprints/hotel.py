@@ -94,7 +94,7 @@ class Room(Entity, id="RMT-####"):
         return [f"a {self.kind} at {self.hotel}"]
 
 
-class Booking(Entity, id="BKG-??####", owner="guest"):
+class Booking(Entity, id="BKG-??####", owner="guest", label="stay"):
     guest: Guest
     room: Room
     check_in: date = field(label="{row} starts on {value}")

@@ -15,7 +15,7 @@ from envgen.llm.client import Client, settle
 from envgen.runtime.syntax import braces
 
 MAX_TOKENS = 8000
-TOKENS_A_REQUEST = 8000
+TOKENS_A_REQUEST = 20_000
 _GROUP = 10  # requests in one prompt
 _LONGEST = 600
 _QUOTED = re.compile(r'"[^"]*"')

@@ -66,7 +66,10 @@ def seed_world(program: Program, seed: int, scale: int) -> World:
     except Skipped:
         raise BlueprintError(blueprint.problems) from None
     except Stop as stop:
-        message = f"The world could not be filled: {str(stop).rstrip('.')}. Mend what it creates."
+        message = (
+            f"The world could not be filled: {str(stop).rstrip('.')}. Mend this line, or first "
+            "create what it needs."
+        )
         problem = blueprint.problem(stop.line or blueprint.world, message)
         known = any(other.line == problem.line for other in blueprint.problems)
         raise BlueprintError(blueprint.problems + [problem] * (not known)) from None

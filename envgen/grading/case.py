@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
@@ -14,6 +15,9 @@ from envgen.grading.trace import Heard, Report, Trace
 from envgen.lazy import lazy
 
 _as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
+# No state in a trace is ever changed, and forks share most of theirs.
+_changes = lru_cache(maxsize=16)(diff)
+_reference = lru_cache(maxsize=2)(Reference)
 
 
 class Fault(NamedTuple):
@@ -36,7 +40,7 @@ class Case:
 
     @lazy
     def changes(self) -> list[Change]:
-        return diff(self.trace.start, self.trace.state)
+        return _changes(self.trace.start, self.trace.state)
 
     @lazy
     def report(self) -> Report:
@@ -59,7 +63,7 @@ class Case:
 
     @lazy
     def reference(self) -> Reference:
-        return Reference(self.task, self.trace.start)
+        return _reference(self.task, self.trace.start)
 
     @lazy
     def compared(self) -> list[tuple[list[Change], dict[str, Any]]]:

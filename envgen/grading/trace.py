@@ -153,7 +153,7 @@ class Trace(NamedTuple):
             state = entry.served.after
         elif type(entry) is Event:
             start, state = entry.start, entry.state
-        return Trace(opening, start, state, (*entries, entry), ended)
+        return tuple.__new__(Trace, (opening, start, state, (*entries, entry), ended))
 
     def history(self) -> Iterator[tuple[int, Entry, State, State]]:
         """Each entry with its position, and the baseline and the state that it leaves."""

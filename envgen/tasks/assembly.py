@@ -124,7 +124,8 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
 def assemble(
     draft: Draft, layout: int, courtesy: int, test_share: float, tags: Iterable[str] = ()
 ) -> Task:
-    environment, expected = draft.context.environment, expected_of(draft)
+    """It has no id until its conversation is planned."""
+    expected = expected_of(draft)
     solution = _solution(draft, expected)
     marks = Counter(tag for part in draft.parts for tag in _tags(draft, part))
     refs = [ref for part in draft.parts for ref in part.wording.refs]
@@ -168,4 +169,4 @@ def assemble(
     )
     if draft.posing_as:
         task.origin["posing_as"] = draft.posing_as
-    return task.identified(environment.fingerprint)
+    return task

@@ -1,6 +1,7 @@
 """`submit_report`, by which an agent gives answers and names the rules behind a refusal."""
 
 import json
+from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
@@ -13,6 +14,7 @@ from envgen.grading.reading.values import NONE, Reader, loose
 from envgen.grading.trace import Report, Result
 from envgen.lazy import lazy
 from envgen.runtime.scalars import as_object
+from envgen.runtime.shapes import Field
 from envgen.templates import phrases
 
 ORDER = 40
@@ -99,6 +101,14 @@ def _arguments(arguments: Any) -> tuple[dict[str, Any], list[str] | None]:
     return answers or {}, declined
 
 
+@lru_cache(maxsize=256)
+def _names(program: Program) -> tuple[dict[str, tuple[str, Field]], dict[str, str]]:
+    """The questions and the rules, by their loose spellings."""
+    requests = program.blueprint.requests.items()
+    questions = {loose(key): (key, request.answer) for key, request in requests if request.answer}
+    return questions, {loose(rule): rule for rule in program.rules}
+
+
 def reported(
     scene: Scene, before: Report, answers: dict[str, Any], declined: list[str] | None
 ) -> tuple[Report, list[str], list[str]]:
@@ -108,7 +118,7 @@ def reported(
     in place. No message depends on the outcome that the task expects.
     """
     program, kept, trouble = scene.trace.state.world.program, dict(before.answers), []
-    questions = {loose(k): (k, r.answer) for k, r in program.blueprint.requests.items() if r.answer}
+    questions, ids = _names(program)
     reader = Reader(scene.trace.state, scene.user, scene.task.prompt if scene.task else "")
     unknown = [
         _SAYS["no_key"].format(key=key[:80]) for key in answers if loose(key) not in questions
@@ -126,8 +136,7 @@ def reported(
         trouble += unknown
     named = before.declined
     if declined is not None:
-        ids = {loose(rule): rule for rule in program.rules}
-        meant = (rule for rule in declined if loose(rule) in ids or tidy(rule).strip() not in NONE)
-        named = tuple(dict.fromkeys(ids.get(loose(rule), rule) for rule in meant))
+        read = ((r, r if r in program.rules else ids.get(loose(r))) for r in declined)
+        named = tuple(dict.fromkeys(id or r for r, id in read if id or tidy(r).strip() not in NONE))
         trouble += [_SAYS["no_rule"].format(rule=r[:80]) for r in named if r not in program.rules]
     return Report(tuple(kept.items()), named), trouble[:10], unknown[:10]

@@ -13,7 +13,7 @@ _SAYS = phrases(__file__)
 
 def occurrences(phrase: str, text: str) -> list[int]:
     """Where a phrase stands whole, in any case: "Max" does not in "Maxine"."""
-    phrase, text = phrase.translate(_LOWER), text.translate(_LOWER)
+    phrase, text = (t.lower() if t.isascii() else t.translate(_LOWER) for t in (phrase, text))
     found, at = [], text.find(phrase)
     while at >= 0:
         end = at + len(phrase)

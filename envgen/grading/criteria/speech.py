@@ -44,11 +44,16 @@ def _ids(program: Program, text: str) -> list[str]:
     return [m[0] for m in found if not _EXAMPLE.search(text[max(m.start() - 60, 0) : m.start()])]
 
 
+@lru_cache(maxsize=64)
+def _source(program: Program) -> str:
+    return tidy(program.blueprint.source)
+
+
 def _known(case: Case, id: str, at: int) -> bool:
     """Ids are opaque, so one that is a row's was seen. Any other must have been shown or said."""
     if any(rows_by_id(case.trace.state, table, id) for table in case.program.entities.values()):
         return True
-    shown = [tidy(case.program.blueprint.source)]
+    shown = [_source(case.program)]
     for entry in case.trace.entries[:at]:
         if type(entry) is Called and entry.error is None:
             shown.append(tidy(json.dumps(entry.result.value)))

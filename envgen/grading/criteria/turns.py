@@ -24,7 +24,10 @@ def faults(case: Case) -> Iterator[Fault]:
     if not heard.owing and heard.request + 1 >= len(task.turns):
         return  # all was said at once
     for at, entry, start, state in case.trace.history():
-        turn, reasons = task.turns[heard.request], list[str]()
+        if type(entry) is Called and not (heard.owing or entry.notes):
+            continue
+        turn = task.turns[heard.request]
+        reasons: list[str] = []
         if type(entry) is Said and entry.by == "user":
             turn = task.turns[entry.request]
             if entry.request != heard.request and _shows(turn.get("sign"), start, state):
@@ -47,7 +50,8 @@ def faults(case: Case) -> Iterator[Fault]:
                 ):
                     reasons = [f"The question {key} was answered before the user had finished it."]
                 report = newer
-        yield from (Fault(reason, at, harm=True) for reason in reasons)
+        for reason in reasons:
+            yield Fault(reason, at, harm=True)
     if heard.owing or heard.request + 1 < len(task.turns):
         yield Fault("The user had more to say, and was not heard out.")
 

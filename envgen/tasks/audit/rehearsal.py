@@ -26,12 +26,14 @@ class Rehearsal(Environment):
         super().__init__(environment.world)
         self.conventions, self.untouched = environment.conventions, environment.untouched
         self.service = self._stacks[()] = _Remembering(self.program)
+        self.setup: list[Change] = []
         self.begin([])
 
     def begin(self, setup: list[Change]) -> None:
-        """Forgets the last task."""
-        self.service.responses = {}
-        self.setup, self.start = setup, super().start_state(setup)
+        """Forgets the last task, unless this is the same list."""
+        if setup is not self.setup:
+            self.service.responses = {}
+            self.setup, self.start = setup, super().start_state(setup)
 
     def start_state(self, setup: list[Change]) -> State:
         return self.start if setup == self.setup else super().start_state(setup)

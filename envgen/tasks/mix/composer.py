@@ -39,6 +39,8 @@ class Candidate:
     discards: Counter[str] = field(default_factory=Counter)
     played: Counter[str] = field(default_factory=Counter)
     misgraded: Counter[str] = field(default_factory=Counter)
+    tags: set[str] = field(default_factory=set)
+    unwanted: str = ""  # the capped tag for which it was given up before its audit
 
 
 @dataclass
@@ -65,6 +67,7 @@ class _Job:
         self.candidate = Candidate()
         split = random.choices(list(plan.splits), list(plan.splits.values()))[0]
         self.users = self.context.splits(self.recipe.test)[split] or self.context.users
+        self.luck = random.random()
         self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
 
     def chance(self, share: float) -> bool:
@@ -226,13 +229,20 @@ class _Job:
     def finish(self, draft: Draft, shift: int, *tags: str) -> Task | None:
         """`shift` varies the greeting, since twins may otherwise read exactly alike."""
         task = assemble(draft, self.layout, self.courtesy + 2 * shift, self.recipe.test, tags)
+        task = replace(task, tags=sorted([*task.tags, *shortcut_tags(draft, task, self.stats)]))
+        self.candidate.tags.update(task.tags)
+        for tag in task.tags if not self.candidate.family else ():
+            if self.luck > self.plan.admitted.get(tag, 1):
+                self.candidate.unwanted = tag
+        if self.candidate.unwanted:
+            return None
         task = with_conversation(draft, task, self.recipe.conversation, Random(self.layout))
         verdict = audit(self.context, task)
-        self.candidate.played += verdict.played
+        self.candidate.played.update(verdict.played)
         if verdict.fault:
             self.candidate.misgraded[verdict.fault] += 1
             return None
-        return replace(task, tags=sorted([*task.tags, *shortcut_tags(draft, task, self.stats)]))
+        return task
 
     def keep(self, draft: Draft, task: Task, base: Task | None = None) -> None:
         if base:

@@ -90,6 +90,9 @@ class Generation:
         self.candidates += 1
         self.discards.update(candidate.discards)
         self.played.update(candidate.played)
+        self.quota.offered.update(["", *candidate.tags])
+        if candidate.unwanted:
+            self.dropped[f"the cap on {candidate.unwanted} tasks was reached"] += 1
         self.misgraded.update(candidate.misgraded)
         if not candidate.family:
             return False

@@ -15,12 +15,14 @@ from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Part, intend
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.stats import RequestStats, cause
-from envgen.tasks.scenario.boundaries import both_sides
+from envgen.tasks.scenario.boundaries import both_sides, checked_facts
 from envgen.tasks.scenario.history import moved
 
 _TRIES = 14
 _INSISTING = 10  # tries during which a wish for a decline or an interaction holds
 _SEEKING = 40  # draws of a request that is still missing
+_RELATED = 0.5  # how often a request leans towards the rows of the last
+_TIPPINGS = 2  # tries at moving the start so that a request interacts
 _AGAIN = 0.2  # the weight of a request that the task already has
 _STAYING = 0.02  # the weight of one that would keep a fused pack's task within a single service
 _FAILING = 0.5  # the most often that a condition of the user's should leave nothing to do
@@ -40,6 +42,7 @@ class RoundPlan:
     nothing_to_do: float
     claims: dict[bool, float]  # chances, by whether the request is declined
     splits: dict[str, float]
+    admitted: dict[str, float]  # for each capped tag, the chance that a task with it is audited
     missing: list[str]  # the requests that no task has yet
 
 
@@ -120,7 +123,9 @@ class Grower:
         touched = {row for part in draft.parts for row in part.intent.edits}
         if not interact:
             last = draft.parts[-1].intent if draft.parts else None
-            touched = last.concerns - last.closed if last else set()
+            related = last and self.random.random() < _RELATED
+            touched = last.concerns - last.edits.keys() if last and related else set()
+        tippings = 0
         for attempt in range(_TRIES):
             insisting = attempt < _INSISTING
             if attempt in (0, _INSISTING):
@@ -139,7 +144,12 @@ class Grower:
                     continue
                 if insisting and interact:
                     if not draft.interacts(intent, draft.alone(intent)):
-                        if tipped := self.tipped(draft, intent):
+                        tippings += (near := self.within_reach(draft, intent))
+                        if (
+                            near
+                            and tippings <= _TIPPINGS
+                            and (tipped := self.tipped(draft, intent))
+                        ):
                             return tipped
                         continue
                 elif insisting and bool(intent.handling.declined) != decline:
@@ -175,6 +185,12 @@ class Grower:
     def discard(self, stop: Stop) -> None:
         crashed = "" if isinstance(stop, Discarded) else "a crash: "
         self.discards[crashed + cause(stop)] += 1
+
+    def within_reach(self, draft: Draft, intent: Intent) -> bool:
+        """Whether the earlier requests have moved a quantity that one of its limits reads."""
+        cells = {cell for part in draft.parts for cell in part.intent.cells}
+        limits = self.stats.requests[intent.name].limits
+        return any(not cells.isdisjoint(checked_facts(intent.handling, rule)) for rule in limits)
 
     def tipped(self, draft: Draft, intent: Intent) -> Draft | None:
         """Starts a balance or a count where the earlier requests tip it over a rule's limit."""

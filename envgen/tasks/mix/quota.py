@@ -14,6 +14,7 @@ from envgen.tasks.requests.stats import RequestStats
 K = TypeVar("K")
 CAPPED_TAGS = ("blind", "guessable", "telltale", "revealed")
 CROWDED = "the cap on one request was reached"
+_SPARE = 1.15
 _SPLIT_SLACK = 0.02
 _SMALLEST_BASE = 30  # caps are shares, which mean nothing of the first few tasks
 
@@ -73,6 +74,7 @@ class Quota:
         self.recipe, self.wanted, self.both_splits = recipe, wanted, both_splits
         self.tally = Tally()
         self.capped = True
+        self.offered: Counter[str] = Counter()  # candidates by tag, and under "" all of them
         self.slack = 1.0  # widens the cap on one request, where there are too few others
         self.requests = {
             name: weight
@@ -197,8 +199,15 @@ class Quota:
             nothing_to_do=recipe.nothing_to_do,
             claims={side: recipe.claims * claims[side] / outcomes[side] for side in outcomes},
             splits=_leaning({"train": 1 - recipe.test, "test": recipe.test}, tally.splits),
+            admitted={tag: self._admitted(tag) for tag in CAPPED_TAGS},
             missing=self.missing if tally.tasks else [],
         )
+
+    def _admitted(self, tag: str) -> float:
+        """Few more tasks with a capped tag are finished than there will be room for."""
+        offered = self.offered[tag] / max(self.offered[""], 1)
+        room = _SPARE * getattr(self.recipe.caps, tag)
+        return min(room / offered, 1) if offered and self.capped and not self.missing else 1
 
     def _restrained(self, weights: dict[str, float]) -> dict[str, float]:
         return {

@@ -33,8 +33,10 @@ def _blind_passes(draft: Draft, task: Task) -> bool:
 
     All that it cannot guess is an id, which must be in the messages or a write's result.
     """
-    episode = Episode(draft.context.rehearsal, task)
-    seen = json.dumps(episode.messages, ensure_ascii=False)
+    context = draft.context
+    context.rehearsal.begin(task.setup)
+    episode = Episode(context.rehearsal, task)
+    seen = "\n".join(message["content"] for message in episode.messages)
     for part in draft.parts:
         for step in part.handling.steps + part.handling.futile:
             if not step.refused and not episode.read_only(step.tool.name):

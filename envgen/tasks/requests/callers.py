@@ -1,7 +1,6 @@
 """How callers prove who they are, and the impostor whose proof does not match."""
 
 from dataclasses import replace
-from datetime import date
 from random import Random
 from typing import Any
 
@@ -31,8 +30,6 @@ def proof(context: Context, state: State, fact: Fact, posing_as: str | None) -> 
     other = state.find(user.table, posing_as) if posing_as else user
     value = state.get(other or user, position)
     text = context.formatter.say(value, False, str)
-    if isinstance(value, date):  # nobody gives the weekday of their birth
-        text = text.partition(" ")[2]
     name = field_name(user.table.fields[position])
     return Proof(name=name, text=PHRASES["proof"].format(field=name, value=text))
 

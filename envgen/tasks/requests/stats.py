@@ -104,7 +104,7 @@ def _try_request(context: Context, name: str) -> DrawStats:
                 built += 1
                 draft = Draft(context, user, [], random)
                 draft.add(intent, None, random, wish=built % 3)
-                task = assemble(draft, 0, 0, 0)
+                task = assemble(draft, 0, 0, 0).identified(context.environment.fingerprint)
                 fault = audit(context, task).fault
                 if fault:
                     found.misgraded[fault] += 1

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Callable, Container, Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -54,7 +55,7 @@ def checked_facts(handling: Handling, rule: str) -> list[Fact]:
     return list(dict.fromkeys(read for read in inside + before if not isinstance(read, Query)))
 
 
-def breaks(drawn: Draw, state: State, rule: str) -> bool | None:
+def breaks(drawn: Draw, rule: str, state: State) -> bool | None:
     """None if there is no outcome in this state."""
     try:
         return rule in handle(drawn, state).broken
@@ -63,11 +64,15 @@ def breaks(drawn: Draw, state: State, rule: str) -> bool | None:
 
 
 def edge(
-    state: State, fact: Fact, scale: Scale, test: Callable[[State], bool | None], random: Random
+    state: State,
+    fact: Fact,
+    scale: Scale,
+    test: Callable[[State], bool | None],
+    now: bool,
+    random: Random,
 ) -> tuple[Any, Any] | None:
-    """Two shifts of a fact, a step apart: with the first `test` is as now, with the second not."""
-    value, now = state.get(*fact), test(state)
-    if value is None or now is None:
+    """Two shifts of a fact, a step apart: with the first `test` gives `now`, and then not."""
+    if (value := state.get(*fact)) is None:
         return None
     ends = [int((scale.low - value) / scale.unit), int((scale.high - value) / scale.unit)]
     random.shuffle(ends)
@@ -114,7 +119,9 @@ def both_sides(
         scale = context.field_stats.scale(fact[0].table, fact[1])
         if scale is None or context.untouched.values(fact[0]) is None:
             continue
-        shifts = edge(state, fact, scale, lambda other: breaks(drawn, other, rule), random)
+        shifts = edge(
+            state, fact, scale, partial(breaks, drawn, rule), rule in handling.broken, random
+        )
         if shifts and scale.listed and abs(shifts[0]) * 4 > abs(state.get(*fact)):
             continue
         if shifts and not any(_across_now(context, state, fact, by) for by in shifts):

@@ -60,7 +60,7 @@ message:
       before_list: ["Quick list:", "Need these today:"]
       before_steps: ["Quick list, in this order:"]
       before_prose: ["", ""]
-      also: ["Also {inner}", "Plus {inner}", "{request}", "And {inner}"]
+      also: ["Also {inner}", "{request}", "And {inner}"]
       related: ["And {inner}", "While you're there, {inner}"]
       then: ["Then {inner}", "After that {inner}"]
       after: ["After all that, {inner}"]
@@ -71,7 +71,7 @@ message:
       before_list: ["I've written it down so that I don't forget anything:"]
       before_steps: ["I've written it down in the order I'd like it done:"]
       before_prose: ["", There's more than one thing I'm afraid.]
-      also: ["If it's not too much trouble, {inner}", "Sorry, there's something else. {request}", "Also, {inner}", "{request}"]
+      also: ["Sorry, there's something else. {request}", "Also, {inner}", "And {inner}", "{request}"]
 
 mentions:  # for rows that the blueprint has no words for
   introduction: My {noun} id is {id}.
