@@ -778,12 +778,11 @@ def stop_standing_order(user: Customer) -> None:
 def stop_all_standing_orders(user: Customer) -> None:
     account = choose([a for a in checking(user) if len(a.standing_orders) > 1])
     say(
-        f"Cancel all the active standing orders on {account}. If you have to refuse some, still "
-        "cancel the rest.",
-        f"Please stop every active standing order from {account}, and carry on even if one is "
-        "refused.",
-        f"I want no more standing orders going out of {account}. Cancel each active one, and "
-        "don't let one refusal stop the others.",
+        f"Cancel all the active standing orders on {account}. If some aren't allowed, just do the "
+        "rest.",
+        f"Please stop every active standing order from {account}, skipping any that you can't.",
+        f"I want no more standing orders going out of {account}. Cancel each active one, as far "
+        "as you're allowed to.",
     )
     for order in account.standing_orders:
         if order.active:
@@ -818,7 +817,7 @@ def unfreeze_or_replace(user: Customer) -> None:
     say(
         f"Unfreeze {card}. If you can't, replace it.",
         f"I need {card} unfrozen or, if that isn't possible, replaced.",
-        f"Please lift the freeze on {card}. Should that be refused, send me a replacement.",
+        f"Please lift the freeze on {card}. If that's not allowed, send me a replacement.",
     )
     if not attempt(unfreeze_card, card):
         replace_card(card)
@@ -867,12 +866,12 @@ def refund_all_fees(user: Customer) -> None:
     amounts = [fee.amount for fee in charges_of(user, "fee") if fee.status == "posted"]
     assume(len(amounts) > 1 and all(amounts.count(amount) == 1 for amount in amounts))
     say(
-        "Refund all the unrefunded fees on my accounts, largest first. If you have to refuse "
-        "some, still do the rest.",
+        "Refund all the unrefunded fees on my accounts, largest first. If some aren't allowed, "
+        "just do the rest.",
         "I'd like back every bank fee that hasn't been refunded yet. Go from the largest down, "
-        "and carry on even if one is refused.",
-        "Can you reverse each fee I've been charged and not yet had back, biggest first? Don't "
-        "let one refusal stop the others.",
+        "skipping any that you can't.",
+        "Can you reverse each fee I've been charged and not yet had back, biggest first? Do as "
+        "many as you're allowed to.",
     )
     for fee in sorted(charges_of(user, "fee"), key=lambda c: -c.amount):
         if fee.status == "posted":

@@ -670,7 +670,7 @@ def postpone_or_cancel(user: Guest) -> None:
     say(
         f"Push {booking} back by {days} days. If that can't be done, cancel it.",
         f"I need {booking} to start {days} days later or, failing that, to be cancelled.",
-        f"Please delay {booking} by {days} days. Should that be refused, cancel it.",
+        f"Please delay {booking} by {days} days. If that's not allowed, cancel it.",
     )
     if not attempt(move_booking, booking, booking.check_in + timedelta(days=days)):
         cancel_booking(booking, fee_due(booking))
@@ -743,10 +743,10 @@ def cancel(user: Guest) -> None:
 def cancel_everything(user: Guest) -> None:
     assume(len(upcoming(user)) > 1)
     say(
-        "I can't travel for a while, so cancel all my upcoming stays. "
-        "If you have to refuse some, still cancel the rest.",
-        "Please cancel every upcoming booking of mine, and carry on even if one is refused.",
-        "I need each of my upcoming stays cancelled. Don't let one refusal stop the others.",
+        "I can't travel for a while, so cancel all my upcoming stays. If some aren't allowed, "
+        "just do the rest.",
+        "Please cancel every upcoming booking of mine, skipping any that you can't.",
+        "I need each of my upcoming stays cancelled. Do as many as you're allowed to.",
     )
     for booking in upcoming(user):
         attempt(cancel_booking, booking, fee_due(booking))
@@ -769,12 +769,12 @@ def extra_everywhere(user: Guest) -> None:
     wanted: Extra = "dog bed" if chance(40) else choose(Extra)
     assume(len(upcoming(user)) > 1)
     say(
-        f"Add the {wanted} extra to each of my upcoming stays that lacks it. If you have to "
-        "refuse some, still do the rest.",
-        f"I want the {wanted} option on every upcoming stay of mine that doesn't have it. Don't "
-        "let one refusal stop the others.",
-        f"Could you put the {wanted} extra on all my upcoming stays that are without it? Carry "
-        "on even if one is refused.",
+        f"Add the {wanted} extra to each of my upcoming stays that lacks it. If some aren't "
+        "allowed, just do the rest.",
+        f"I want the {wanted} option on every upcoming stay of mine that doesn't have it. Do as "
+        "many as you're allowed to.",
+        f"Could you put the {wanted} extra on all my upcoming stays that are without it? Just "
+        "skip any that you can't do.",
     )
     for booking in upcoming(user):
         if wanted not in booking.extras:

@@ -686,7 +686,7 @@ def urgent_or_high(user: Employee) -> None:
     say(
         f"Make {ticket} urgent. If that isn't allowed, make it high.",
         f"I'd like {ticket} at urgent priority or, failing that, at high.",
-        f"Please raise {ticket} to urgent. Should that be refused, I'll take high.",
+        f"Please raise {ticket} to urgent. If that's not allowed, I'll take high.",
     )
     if not attempt(set_priority, ticket, "urgent"):
         attempt(set_priority, ticket, "high")
@@ -883,7 +883,7 @@ def licence_or_other(user: Employee) -> None:
     say(
         f"Get me a licence for {first}. If you can't, I'll take {second} instead.",
         f"I'd like a seat on {first} or, if that's not possible, on {second}.",
-        f"Can you give me a licence for {first}? Should that be refused, make it {second}.",
+        f"Can you give me a licence for {first}? If that's not allowed, make it {second}.",
     )
     if not attempt(take_licence, first):
         take_licence(second)
@@ -904,12 +904,12 @@ def release(user: Employee) -> None:
 def release_unused(user: Employee) -> None:
     days = choose([30, 45, 60, 90])
     say(
-        f"Release all my licences that were last used more than {days} days ago. If you have to "
-        "refuse some, still release the rest.",
-        f"Please take back every licence I haven't used for over {days} days, and carry on even "
-        "if one is refused.",
+        f"Release all my licences that were last used more than {days} days ago. If some aren't "
+        "allowed, just do the rest.",
+        f"Please take back every licence I haven't used for over {days} days, skipping any that "
+        "you can't.",
         f"I want to give up each licence of mine that has gone unused for more than {days} days. "
-        "Don't let one refusal stop the others.",
+        "Do as many as you're allowed to.",
     )
     for unused in held(user):
         if (today() - unused.last_used).days > days:

@@ -694,12 +694,12 @@ def settle_all(user: Customer) -> None:
     days = [c.treated_on for c in policy.claims]
     assume(all(days.count(day) == 1 for day in days))
     say(
-        f"Settle all the submitted claims on {policy}, earliest treatment first. If you have to "
-        "refuse some, still settle the rest.",
+        f"Settle all the submitted claims on {policy}, earliest treatment first. If some aren't "
+        "allowed, just do the rest.",
         f"Please pay out every submitted claim on {policy}, from the earliest treatment to the "
-        "latest, and carry on even if one is refused.",
+        "latest, skipping any that you can't.",
         f"I'd like each submitted claim on {policy} settled, in order of treatment date, oldest "
-        "first. Don't let one refusal stop the others.",
+        "first. Do as many as you're allowed to.",
     )
     for open_claim in sorted(policy.claims, key=lambda c: c.treated_on):
         if open_claim.status == "submitted":

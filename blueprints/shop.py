@@ -55,7 +55,7 @@ RANGES: list[tuple[Department, str, int]] = [
     ("camping", "sleeping bag", 96),
     ("camping", "sleeping mat", 41),
     ("camping", "flask", 24),
-    ("electronics", "head torch", 33),
+    ("electronics", "lantern", 33),
     ("electronics", "power bank", 44),
     ("electronics", "GPS watch", 169),
 ]
@@ -702,11 +702,11 @@ def redirect_all(user: Customer) -> None:
     assume(len([order for order in on_its_way(user) if order.address != address]) > 1)
     say(
         f"Redirect to {address} every order of mine that is still to arrive and is addressed "
-        "elsewhere. If you have to refuse some, still change the rest.",
+        "elsewhere. If some aren't allowed, just do the rest.",
         f"I want all my orders that are still to arrive to go to {address}. Change each one that "
-        "doesn't already, and carry on even if one is refused.",
+        "doesn't already, skipping any that you can't.",
         f"Can you switch each order I'm still waiting for to {address}, where it isn't going "
-        "there already? Don't let one refusal stop the others.",
+        "there already? Do as many as you're allowed to.",
     )
     for order in on_its_way(user):
         if order.address != address:
@@ -811,12 +811,12 @@ def send_back_order(user: Customer) -> None:
     order = choose([order for order in delivered(user) if len(order.items) > 1])
     assume(all(item.status == "bought" for item in order.items))
     say(
-        f"Return all the items in {order}. Nothing is wrong with them, I just don't want them. "
-        "If you have to refuse some, still take back the rest.",
-        f"I've changed my mind about everything in {order}. Please refund each item, and carry "
-        "on even if one is refused.",
-        f"I'd like to send back every item of {order}, simply because I don't want them. Don't "
-        "let one refusal stop the others.",
+        f"Return all the items in {order}. Nothing is wrong with them, I just don't want them. If "
+        "some aren't allowed, just do the rest.",
+        f"I've changed my mind about everything in {order}. Please refund each item, skipping any "
+        "that you can't.",
+        f"I'd like to send back every item of {order}, simply because I don't want them. Do as "
+        "many as you're allowed to.",
     )
     for item in order.items:
         attempt(return_item, item, "unwanted", refund_due(item, "unwanted"))
@@ -847,7 +847,7 @@ def exchange_or_return(user: Customer) -> None:
     say(
         f"Exchange {item} for {variant}. If you can't, return it as the wrong size.",
         f"I got the size wrong on {item}. Swap it for {variant} or, failing that, refund it.",
-        f"Can you swap {item} for {variant}? Should that be refused, refund it, as the size is "
+        f"Can you swap {item} for {variant}? If that's not allowed, refund it, as the size is "
         "wrong.",
     )
     if not attempt(exchange_item, item, variant):

@@ -1005,7 +1005,7 @@ def plan_or_data(user: Customer) -> None:
     say(
         f"Move {line} to {plan}. If you can't, add {gb} GB of extra data to it instead.",
         f"I'd like {plan} for {line} or, failing that, {gb} GB of extra data on it.",
-        f"Can you switch {line} to {plan}? Should that be refused, just add {gb} GB to it.",
+        f"Can you switch {line} to {plan}? If that's not allowed, just add {gb} GB to it.",
     )
     if not attempt(change_plan, line, plan):
         add_data(line, gb)
@@ -1050,12 +1050,12 @@ def allow_roaming(user: Customer) -> None:
 def roam_all(user: Customer) -> None:
     assume(len([line for line in active(user) if not line.roaming]) > 1)
     say(
-        "Allow roaming on every active line of mine that doesn't have it. If you have to refuse "
-        "some, still do the rest.",
+        "Allow roaming on every active line of mine that doesn't have it. If some aren't "
+        "allowed, just do the rest.",
         "We're all going abroad, so enable roaming on each of my active lines that lacks it. "
-        "Carry on even if one is refused.",
-        "Can you turn on roaming for all my active lines where it's off? Don't let one "
-        "refusal stop the others.",
+        "Just skip any that you can't do.",
+        "Can you turn on roaming for all my active lines where it's off? Do as many as you're "
+        "allowed to.",
     )
     for line in active(user):
         if not line.roaming:
