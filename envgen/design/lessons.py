@@ -44,7 +44,7 @@ def implausible(context: Context) -> Iterator[Finding]:
                 )
                 yield Finding("lesson", world, message)
     written = {cell for traits in context.traits.values() for cell in traits.writes}
-    checked = {cell for _, cells in context.graph.graph.nodes(data="checks") for cell in cells}
+    checked = {cell for node in context.graph.graph.nodes.values() for cell in node["checks"]}
     for entity, name in sorted(checked - written):
         table = program.entities[entity]
         if name in table.position and not table.codecs[table.position[name]].compound:

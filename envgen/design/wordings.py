@@ -112,7 +112,7 @@ def _well_formed(request: Request, texts: list[str]) -> Iterator[tuple[str, str]
                 and numbers_in(text) == numbers_in(was)
                 and set(_QUOTED.findall(text)) == set(_QUOTED.findall(was))
             ):
-                values = [known.get(p) or ast.Constant(p) for p in pieces if p]
+                values: list[ast.expr] = [known.get(p) or ast.Constant(p) for p in pieces if p]
                 with suppress(ValueError):  # quotation marks of every kind
                     yield text, ast.unparse(ast.JoinedStr(values) if known else values[0])
                 taken.add(text.casefold())

@@ -122,9 +122,8 @@ class Grower:
         # A request is likely to be about what the last one was, or what an interaction needs.
         touched = {row for part in draft.parts for row in part.intent.edits}
         if not interact:
-            last = draft.parts[-1].intent if draft.parts else None
-            related = last and self.random.random() < _RELATED
-            touched = last.concerns - last.edits.keys() if last and related else set()
+            related = draft.parts[-1:] if self.random.random() < _RELATED else []
+            touched = {row for p in related for row in p.intent.concerns - p.intent.edits.keys()}
         tippings = 0
         for attempt in range(_TRIES):
             insisting = attempt < _INSISTING

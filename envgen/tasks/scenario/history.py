@@ -53,7 +53,7 @@ def _by_calls(
             if old is None or new is None or old == new or (new > old) != (goal > old):
                 continue
             if new == goal:
-                return step.outcome.run.state  # type: ignore[no-any-return]
+                return step.outcome.run.state
             for arguments in _aimed(step, abs(new - old), abs(goal - old)):
                 run = Run(step.before.fork(), user)
                 failed = perform(run, step.tool, arguments, show=False).stop or run.broken
