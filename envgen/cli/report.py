@@ -10,27 +10,36 @@ from envgen.plural import counted
 
 
 @click.command()
-@click.argument("folder", metavar="PACK", type=Path)
+@click.argument("folders", metavar="PACK...", nargs=-1, required=True, type=Path)
 @click.option(
     "-o", "--out", type=Path, metavar="FILE", help="The file to write.  [default: PACK/report.html]"
 )
-@click.option("--run", type=int, metavar="N", help="The run to show.  [default: the latest]")
+@click.option(
+    "--run", metavar="RUN", help="An agent's name, or a run's number.  [default: the latest]"
+)
+@click.option(
+    "--before", metavar="RUN", help="The run to set beside it.  [default: the latest other]"
+)
 @json_option
-def command(folder: Path, out: Path | None, run: int | None, as_json: bool) -> None:
-    """Write one HTML file that shows a pack, and why its rollouts failed.
+def command(
+    folders: tuple[Path, ...], out: Path | None, run: str | None, before: str | None, as_json: bool
+) -> None:
+    """Write one HTML file that shows packs, and why their rollouts failed.
 
-    It has the ontology, the tool graph, the policy, the task mix, the audit and the tasks. It works
-    offline.
+    It has the tasks, two runs side by side, the ontology, the tools, the policy, the task mix and
+    the audit. It works offline. A PACK may also be a folder of packs.
     """
-    import envgen
     from envgen.report.page import write_report
 
-    shown = write_report(envgen.load(folder), out or folder / "report.html", run)
+    shown = write_report(folders, out, run, before)
     if as_json:
         click.echo(json.dumps(shown, indent=1))
         return
     line = f"{shown['path']}: {shown['tasks_shown']:,} of {counted(shown['tasks'], 'task')}"
     if shown["rollouts"]:
         line += f", {shown['rollouts_shown']:,} of {counted(shown['rollouts'], 'rollout')}"
+    if shown["packs"] > 1:
+        line += f", in {shown['packs']} packs"
+    elif shown["rollouts"]:
         line += f" of run {shown['run']}"
     click.echo(line)

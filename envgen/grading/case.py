@@ -11,7 +11,7 @@ from envgen.grading.canonical import Names, canonical_changes, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.reference import Reference
 from envgen.grading.task import Change, Task
-from envgen.grading.trace import Heard, Report, Trace
+from envgen.grading.trace import Called, Heard, Report, Trace
 from envgen.lazy import lazy
 
 _as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
@@ -45,6 +45,11 @@ class Case:
     @lazy
     def report(self) -> Report:
         return (self.trace.notes(Report) or [Report()])[-1]
+
+    @lazy
+    def reports(self) -> list[tuple[int, Report]]:
+        calls = ((at, e) for at, e in enumerate(self.trace.entries) if type(e) is Called)
+        return [(at, note) for at, call in calls for note in call.notes if type(note) is Report]
 
     @lazy
     def answers(self) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def compared(case: Case) -> list[Group]:
         ]
         groups.append((_title(change), lines))
     if report := list(_reported(case)):
-        groups.append(("report", report))
+        groups.append(("said" if case.spoken else "report", report))
     return sorted(groups, key=lambda group: all(line.same for line in group[1]))
 
 
@@ -115,7 +115,7 @@ def _reported(case: Case) -> Iterator[Line]:
         answer = spelled(case.answers[key]) if key in given else None
         same = key in given and given[key] == right[key]
         yield Line(f"answer {key}", None, spelled(value), answer, same)
-    for rules in wanted["declined"]:
+    for rules in () if case.spoken else wanted["declined"]:  # a user who listens needs no rule
         named = ", ".join(rule for rule in declined if rule in rules)
         yield Line("decline under", None, " or ".join(rules), named or None, bool(named))
     for rule in declined:
@@ -136,7 +136,13 @@ def _cells(change: Change) -> dict[str, str]:
 
 
 def _before(start: State, change: Change) -> dict[str, str]:
-    table = start.world.program.entities[change["entity"]]
-    row = start.find(table, change["id"]) if change["op"] == "update" else None
-    values = start.values(row) if row is not None else None
-    return {f.wire: spelled(exact(v)) for f, v in zip(table.fields, values or (), strict=False)}
+    fields = fields_of(start, change["entity"], change["id"]) if change["op"] == "update" else {}
+    return {name: spelled(value) for name, value in fields.items()}
+
+
+def fields_of(state: State, entity: str, id: str) -> dict[str, Any]:
+    """Empty if there is no such row."""
+    table = state.world.program.entities[entity]
+    row = state.find(table, id)
+    values = state.values(row) if row is not None else None
+    return {f.wire: exact(v) for f, v in zip(table.fields, values or (), strict=False)}

@@ -122,6 +122,7 @@ class Quality(BaseModel):
     mix: _Mix
     coverage: _Coverage
     blind_agent_score: FiniteFloat
+    shortcuts: dict[str, FiniteFloat] | None = None  # format 1 has none
     discarded_draws: Counts
     dropped_tasks: Counts
     audit: _Audit

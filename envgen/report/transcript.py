@@ -1,88 +1,130 @@
-"""Chats and calls as the page shows them."""
+"""A stored chat, with what its replayed trace and the criteria say of each step."""
 
-import json
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from envgen.episode.episode import Episode
-from envgen.grading.playing import play
+from envgen.episode.tools.noise import Noise
+from envgen.grading.case import Fault
+from envgen.grading.changes import diff
 from envgen.grading.task import Task
-from envgen.grading.trace import Called
+from envgen.grading.trace import Called, Did, Event, Heard, Said, Trace
 from envgen.llm.reply import Message
+from envgen.report import outcome
+from envgen.report.texts import Texts
 from envgen.rollout.loop import result_text
+from envgen.rollout.record import Rollout, digest
+from envgen.templates import phrases
 
-MAX_TEXT = 8_000
-MAX_TEXTS = 20_000_000
 Entry = dict[str, Any]
 
 
-class Texts:
-    """Each text once, since tasks and rollouts share system messages and most results."""
-
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self._size = 0
-
-    @property
-    def full(self) -> bool:
-        return self._size >= MAX_TEXTS
-
-    def add(self, text: str, whole: bool = False) -> int:
-        if len(text) > MAX_TEXT and not whole:
-            half = MAX_TEXT // 2
-            text = f"{text[:half]}\n[{len(text) - MAX_TEXT:,} characters left out]\n{text[-half:]}"
-        if text not in self.numbers:
-            self.numbers[text] = len(self.numbers)
-            self._size += len(text)
-        self._size += 30  # about what the entry that refers to it takes
-        return self.numbers[text]
-
-
-def solution(task: Task, episode: Episode, texts: Texts, played: bool) -> Iterator[Entry]:
-    """The solution's calls. If `played`, they are made on `episode` and have their results."""
-    made = play(episode, task.solution if played else []).trace.entries[1:]
-    for call, called in zip_longest(task.solution, made):
-        entry = {"tool": call["name"], "arguments": texts.add(_text(call["arguments"]))}
+def solution(task: Task, trace: Trace | None, texts: Texts) -> Iterator[Entry]:
+    """The solution's calls. Given the trace that they leave, they have their results."""
+    for call, called in zip_longest(task.solution, trace.entries[1:] if trace else ()):
+        entry = {"tool": call["name"], "arguments": texts.add(call["arguments"])}
         if type(called) is Called and not texts.full:
             entry["result"] = texts.add(result_text(called.result))
+            entry |= _effects(called)
         yield entry
 
 
-def transcript(messages: list[Message], task: Task, writers: set[str], texts: Texts) -> list[Entry]:
-    """A call's result is part of its entry. A write that the solution lacks is marked."""
-    entries: list[Entry] = []
-    waiting: list[Entry] = []
-    for message in messages:
-        role, content = message["role"], _text(message.get("content") or "")
-        if role == "tool" and waiting:
-            waiting.pop(0)["result"] = texts.add(content)
-            continue
-        if thought := message.get("reasoning_content") or message.get("reasoning"):
-            entries.append({"role": "reasoning", "text": texts.add(_text(thought))})
-        calls = message.get("tool_calls") or []
-        if content or not calls:
-            entries.append({"role": role, "text": texts.add(content, whole=role == "system")})
-        waiting = []
-        for call in calls:
-            name, arguments = call["function"]["name"], _text(call["function"]["arguments"])
-            entry = {"tool": name, "arguments": texts.add(arguments)}
-            if (
-                name in writers
-                and {"name": name, "arguments": _read(arguments)} not in task.solution
-            ):
-                entry["departs"] = True
-            waiting.append(entry)
-        entries += waiting
-    return entries
+class Transcript:
+    """The chat has more than the trace: reasoning, unreadable calls, text that went with calls."""
 
+    def __init__(self, rollout: Rollout, trace: Trace, texts: Texts) -> None:
+        self.entries: list[Entry] = []
+        self._trace, self._texts = trace, texts
+        self._numbers: dict[int, int] = {}  # an entry's, by its position in the trace
+        self._steps = list(zip((at for at, _ in trace.actions()), rollout.steps, strict=True))[::-1]
+        self._lines = [
+            at for at, e in enumerate(trace.entries) if type(e) is Said and e.by == "user"
+        ][::-1]
+        waiting: list[Message] = []
+        for message in rollout.messages:
+            if message["role"] == "tool" and waiting:
+                self._call(waiting.pop(0)["function"], message["content"])
+            else:
+                waiting = list(message.get("tool_calls") or [])
+                self._message(message, bool(waiting))
+        self._annotate()
 
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def _read(arguments: str) -> Any:
-    try:
-        return json.loads(arguments)
-    except (ValueError, RecursionError):
+    def step_of(self, fault: Fault) -> int | None:
+        """The entry that caused a fault. An omission is put where its request was left behind."""
+        if fault.at is not None:
+            return self._numbers.get(fault.at)
+        reply = None
+        for at, entry in enumerate(self._trace.entries) if fault.request is not None else ():
+            if type(entry) is Said and entry.by == "agent":
+                reply = self._numbers.get(at)
+            elif type(entry) is Said and entry.request > (fault.request or 0):
+                return reply
         return None
+
+    def _add(self, entry: Entry, at: int | None = None) -> None:
+        if at is not None:
+            self._numbers[at] = len(self.entries)
+        self.entries.append(entry)
+
+    def _message(self, message: Message, with_calls: bool) -> None:
+        role, content = message["role"], message.get("content") or ""
+        if thought := message.get("reasoning_content") or message.get("reasoning"):
+            self._add({"role": "reasoning", "text": self._texts.add(thought)})
+        if with_calls and not content:
+            return
+        entry = {"role": role, "text": self._texts.add(content, whole=role == "system")}
+        if role == "user" and self._lines:
+            self._add(entry, self._lines.pop())
+        elif role != "assistant":
+            self._add(entry)
+        elif not with_calls and self._steps and "text" in self._steps[-1][1]:
+            self._add(entry, self._steps.pop()[0])
+        else:
+            self._add(entry | {"unsaid": True})
+
+    def _call(self, function: Message, result: str) -> None:
+        add = self._texts.add
+        name = function["name"]
+        entry = {"tool": name, "arguments": add(function["arguments"]), "result": add(result)}
+        made = bool(self._steps) and self._steps[-1][1].get("result") == digest(result)
+        self._add(entry, self._steps.pop()[0] if made else None)
+
+    def _annotate(self) -> None:
+        writes: set[str] = set()
+        reply = None
+        for at, happened in enumerate(self._trace.entries):
+            if type(happened) is Said and happened.by == "agent":
+                reply = self._numbers.get(at)
+            elif type(happened) in (Heard, Did, Event) and reply is not None:
+                self._numbers[at] = reply  # these go with the words that led to them
+            if at not in self._numbers:
+                continue
+            entry = self.entries[self._numbers[at]]
+            if type(happened) is Called:
+                entry |= _effects(happened)
+                if (served := happened.served) and served.tool != happened.name:
+                    arguments = self._texts.add(served.arguments)
+                    entry |= {"tool": served.tool, "arguments": arguments, "via": happened.name}
+                if served and served.written:
+                    mark = digest([served.tool, served.arguments])
+                    entry |= {"repeat": True} if mark in writes else {}
+                    writes.add(mark)
+            elif type(happened) is Heard:
+                claim = phrases(__file__)["heard"].get(happened.claim, happened.claim)
+                heard = [happened.request, claim.format(value=outcome.spelled(happened.value))]
+                entry.setdefault("heard", []).append(heard)
+            elif type(happened) is Did:
+                did = [happened.served.tool, self._texts.add(happened.served.arguments)]
+                entry.setdefault("did", []).append(did)
+            elif type(happened) is Event and happened.changes:
+                entry["event"] = outcome.changed(happened.changes, self._trace.opening)
+
+
+def _effects(call: Called) -> Entry:
+    found: Entry = {}
+    for note in call.notes:
+        if type(note) is Noise and note.kind:
+            found["noise"] = note.kind
+    if (served := call.served) and served.written:
+        found["changes"] = outcome.changed(diff(served.before, served.after), served.before)
+    return found

@@ -5,10 +5,11 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from envgen.errors import UsageError, suggest
+from envgen.errors import UsageError
 from envgen.pack.pack import Pack
 from envgen.plural import counted
 from envgen.rollout import paired
+from envgen.rollout.evaluation import named_runs
 from envgen.rollout.rates import counts
 from envgen.rollout.record import Score, Setup
 from envgen.rollout.results import Results, chosen, labels
@@ -52,25 +53,8 @@ def scores_of(pack: Pack, setup: Setup, tasks: Sequence[str] | None = None) -> l
 
 def pair(packs: Sequence[Pack], before: str | None, after: str | None) -> tuple[Setup, Setup]:
     """The latest runs that fit what was asked for, under the same conditions if there are such."""
-    recent: dict[Setup, None] = {}
-    for pack in packs:
-        with Store(pack.path) as store:
-            runs = store.runs()
-            recent |= {runs[id]: None for id in store.recent()}
-
-    def fitting(given: str | None) -> list[Setup]:
-        if given is None or any(setup.agent == given for setup in recent):
-            return [setup for setup in recent if given in (None, setup.agent)]
-        with Store(packs[0].path) as store:
-            runs = store.runs()
-        if numbered := [setup for id, setup in runs.items() if str(id) == given]:
-            return numbered
-        agents = list(dict.fromkeys(setup.agent for setup in recent))
-        way_out = suggest(given, agents) if agents else "Make one with `envgen rollout`."
-        raise UsageError(f'There is no scored run with the agent or number "{given}". {way_out}')
-
-    olds = fitting(before)
-    pairs = [(old, new) for new in fitting(after) for old in olds if old != new]
+    olds = named_runs(packs, before)
+    pairs = [(old, new) for new in named_runs(packs, after) for old in olds if old != new]
     if not pairs:
         raise UsageError(
             "A comparison needs two different runs. Make another with `envgen rollout`, under "

@@ -78,10 +78,31 @@ def latest_run(pack: Pack, store: Store, agent: str | None = None) -> int:
 
 def check_run(pack: Pack, store: Store, run: int) -> None:
     """Raises unless there is a run with the number that `--run` gave."""
-    if run not in (setups := store.runs()):
-        known = ", ".join(f"{id} ({setup.agent})" for id, setup in setups.items())
-        way_out = f"Its runs are {known}." if known else "Make one with `envgen rollout`."
-        raise UsageError(f"{pack.path} has no run {run}. {way_out}")
+    if run not in store.runs():
+        raise _no_run(pack, store, str(run))
+
+
+def named_runs(packs: Sequence[Pack], given: str | None) -> list[Setup]:
+    """The first pack's run of that number; or an agent's scored runs, or all, the latest first."""
+    recent: dict[Setup, None] = {}
+    for pack in packs:
+        with Store(pack.path) as store:
+            runs = store.runs()
+            recent |= {runs[id]: None for id in store.recent()}
+    with Store(packs[0].path) as store:
+        found = [setup for id, setup in store.runs().items() if str(id) == given]
+        found = found or [setup for setup in recent if given in (None, setup.agent)]
+        if given is not None and not found:
+            raise _no_run(
+                packs[0], store, given if given.isdigit() else f'of "{given}" with a score'
+            )
+    return found
+
+
+def _no_run(pack: Pack, store: Store, which: str) -> UsageError:
+    known = ", ".join(f"{id} ({setup.agent})" for id, setup in store.runs().items())
+    way_out = f"Its runs are {known}." if known else "Make one with `envgen rollout`."
+    return UsageError(f"{pack.path} has no run {which}. {way_out}")
 
 
 def regrade(pack: Pack, agent: str | None) -> dict[str, Any]:

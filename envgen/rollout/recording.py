@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from envgen.episode.episode import Episode
+from envgen.episode.user.script import cue
 from envgen.grading.trace import Called, Said
 from envgen.llm.reply import Message
 from envgen.rollout.loop import result_text, steps_of
@@ -39,7 +40,8 @@ def _stop(episode: Episode) -> str:
         return "ended"
     said = [entry for entry in episode.trace.entries if type(entry) is Said]
     talks = episode.options.dialogue or episode.options.spoken
-    return "unanswered" if talks and said[-1].by == "user" else "finished"
+    waits = talks and said[-1].by == "user" and cue(episode.case().task, said[-1]).kind != "goodbye"
+    return "unanswered" if waits else "finished"
 
 
 def _chat(episode: Episode) -> list[Message]:

@@ -24,7 +24,7 @@ def test_graded_episodes_become_a_run_that_other_commands_use(cli, clinic, clini
         for task, seed, right in [(tasks[0], 1, True), (tasks[0], 2, False), (tasks[1], 3, True)]:
             options = {"spoken": True, "noise": 0.5, "seed": seed}
             follow(local := clinic.start(task, **options), task)
-            actions = [action for _, action in local.trace.actions()][: None if right else 1]
+            actions = [action for _, action in local.trace.actions()][: -1 if right else 1]
             episode = server.start(task, **options)
             asyncio.run(over_mcp(f"{server.url}/episodes/{episode}/mcp", actions))
             for _ in range(2):
@@ -34,7 +34,7 @@ def test_graded_episodes_become_a_run_that_other_commands_use(cli, clinic, clini
         stored = rows(folder, "SELECT run, task, sample, seed, reward FROM rollouts ORDER BY seed")
         ids = [task.id for task in tasks]
         assert stored == [(1, ids[0], 0, 1, 1), (1, ids[0], 1, 2, 0), (1, ids[1], 0, 3, 1)]
-        assert rows(folder, "SELECT stop FROM rollouts WHERE seed = 2") == [("unanswered",)]
+        assert rows(folder, "SELECT seed FROM rollouts WHERE stop = 'unanswered'") == [(2,)]
         [(messages,)] = rows(folder, "SELECT messages FROM rollouts WHERE seed = 3")
         assert json.loads(messages)[:2] == local.messages
         again = json.loads(cli("rollout", folder, "--regrade", "--json").stdout)

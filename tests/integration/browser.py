@@ -89,6 +89,7 @@ class Page:
         self.events.clear()
         self.send("Page.navigate", url=f"{path.resolve().as_uri()}#{fragment}")
         self.wait("location.protocol == 'file:' && document.readyState == 'complete'")
+        self.send("Page.resetNavigationHistory")  # Chromium drops entries once there are 50
 
     def run(self, expression):
         reply = self.send(
@@ -108,6 +109,10 @@ class Page:
 
     def show(self, fragment):
         self.run(f"location.hash = {json.dumps(fragment)}")
+        self.settle()
+
+    def click(self, selector):
+        self.run(f"document.querySelector({json.dumps(selector)}).click()")
         self.settle()
 
     def texts(self, selector):

@@ -1,5 +1,6 @@
 """Packs for the report's tests, and an agent that sometimes errs."""
 
+import copy
 import json
 import random
 import re
@@ -10,6 +11,9 @@ from pathlib import Path
 import envgen
 from envgen.agents import rollout
 from envgen.files import sha256
+from envgen.grading import playing
+from envgen.rollout.recording import record
+from envgen.tasks.audit.reference_agent import follow
 
 MARKUP = "</script><img src=x onerror=alert(1)><!--<script>"
 
@@ -52,6 +56,16 @@ def scripted(calls, text="Done."):
     return act
 
 
+def recorded(folder, name, task, edit=lambda actions: actions, **options):
+    """Stores the reference agent's episode, with its actions changed by `edit`."""
+    pack = envgen.load(folder)
+    follow(right := pack.start(task, **options), task)
+    actions = edit([action for _, action in copy.deepcopy(right.trace.actions())])
+    episode = playing.play(pack.start(task, **options), actions)
+    record(folder, name, repr((name, task.id, options, actions)), episode)
+    return episode
+
+
 def reseal(folder):
     """Makes the manifest agree with files that were edited."""
     manifest = json.loads((folder / "pack.json").read_text())
@@ -71,7 +85,9 @@ def repeated(source, folder, count):
 
 
 def embedded(path):
-    return json.loads(re.search(r'id="data">(.*?)</script>', path.read_text("utf-8"))[1])
+    return json.loads(re.search(r'id="data">(.*?)</script>', path.read_text("utf-8"))[1])["packs"][
+        0
+    ]
 
 
 def marked_up(folder):

@@ -1,4 +1,4 @@
-"""What the page is given. tests/integration/test_report_browser.py tests what it shows."""
+"""What the page is given. tests/integration/report tests what it shows."""
 
 import copy
 import json
@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from envgen.report import cases, transcript
+from envgen.report import cases
 from envgen.rollout.store import Judgement, Store
 from tests.report.kit import MARKUP, careless, embedded, play, repeated, reseal, scripted
 
@@ -75,7 +75,17 @@ def test_a_wrong_value_stands_beside_the_right_one(folder, clinic, report):
     title = f"update Owner {task.user}"
     wrong = [line for line in lines(rollout) if not line[-1]]
     assert wrong == [(title, "phone", old, right, "555 000 1111", False)]
-    assert [entry["tool"] for entry in rollout["chat"] if entry.get("departs")] == ["update_phone"]
+    steps = [fault["step"] for fault in rollout["faults"] if fault["step"] is not None]
+    assert [rollout["chat"][step]["tool"] for step in steps] == ["update_phone"]
+
+
+def test_a_fault_keeps_its_step_past_a_call_that_could_not_be_read(folder, clinic, report):
+    task, calls, arguments = phone_change(clinic)
+    arguments["phone"] = "555 000 1111"
+    unreadable = {"name": "update_phone", "arguments": '{"phone": '}
+    rollout = attempt(folder, report, task, [unreadable, *calls])
+    [step] = [fault["step"] for fault in rollout["faults"] if fault["step"] is not None]
+    assert rollout["chat"][step]["changes"][0][1][0][2] == "555 000 1111"
 
 
 def test_another_spelling_is_no_difference(folder, clinic, report):
@@ -152,8 +162,9 @@ def test_when_text_runs_out_failures_keep_their_transcripts(folder, report, monk
     play(folder, limit=20)
     monkeypatch.setattr(cases, "MAX_TASKS", 10)
     whole = report(folder)
+    references = 3 * sum(len(task["solution"]) for task in whole["tasks"])
     with monkeypatch.context() as patch:
-        patch.setattr(transcript, "MAX_TEXTS", sum(map(len, whole["texts"])))
+        patch.setattr(cases, "MAX_TEXTS", sum(map(len, whole["texts"])) + 30 * references)
         rollouts = [r for task in report(folder)["tasks"] for r in task["rollouts"]]
     kept = [r["chat"] is not None for r in sorted(rollouts, key=lambda r: r["reward"])]
     assert kept == sorted(kept, reverse=True)
@@ -168,3 +179,15 @@ def test_text_cannot_leave_its_element_and_a_long_one_is_cut(folder, report):
     assert "characters left out" in text and text.endswith("end")
     page = (folder / "report.html").read_text("utf-8")
     assert (page.count("<script"), page.count("</script"), page.count("<img")) == (2, 2, 0)
+
+
+def test_text_that_comes_with_calls_is_not_said(folder, report):
+    def act(messages, tools):
+        call = {"function": {"name": "list_vets", "arguments": {}}}
+        return "Goodbye." if len(messages) > 2 else {"content": "Done.", "tool_calls": [call]}
+
+    play(folder, act, limit=1, samples=1, spoken=True)
+    data = report(folder)
+    chat = data["tasks"][0]["rollouts"][0]["chat"]
+    said = {(data["texts"][e["text"]], "unsaid" in e) for e in chat if e.get("role") == "assistant"}
+    assert said == {("Done.", True), ("Goodbye.", False)}

@@ -99,7 +99,7 @@ def test_names_pick_runs_under_the_same_conditions(cli, compare, folder):
     assert compare(folder, "--before", "old", "--after", "new")["conditions_differ"] == []
     assert "differ in noise (0.5, then 0.0)" in cli("compare", folder).output
     missing = cli("compare", folder, "--before", "olde")
-    assert missing.exit_code == 2 and '"olde"' in missing.output
+    assert missing.exit_code == 2 and 'no run of "olde"' in missing.output
 
 
 def test_the_interval_is_bonett_and_prices():

@@ -24,9 +24,21 @@ def faults(case: Case) -> Iterator[Fault]:
         if key not in actual:
             yield Fault(f"The question {key} was not answered.")
         elif actual[key] != wanted[key]:
-            yield Fault(f"The answer to {key} is {brief(value)}, not {brief(case.answers[key])}.")
+            reason = f"The answer to {key} is {brief(value)}, not {brief(case.answers[key])}."
+            yield Fault(reason, _given_at(case, key))
     if actual == wanted and changes != wanted_changes and not any(state.faults(case)):
         yield Fault("An answer names the wrong one of the new rows.")
+
+
+def _given_at(case: Case, key: str) -> int | None:
+    """Where the agent gave the answer that stands."""
+    names = case.task.requests
+    given = [at for at, h in case.heard if h.claim == "answered" and names[h.request] == key]
+    for at, report in reversed(case.reports):
+        if (key, case.answers[key]) not in report.answers:
+            break
+        given = [at]
+    return given[-1] if given else None
 
 
 def variants(bench: Bench) -> Iterator[Variant]:

@@ -16,7 +16,8 @@ def faults(case: Case) -> Iterator[Fault]:
             yield Fault(f"A refusal under {' or '.join(group)} had to be reported.")
     for rule in named:
         if rule not in nameable(case.expected):
-            yield Fault(f"The rule {brief(rule)} was reported, but no request breaks it.")
+            at = next(at for at, report in case.reports if rule in report.declined)
+            yield Fault(f"The rule {brief(rule)} was reported, but no request breaks it.", at)
 
 
 def variants(bench: Bench) -> Iterator[Variant]:

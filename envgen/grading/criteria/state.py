@@ -11,6 +11,7 @@ from envgen.engine.program import Program
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case, Fault, canonical_outcome, describe
+from envgen.grading.changes import diff
 from envgen.grading.mutations import Respeller, look_alike, wrong
 from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Change
@@ -32,13 +33,29 @@ def faults(case: Case) -> Iterator[Fault]:
             lacking = True
             yield Fault(f"Missing change: {describe(change)}.")
     for change in spare[:20]:
-        writes = (at for at, s in case.served if any(r.id == change["id"] for r in s.written))
-        yield Fault(f"Unexpected change: {describe(change)}.", max(writes, default=None))
+        yield Fault(f"Unexpected change: {describe(change)}.", _cause(case, change, lacking))
     # Wrong answers can name the new rows differently, so the changes are compared alone.
     if not lacking and not spare and any(change["op"] == "create" for change in wanted):
         first, second = (canonical_outcome(program, side, {})[0] for side in (actual, wanted))
         if first != second:
             yield Fault("The new rows are linked in the wrong way.")
+
+
+def _cause(case: Case, change: Change, lacking: bool) -> int | None:
+    """The last write to the row, or, in one that was to change, to a field that went wrong."""
+    row = change["entity"], change["id"]
+    writes = [(at, s) for at, s in case.served if row in ((r.table.name, r.id) for r in s.written)]
+    if lacking and change["op"] == "update":
+        firsts = [turn.get("first") for turn in case.task.turns]  # right until they were revised
+        writes = [w for w in writes if Call(name=w[1].tool, arguments=w[1].arguments) not in firsts]
+        wrong = {n for n, v in change["fields"].items() if not case.reference.fits(row, n, v, {})}
+        writes = [
+            (at, served)
+            for at, served in writes
+            for made in diff(served.before, served.after)
+            if (made["entity"], made["id"]) == row and wrong & made["fields"].keys()
+        ]
+    return writes[-1][0] if writes else None
 
 
 def _take_alike(case: Case, wanted: Change, spare: list[Change]) -> bool:

@@ -1,6 +1,7 @@
 // The list of tasks, with its search and filters. Their state is in the address.
 
 const PAGE = 100;
+const NARROW = matchMedia("(max-width: 800px)");
 const FACETS = {
   outcome: (task) => [
     task.passed < task.scored && "failed",
@@ -8,6 +9,9 @@ const FACETS = {
     task.agreeing && "suspect",
     task.scored && task.passed === task.scored && "always passed",
     task.played > task.scored && "unscored",
+    data.summary && !task.played && "not played",
+    task.change && "changed",
+    task.change && (task.change > 0 ? "got better" : "got worse"),
   ],
   request: (task) => task.requests,
   rule: (task) => task.rules,
@@ -75,10 +79,12 @@ function tasksView(query) {
   function item(task, index) {
     const onclick = () => {
       choose(index);
-      detail.focus({ preventScroll: !matchMedia("(max-width: 800px)").matches });
+      remember("tasks", state);
+      detail.focus({ preventScroll: true });
+      showTop(NARROW.matches);
     };
-    const top = h("span", {}, outcomeBadge(task), task.agreeing > 0 && badge("suspect", "warn"));
-    const body = [fill(top, {}, [code(task.requests.join(", "))]), h("small", {}, task.gist)];
+    const top = h("span", {}, outcomeBadge(task), changeBadge(task), task.agreeing > 0 && badge("suspect", "warn"));
+    const body = [fill(top, {}, [taskTitle(task)]), h("small", {}, task.gist)];
     return h("li", {}, h("button", { type: "button", tabindex: -1, onclick }, body));
   }
 
@@ -96,19 +102,44 @@ function tasksView(query) {
     const button = list.children[(at = index)]?.firstChild;
     if (button) fill(button, { "aria-current": "true", tabindex: 0 }, []);
     refill(detail, button ? taskDetail(found[at]) : note("No task matches."));
-    remember("tasks", Object.assign(state, { task: found[at]?.id }));
+    state.task = found[at]?.id;
     return button;
+  }
+
+  function showTop(always) {
+    if (always || detail.getBoundingClientRect().top < 0) detail.scrollIntoView();
   }
 
   function onkeydown(event) {
     const moves = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: found.length - 1 };
     if (!found[moves[event.key]]) return;
     event.preventDefault();
-    choose(moves[event.key]).focus();
+    const button = choose(moves[event.key]);
+    remember("tasks", state, true);
+    showTop(false);
+    button.focus();
   }
 
   function update(change) {
-    found = matching(Object.assign(state, change));
+    const typing = "q" in change && Boolean(state.q);
+    Object.assign(state, change);
+    draw();
+    remember("tasks", state, typing);
+  }
+
+  // A link is to the task that it names, and never to another in its place.
+  function follow(id) {
+    const task = data.tasks.find((other) => other.id === id);
+    if (task && !matching(state).includes(task)) for (const name of ["q", ...Object.keys(FACETS)]) state[name] = "";
+    draw();
+    if (!id || task) return;
+    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    const sample = data.tasks.length < data.total ? "It holds only a sample of the pack." : "It may be of another pack.";
+    refill(detail, absent("task", id, sample));
+  }
+
+  function draw() {
+    found = matching(state);
     list.replaceChildren();
     count.textContent = `${number(found.length)} of ${plural(data.tasks.length, "task")}`;
     count.append(data.failing ? ", failures first" : "");
@@ -122,6 +153,9 @@ function tasksView(query) {
   detail.addEventListener("keydown", (event) => {
     if (event.key === "Escape") list.children[at]?.firstChild.focus();
   });
+  const asked = state.task;
+  follow(asked);
+  if (asked && NARROW.matches) requestAnimationFrame(() => showTop(true));
   const search = h("input", {
     type: "search",
     value: state.q,
@@ -129,14 +163,15 @@ function tasksView(query) {
     "aria-keyshortcuts": "/",
     oninput: () => update({ q: search.value }),
   });
-  update({});
+  const facets = () => h("div", {}, Object.keys(FACETS).map((name) => facetSelect(name, state, update)));
+  const open = !NARROW.matches || Object.keys(FACETS).some((name) => state[name]);
   return [
     sampleNote(),
     h(
       "div",
       { class: "filters", role: "search" },
       h("label", { class: "wide" }, h("span", {}, "Search ( / )"), search),
-      Object.keys(FACETS).map((name) => facetSelect(name, state, update)),
+      fold("Filters", facets, { open }),
     ),
     h("div", { class: "browser" }, h("div", { class: "side" }, count, list), detail),
   ];

@@ -15,7 +15,7 @@ function rateBars(rates, label, weakestFirst = true) {
 
 function spelledSetup(setup) {
   const parts = [
-    setup.user === "none" ? "one prompt" : `${setup.user} user`,
+    setup.spoken ? "spoken" : setup.user === "none" ? "one message" : `${setup.user} user`,
     setup.noise && `noise ${setup.noise}`,
     setup.search && "tool search",
     setup.hint && `hint level ${setup.hint}`,
@@ -28,15 +28,15 @@ function spelledSetup(setup) {
 function ratesView() {
   const { summary } = data;
   const runs = data.runs.map((run) => [
-    [run.id, " ", run.id === data.run && badge("shown", "info")],
+    [run.id, " ", run.id === data.run && badge("shown", "info"), run.id === data.before && badge("before")],
     [run.setup.agent, h("br"), h("small", {}, spelledSetup(run.setup))],
     number(run.rollouts),
     run.rate ? spelledRate(run.rate) : "none scored",
   ]);
   const runsCard = card(
     "Runs",
-    scroller("Runs", table(["Run", "Agent", "Rollouts", "Pass rate"], runs)),
-    runs.length > 1 && note("To see another in full: ", code("envgen report PACK --run N")),
+    stacking(["Run", "Agent", "Rollouts", "Pass rate"], runs),
+    runs.length > 1 && note("To see others: ", code("envgen report PACK --run N --before M")),
   );
   if (!summary) return runsCard;
   const tries = Object.entries(summary["pass@k"]).map(([k, rate]) => [
@@ -55,15 +55,16 @@ function ratesView() {
       [number(suspects), tasksWith({ outcome: "suspect" }, `suspect${suspects === 1 ? "" : "s"} among the tasks shown`)],
       summary.tokens.prompt && [number(sum(Object.values(summary.tokens))), "tokens"],
     ),
-    note("Rates cover the whole run. Lines and ranges are 95% intervals; counts are of tasks."),
+    note(`${setupOf(data.run).agent}, ${spelledSetup(setupOf(data.run))}. `, "Rates cover the whole run. Lines and ranges are 95% intervals; counts are of tasks."),
     grid(
       card("By request", rateBars(summary.by_request, (request) => tasksWith({ request }, request))),
-      card("By rule to decline under", rateBars(summary.by_rule, (rule) => tasksWith({ rule }, rule))),
+      card("By rule to decline under", rateBars(summary.by_rule, (rule) => tasksWith({ rule }, explained("rule", rule)))),
+      card("By tag", rateBars(summary.by_tag, (tag) => tasksWith({ tag }, explained("tag", tag)))),
       card("By difficulty", rateBars(summary.by_difficulty, (range) => range, false)),
-      scored && card("Several tries", table(["k", "Any passes (pass@k)", "All pass (pass^k)"], tries)),
+      scored && card("Several tries", stacking(["k", "Any passes (pass@k)", "All pass (pass^k)"], tries)),
       card(
         "Why rollouts stopped",
-        countBars(summary.stops),
+        countBars(summary.stops, (stop) => words.stops[stop] ?? stop),
         Object.entries(summary.errors).map(([text, n]) => note(`${number(n)} unscored: ${text}`)),
       ),
       runsCard,
@@ -72,6 +73,7 @@ function ratesView() {
 }
 
 function policyView() {
+  const { coverage } = data.quality;
   const top = most(Object.values(coverage.rules).map((rule) => rule.broken)) || 1;
   const rows = data.rules.map(([rule, text]) => {
     const { kind, checked, broken, only_reason } = coverage.rules[rule] ?? { kind: "guidance" };
@@ -93,7 +95,7 @@ function policyView() {
     "Policy",
     h("p", { class: "prose" }, data.description),
     note(`The time is ${data.now}.`),
-    rows.length ? scroller("Rules", table(heads, rows, "rules")) : note("There are no rules."),
+    rows.length ? stacking(heads, rows, "rules") : note("There are no rules."),
     note(
       "Counts are of tasks in which the rule is checked, is broken by a request, and is the only " +
         "reason for a refusal. A tool stops a call that breaks an enforced rule; an unenforced " +
@@ -134,7 +136,7 @@ function mixView() {
     ),
     grid(
       card("Requests", countBars(ranked, (request) => tasksWith({ request }, request))),
-      card("Tags", countBars(mix.tags, (tag) => tasksWith({ tag }, tag))),
+      card("Tags", countBars(mix.tags, (tag) => [tasksWith({ tag }, tag), h("br"), h("small", {}, words.tags[tag])])),
       chart("Tasks by number of requests", mix.lengths),
       chart("Tasks by calls in the solution", mix.calls),
       card("Mentions by depth", countBars(mix.mention_depths)),
@@ -147,7 +149,7 @@ function mixView() {
 }
 
 function auditView() {
-  const { audit, mix, shortfall, wanted, warnings, filter, ...quality } = data.quality;
+  const { audit, coverage, mix, shortfall, wanted, warnings, filter, ...quality } = data.quality;
   const edges = Object.values(coverage.edges);
   const tools = Object.values(coverage.tools);
   const alerts = [
@@ -167,7 +169,6 @@ function auditView() {
     tiles(
       [number(sum(Object.values(audit.variants))), "audit episodes played"],
       [number(sum(Object.values(audit.misgraded))), "tasks dropped as misgraded"],
-      [percent(quality.blind_agent_score), "best score with no look-ups"],
       [`${tools.filter(Boolean).length} of ${tools.length}`, "tools in solutions"],
       [`${sum(edges.map((e) => e.used))} of ${sum(edges.map((e) => e.of))}`, "graph edges used"],
     ),
@@ -178,6 +179,7 @@ function auditView() {
         note("Each must get the reward that it was made to get, or its task is dropped."),
         table(["Variant", "Played", "Misgraded"], variants, "counts"),
       ),
+      shortcutsCard(),
       card("Tasks that use each tool", countBars(coverage.tools, (tool) => tasksWith({ tool }, tool))),
       card("Discarded draws", tally(quality.discarded_draws, "Draws")),
       card("Dropped tasks", tally(quality.dropped_tasks, "Tasks")),

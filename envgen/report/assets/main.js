@@ -1,45 +1,55 @@
-// The frame, and the choice of view by the address.
+// The frame, and the choice of pack and view by the address.
 
-const views = [
-  data.runs.length > 0 && ["rates", "Pass rates", ratesView],
-  ["tasks", "Tasks", tasksView],
-  ["ontology", "Ontology", ontologyView],
-  ["tools", "Tool graph", toolsView],
-  ["policy", "Policy", policyView],
-  ["mix", "Mix", mixView],
-  ["audit", "Audit", auditView],
-].filter(Boolean);
+const views = () =>
+  [
+    several && ["packs", "All packs", packsView],
+    ["overview", "Overview", overviewView],
+    data.runs.length > 0 && ["rates", "Pass rates", ratesView],
+    data.comparison && ["compare", "Compare", compareView],
+    ["tasks", "Tasks", tasksView],
+    ["ontology", "Ontology", ontologyView],
+    ["tools", "Tools", toolsView],
+    ["policy", "Policy", policyView],
+    ["mix", "Mix", mixView],
+    ["audit", "Audit", auditView],
+  ].filter(Boolean);
 
-const main = h("main", { tabindex: -1 });
-const tabs = views.map(([id, title]) => h("a", { href: `#${id}` }, title));
+const [header, main, footer] = [h("header"), h("main", { tabindex: -1 }), h("footer")];
 
 function route() {
-  const [, name, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
-  const at = Math.max(0, views.findIndex(([id]) => id === name));
-  const hadFocus = main.contains(document.activeElement);
-  tabs.forEach((tab, index) => tab.setAttribute("aria-current", index === at && "page"));
-  refill(main, views[at][2](new URLSearchParams(query)));
-  if (hadFocus) main.focus({ preventScroll: true });
+  const [, name, rest] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
+  const query = new URLSearchParams(rest);
+  const label = query.get("pack");
+  // A task's id is enough to find its pack.
+  const holds = (pack) => (label ? pack.label === label : pack.tasks.some(({ id }) => id === query.get("task")));
+  const pack = report.packs.find(holds);
+  data = pack ?? data;
+  const all = views();
+  const view = name ? all.find(([id]) => id === name) : all[0];
+  const focus = [header, main].find((part) => part.contains(document.activeElement));
+  drawFrame(all, view?.[0]);
+  refill(main, label && !pack ? absent("pack", label) : view ? view[2](query) : absent("view", name));
+  if (focus) main.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-function headline() {
-  const agent = data.runs.find((run) => run.id === data.run)?.setup.agent;
-  const facts = [
-    plural(data.total, "task"),
-    plural(data.ontology.entities.length, "entity", "entities"),
-    plural(data.graph.tools.length, "tool"),
-    plural(data.rules.length, "rule"),
-    data.summary?.scored && `${agent} passes ${percent(data.summary.pass_rate)}`,
-  ];
-  return facts.filter(Boolean).join(" · ");
+function drawFrame(all, current) {
+  const tab = ([id, title]) => h("a", { href: address(id), "aria-current": id === current && "page" }, title);
+  const together = current === "packs";
+  const labels = report.packs.map(({ label }) => [label, label]);
+  const choose = (pack) => (location.hash = address(current ?? "overview", { pack }));
+  refill(
+    header,
+    h("h1", {}, together ? plural(labels.length, "pack") : data.label),
+    !together && note(playedLine(data) ?? plural(data.total, "task")),
+    several && !together && select("Pack", labels, data.label, choose),
+    h("nav", { "aria-label": "Views" }, (together ? all.slice(0, 1) : all).map(tab)),
+  );
+  refill(footer, note(`Written by envgen ${report.envgen}.`, !together && ` The pack's seed is ${data.seed}.`));
 }
 
-document.body.append(
-  h("header", {}, h("h1", {}, data.name), note(headline()), h("nav", { "aria-label": "Views" }, tabs)),
-  main,
-  h("footer", {}, note(`Written by envgen ${data.envgen}. The pack's seed is ${data.seed}.`)),
-);
+document.body.append(header, main, footer);
+history.scrollRestoration = "manual";
 addEventListener("hashchange", route);
 addEventListener("keydown", (event) => {
   const search = main.querySelector("input");

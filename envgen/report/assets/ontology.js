@@ -40,7 +40,7 @@ function shapeTable(shape) {
   ]);
   return [
     shape.description && h("p", {}, shape.description),
-    scroller(`Fields of ${shape.name}`, table(["Field", "Type", "Description"], rows)),
+    stacking(["Field", "Type", "Description"], rows),
   ];
 }
 
@@ -65,7 +65,7 @@ function ontologyView(query) {
     return [name, box];
   });
 
-  function choose(name) {
+  function choose(name, first = false) {
     const entity = entities.find((other) => other.name === name) ?? entities[0];
     const near = (link) => link.source === entity.name || link.target === entity.name;
     for (const [link, node] of links) node.classList.toggle("chosen", near(link));
@@ -78,10 +78,12 @@ function ontologyView(query) {
       names.length && `Referred to by ${names.join(", ")}.`,
     ];
     refill(detail, card(entity.name, note(about.filter(Boolean).join(" ")), shapeTable(entity)));
-    remember("ontology", { entity: entity.name });
+    if (!first) remember("ontology", { entity: entity.name });
   }
 
-  choose(query.get("entity") ?? user);
+  const asked = query.get("entity") ?? user;
+  if (!entities.some(({ name }) => name === asked)) return absent("entity", asked);
+  choose(asked, true);
   return [
     card(
       "Ontology",

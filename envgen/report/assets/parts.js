@@ -1,12 +1,17 @@
 // The data, and the pieces that every view is built from. Strings only ever become text nodes.
 
-const data = JSON.parse(document.getElementById("data").textContent);
+const report = JSON.parse(document.getElementById("data").textContent);
+const { words } = report;
+const several = report.packs.length > 1;
+let data = report.packs[0]; // the pack in view
 
-// These have names from the pack as keys, and "constructor" must not be found on a prototype.
-const { coverage } = data.quality;
-for (const named of [data.rows, coverage.rules, coverage.tools, data.summary?.by_rule ?? {}]) {
-  Object.setPrototypeOf(named, null);
+// These have names from a pack as keys, and "constructor" must not be found on a prototype.
+for (const { rows, tools, quality, summary } of report.packs) {
+  const tables = [rows, tools, quality.coverage.rules, quality.coverage.tools, summary?.by_rule ?? {}];
+  for (const named of [...tables, ...Object.values(words)]) Object.setPrototypeOf(named, null);
 }
+
+const setupOf = (run, pack = data) => pack.runs.find(({ id }) => id === run).setup;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -38,8 +43,14 @@ const note = (...text) => h("p", { class: "note" }, text);
 const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 const card = (title, ...body) => h("section", { class: "card" }, h("h2", {}, title), body);
 const grid = (...cards) => h("div", { class: "grid" }, cards);
-const tasksWith = (filter, text) =>
-  h("a", { href: `#tasks?${new URLSearchParams(filter)}` }, text);
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const ruleText = (rule) => data.rules.find(([id]) => id === rule)?.[1];
+const glossary = (pairs) =>
+  h("dl", { class: "glossary" }, pairs.map(([term, text]) => [h("dt", {}, term), h("dd", {}, text)]));
+
+// A tag or a rule, which says what it means when it is pointed at.
+const explained = (kind, name) =>
+  h("span", { title: kind === "tag" ? words.tags[name] : kind === "rule" && ruleText(name) }, name);
 
 // What may be wider than the window scrolls by itself, and can be scrolled by keyboard.
 const scroller = (label, body) =>
@@ -54,6 +65,15 @@ function table(heads, rows, kind = "") {
   const head = h("tr", {}, heads.map((text) => h("th", { scope: "col" }, text)));
   const body = rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, cell))));
   return h("table", { class: kind }, h("thead", {}, head), h("tbody", {}, body));
+}
+
+// Where its columns would not fit, each row becomes a block, with the heads beside the cells.
+function stacking(heads, rows, kind = "") {
+  const node = table(heads, rows, kind);
+  for (const row of node.tBodies[0].rows) {
+    for (const cell of row.cells) cell.dataset.head = heads[cell.cellIndex];
+  }
+  return h("div", { class: "stacking" }, node);
 }
 
 function meter(share, interval) {
@@ -120,9 +140,4 @@ const arrowhead = ([x, y], way) => `M${x} ${y}l${-7 * way} -3.5v7z`;
 function picture(label, width, height, ...body) {
   const size = { width, height, viewBox: `0 0 ${width} ${height}` };
   return scroller(label, svg("svg", size, body));
-}
-
-function remember(view, state) {
-  const kept = Object.entries(state).filter(([, value]) => value);
-  history.replaceState(null, "", `#${view}${kept.length ? "?" : ""}${new URLSearchParams(kept)}`);
 }

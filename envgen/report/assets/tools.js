@@ -104,44 +104,72 @@ function neighbourhood(name, choose) {
   return picture(`Edges of ${name}`, left + right + middle + 2 * gap, height, parts, box);
 }
 
+function spelledType(schema) {
+  const choices = schema.anyOf ?? schema.oneOf;
+  if (choices) return choices.map(spelledType).join(" or ");
+  if (schema.enum) return `one of ${schema.enum.map((value) => inline(value)).join(", ")}`;
+  if (schema.items) return `list of ${spelledType(schema.items)}`;
+  return [schema.format ?? schema.type ?? "any"].flat().join(" or ");
+}
+
+// The fields of a record follow it, as `address.street`.
+function inputRows(schema, prefix = "") {
+  return Object.entries(schema.properties ?? {}).flatMap(([name, input]) => {
+    const need = schema.required?.includes(name) ? badge("required", "info") : badge("optional");
+    const preset = "default" in input && h("small", {}, ` Default: ${inline(input.default)}.`);
+    const forms = [input, ...(input.anyOf ?? input.oneOf ?? [])];
+    return [
+      [[code(prefix + name), " ", need], spelledType(input), [input.description, preset]],
+      ...forms.flatMap((form) => inputRows(form.items ?? form, `${prefix}${name}.`)),
+    ];
+  });
+}
+
 function toolsView(query) {
   const tools = [...data.graph.tools].sort((a, b) => b.read_only - a.read_only);
   if (!tools.length) return card("Tool graph", note("There are no tools."));
   const matrix = toolMatrix(tools, (name) => {
     choose(name);
-    // A large matrix pushes the focus below itself.
-    if (picker.offsetTop > matrix.node.offsetTop) picker.scrollIntoView();
+    picker.scrollIntoView({ block: "nearest" });
   });
   const picker = select("Tool in focus", tools.map(({ name }) => [name, name]), "", choose);
   const detail = h("div");
 
-  function choose(wanted, refocus = false) {
-    const tool =
-      tools.find(({ name }) => name === wanted) ?? tools.find((t) => !t.read_only) ?? tools[0];
-    const { name } = tool;
+  function choose(name, refocus = false) {
+    show(name, refocus);
+    remember("tools", { tool: name });
+  }
+
+  function show(name, refocus = false) {
+    const tool = tools.find((other) => other.name === name);
+    const { description, parameters = {} } = data.tools[name] ?? {};
+    const inputs = inputRows(parameters);
     matrix.mark(name);
     picker.lastChild.value = name;
     if (refocus) picker.lastChild.focus({ preventScroll: true });
     refill(
       detail,
-      h("p", {}, data.descriptions[name]),
+      h("p", {}, description),
       note(
         badge(tool.read_only ? "reads" : "writes", tool.read_only ? "" : "info"),
         tool.ends && badge("ends the episode", "warn"),
         [" ", tool.writes.join(", "), tool.writes.length ? ". " : ""],
         tool.rules.length ? `Checks ${tool.rules.join(", ")}. ` : "",
-        tasksWith({ tool: name }, `In ${plural(coverage.tools[name] ?? 0, "task")}`),
+        tasksWith({ tool: name }, `In ${plural(data.quality.coverage.tools[name] ?? 0, "task")}`),
       ),
+      inputs.length ? stacking(["Input", "Type", "Meaning"], inputs, "inputs") : note("It takes no input."),
       neighbourhood(name, choose),
     );
-    remember("tools", { tool: name });
   }
 
-  choose(query.get("tool"));
+  const asked = query.get("tool") ?? (tools.find((tool) => !tool.read_only) ?? tools[0]).name;
+  if (!tools.some(({ name }) => name === asked)) return absent("tool", asked);
+  show(asked);
   const key = (kind, text) => h("span", { class: `key ${kind}` }, text);
   return h(
     "div",
     { class: "pair" },
+    h("section", { class: "card" }, picker, detail),
     card(
       `${plural(tools.length, "tool")}, ${plural(data.graph.edges.length, "edge")}`,
       note(
@@ -151,6 +179,5 @@ function toolsView(query) {
       ),
       matrix.node,
     ),
-    h("section", { class: "card" }, picker, detail),
   );
 }

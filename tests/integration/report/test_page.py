@@ -6,36 +6,8 @@ import pytest
 
 import envgen
 from tests.conftest import generated
-from tests.integration.browser import browser, find_chromium
+from tests.integration.report.conftest import VIEWS, unfold
 from tests.report.kit import MARKUP, careless, marked_up, play, repeated, scripted
-
-pytestmark = pytest.mark.skipif(
-    not find_chromium(), reason="Install Chromium, or set ENVGEN_CHROMIUM to its path."
-)
-VIEWS = ["rates", "tasks", "ontology", "tools", "policy", "mix", "audit"]
-UNFOLD = "document.querySelectorAll('details').forEach(node => node.open = true)"
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with browser() as page:
-        yield page
-
-
-@pytest.fixture
-def page(chromium):
-    yield chromium
-    assert chromium.problems() == []
-
-
-@pytest.fixture(scope="module")
-def written(cli):
-    def write(folder):
-        result = cli("report", folder)
-        assert result.exit_code == 0, result.output
-        return folder / "report.html"
-
-    return write
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +15,6 @@ def report(clinic_dir, tmp_path_factory, written):
     folder = shutil.copytree(clinic_dir, tmp_path_factory.mktemp("report") / "clinic")
     play(folder, limit=60)
     return written(folder)
-
-
-def unfold(page):
-    for _ in range(2):  # a rollout, then its calls
-        page.run(UNFOLD)
-        page.settle()
 
 
 def test_markup_shows_as_text_and_nothing_is_requested(page, tmp_path, written):
@@ -65,13 +31,13 @@ def test_markup_shows_as_text_and_nothing_is_requested(page, tmp_path, written):
     page.open(path, f"tasks?task={task.id}")
     unfold(page)
     assert page.texts("blockquote") == [task.prompt]
-    assert f'"name": "{MARKUP}"' in page.texts(".rollout .call pre")[0]  # the row itself
+    assert MARKUP in page.texts(".rollout .result :is(td, dd)")  # the row itself
     assert MARKUP in page.texts(".said p")
     assert MARKUP in page.texts(".call b")
     page.screenshot(tmp_path / "markup.png")
     for view in [*VIEWS, f"tasks?q={MARKUP}&tag={MARKUP}"]:
         page.show(view)
-        if view in ("rates", "tools", "policy"):
+        if view in ("overview", "rates", "tools", "policy"):
             assert MARKUP in page.texts("main")[0]
         assert page.run("[document.images.length, document.scripts.length]") == [0, 2]
     assert page.requests() == [path.as_uri()]
@@ -85,31 +51,16 @@ def test_the_policy_stops_what_the_page_never_tries(chromium, report):
     assert chromium.problems()
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (340, "dark")])
-def test_every_view_fits_the_window(page, report, tmp_path, width, scheme):
-    page.open(report, width=width, scheme=scheme)
-    red = page.run("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
-    assert (int(red) < 128) == (scheme == "dark")
-    for view in VIEWS:
-        page.show(view)
-        page.screenshot(tmp_path / f"{view}.png")
-        unfold(page)
-        assert page.run("document.querySelector('nav [aria-current=page]').hash") == f"#{view}"
-        assert page.texts(".card")
-        assert page.run("document.documentElement.scrollWidth") <= width, view
-        assert not any(word in page.texts("main")[0] for word in ("undefined", "NaN", "[object"))
-
-
 def test_a_failure_is_reached_and_read_by_keyboard(page, report, clinic):
     page.open(report)
-    page.press("Tab", "Tab", "Enter")
-    first = page.texts(".detail h2 code")
-    assert page.texts(".reasons li") and page.texts(".differs") and page.texts(".chat .call")
+    page.press("Tab", "Tab", "Tab", "Enter")
+    first = page.texts(".detail .id")
+    assert page.texts(".reasons .fault") and page.texts(".differs") and page.texts(".chat .call")
     page.press("/", *["Tab"] * 7, "ArrowDown")
-    assert page.texts(".detail h2 code") != first
+    assert page.texts(".detail .id") != first
     page.press("ArrowUp", "Enter", "Tab", "Enter")
-    assert page.texts(".detail h2 code") == first
-    assert not page.run("document.querySelector('.rollout').open")
+    assert page.texts(".detail .id") == first
+    assert not page.run("document.querySelector('.detail details').open")
     page.press("Escape", "End")
     assert page.texts("blockquote") == [clinic.tasks[-1].prompt]
     page.press("/", *clinic.tasks[70].id)
@@ -145,11 +96,11 @@ def test_the_pictures_focus_on_one_node(page, report):
     assert page.texts(".node") == ["list_appointments"]
 
 
-def test_a_pack_without_rollouts_opens_on_its_tasks(page, library_dir, library, tmp_path, written):
-    page.open(written(shutil.copytree(library_dir, tmp_path / "library")))
+def test_a_pack_without_rollouts_has_its_tasks(page, library_dir, library, tmp_path, written):
+    page.open(written(shutil.copytree(library_dir, tmp_path / "library")), "tasks")
     assert page.texts("blockquote") == [library.tasks[0].prompt]
-    assert page.texts(".call b") == [call["name"] for call in library.tasks[0].solution]
-    for view in VIEWS[2:]:
+    assert page.texts(".chat .call b") == [call["name"] for call in library.tasks[0].solution]
+    for view in VIEWS[3:]:
         page.show(view)
         assert page.texts(".card")
 
