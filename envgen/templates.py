@@ -34,11 +34,11 @@ def _read(templates: Templates, name: str) -> Template:
 
 def phrases(module_file: str) -> dict[str, Any]:
     """The `phrases.yaml` beside a module: short texts, to be filled with `str.format`."""
-    return _phrases(Path(module_file).with_name("phrases.yaml"))
+    return read_yaml(Path(module_file).with_name("phrases.yaml"))
 
 
 @cache
-def _phrases(path: Path) -> dict[str, Any]:
+def read_yaml(path: Path) -> dict[str, Any]:
     import yaml  # not needed for `--help`
 
     return dict(yaml.safe_load(path.read_bytes()))

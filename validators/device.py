@@ -20,7 +20,7 @@ def theirs(loaded: Any) -> dict[str, str]:
     }
 
 
-def make(episode: Any, lent: dict[str, str], call: Json) -> None:
+def make(episode: Any, lent: dict[str, str], call: Json, asking: str = "Could you {step}?") -> None:
     """Makes a call, or asks the user to."""
     if call["name"] not in lent:
         episode.call(**call)
@@ -30,7 +30,8 @@ def make(episode: Any, lent: dict[str, str], call: Json) -> None:
     names = re.findall('"(.*?)"', found[1]) if found else ["do what the prompt does not name"]
     options = [str(value).replace("_", " ") for value in call["arguments"].values()]
     named = [name for name in names if any(f" {option} " in f" {name} " for option in options)]
-    episode.reply(f"Could you {(named or names)[0]}?")
+    named = named or [name for name in names if any(option in name for option in options)]
+    episode.reply(asking.format(step=(named or names)[0]))
 
 
 def check_out_of_reach(loaded: Any, task: Json) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import re
 
 from envgen.blueprint.annotations import BadType, read_type
 from envgen.blueprint.device import read_names
+from envgen.blueprint.language import read_language
 from envgen.blueprint.model import SCALARS, Blueprint, Request, Rule, Service, Tool, defined_name
 from envgen.blueprint.shapes import (
     check_distinct,
@@ -176,6 +177,8 @@ def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
         currency=str,
         signed_in=bool,
         people=None,
+        language=str,
+        phrases=None,
     )
     if call.args or not {"name", "now", "user"} <= given.keys():
         blueprint.error(call, 'Write Service(name="...", now=datetime(...), user=SomeEntity).')
@@ -196,6 +199,7 @@ def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
         given.get("currency", "$"),
         given.get("signed_in", False),
         people,
+        read_language(blueprint, call, given.get("language", "en"), given.get("phrases")),
     )
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from envgen.blueprint.problems import Problem
+from envgen.languages.language import ENGLISH, Language
 from envgen.runtime.shapes import Field, Shape, Type, held
 from envgen.runtime.syntax import charge
 
@@ -90,6 +91,7 @@ class Service:
     currency: str
     signed_in: bool
     people: str = ""
+    language: Language = ENGLISH
 
 
 @dataclass(eq=False)

@@ -88,6 +88,7 @@ class Service:
     """The service's name, its frozen clock, and the entity of its users.
 
     Fusion sets `people`: an entity whose fields are one person's accounts, `user` among them.
+    `phrases` are what envgen says in a `language` that it does not come with.
     """
 
     name: str
@@ -96,6 +97,8 @@ class Service:
     currency: str = "$"
     signed_in: bool = False
     people: type[Entity] | None = None
+    language: str = "en"
+    phrases: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.check.language import left_in_english
 from envgen.check.rule_numbers import unstated_numbers
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
@@ -47,7 +48,11 @@ def check_blueprint(
     try:
         program = Program(blueprint)
         with effort():
-            problems += [*unstated_numbers(program), *_guidance(program)]
+            problems += [
+                *unstated_numbers(program),
+                *_guidance(program),
+                *left_in_english(blueprint),
+            ]
         world = fill(program) if fill else seed_world(program, seed, scale)
         with effort():
             context = Context(Environment(world))

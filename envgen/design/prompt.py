@@ -1,5 +1,6 @@
 """The chats that design stages send: a system message on the purpose, then the stage's prompt."""
 
+from envgen.languages.language import Language
 from envgen.llm.reply import Message
 from envgen.templates import Templates
 
@@ -19,3 +20,10 @@ def coding(name: str, /, **values: object) -> list[Message]:
 
 def _language() -> str:
     return PROMPTS.fill("language", example=PROMPTS.fill("example").strip())
+
+
+def in_language(language: Language) -> str:
+    """The last line of a prompt that asks for a user's words."""
+    if language.english:
+        return ""
+    return PROMPTS.fill("in_language", language=language.locale.english_name)

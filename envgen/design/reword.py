@@ -9,9 +9,11 @@ from itertools import islice
 from pydantic import BaseModel
 
 from envgen.blueprint.model import Blueprint, Request
-from envgen.design.prompt import PROMPTS
+from envgen.design.prompt import PROMPTS, in_language
 from envgen.errors import EnvgenError
+from envgen.grading.canonical import tidy
 from envgen.grading.task import Task
+from envgen.languages.boundaries import keeps, occurrences
 from envgen.llm.client import Client, settle
 from envgen.llm.errors import BadReply, BudgetSpent, ModelError, ModelUnavailable, Waiting
 from envgen.progress import bar
@@ -91,15 +93,20 @@ async def _attempt(
     phrases += [phrase for turn in task.turns for phrase in turn["stated"]]
     listed = "\n".join(f"- {phrase}" for phrase in dict.fromkeys(phrases)) or "(none)"
     messages = PROMPTS.chat("reword", persona=persona, message=task.prompt, phrases=listed)
+    messages[0]["content"] += in_language(blueprint.service.language)
     reply = await client.chat("reworder", messages, stage="reword", max_tokens=MAX_TOKENS)
     text = re.sub(r"</?message>", "", reply.text).strip()
     if reply.outcome != "text" or text == task.prompt:
         return text, "no new wording came"
-    if numbers_in(text) != numbers_in(task.prompt) or not all(_has(text, p) for p in phrases):
+    kept = (keeps(*map(_plain, (text, phrase, task.prompt))) for phrase in phrases)
+    if numbers_in(text) != numbers_in(task.prompt) or not all(kept):
         return text, "a value was lost or added"
     # What the agent must copy into a call may be graded, or looked up, to the letter.
     copied = _texts([call["arguments"] for call in task.solution])
-    if any(_whole(listed, value) and not _whole(text, value) for value in copied):
+    if any(
+        occurrences(value, listed, cased=True) and not occurrences(value, text, cased=True)
+        for value in copied
+    ):
         return text, "a value was lost or added"
     reading = await client.ask(
         "reviewer",
@@ -149,16 +156,7 @@ def _subject(placeholder: str) -> str:
 
 
 def _plain(words: str) -> str:
-    return " ".join(words.replace("\u2019", "'").casefold().split()).strip('.,!?"')
-
-
-def _has(text: str, phrase: str) -> bool:
-    return _whole(_plain(text), _plain(phrase))
-
-
-def _whole(text: str, phrase: str) -> bool:
-    """Whether the phrase stands whole: "Max" does not in "Maxine"."""
-    return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
+    return " ".join(words.replace("\u2019", "'").casefold().split()).strip('.,!?"\u3002')
 
 
 def _texts(value: object) -> list[str]:
@@ -170,4 +168,4 @@ def _texts(value: object) -> list[str]:
 
 
 def numbers_in(text: str) -> set[str]:
-    return set(re.findall(r"[0-9]+(?:[.,:][0-9]+)*", text))
+    return set(re.findall(r"[0-9]+(?:[.,:][0-9]+)*", tidy(text)))

@@ -1,4 +1,7 @@
-"""From a brief to a whole first draft, in five requests, or four where the world is given."""
+"""From a brief to a whole first draft, in five requests, or four where the world is given.
+
+A language that envgen does not come with takes one more.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
@@ -6,6 +9,7 @@ from dataclasses import asdict
 from envgen.design import prompt
 from envgen.design.brief import Brief
 from envgen.design.draft import Draft
+from envgen.design.phrases import phrase_faults, phrases_wanted
 from envgen.design.plan import Domain, Ontology, ServicePlan, Setting, Theme
 from envgen.design.workspace import Workspace
 from envgen.llm.client import Client
@@ -63,6 +67,9 @@ async def first_draft(
     tell("writing requests and mentions")
     values["blueprint"] = draft.text().strip()
     draft = await write(client, "requests", draft, lambda new: _lacking(new, "request"), values)
+    if wanted := phrases_wanted(draft):
+        tell(f"writing the phrases in {wanted['language']}")
+        draft = await write(client, "phrases", draft, phrase_faults, wanted)
     return plan, draft
 
 

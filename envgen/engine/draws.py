@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from envgen.blueprint.vocabulary import FAKE
 from envgen.engine.phrases import Phrase
+from envgen.languages.language import ENGLISH, Language
 from envgen.runtime.guards import LISTS, listed, sized, weigh
 from envgen.runtime.run import current, spend
 from envgen.runtime.stops import Crash, Discarded
 from envgen.runtime.values import Record, Row
 
 _local = threading.local()
+_FAMILY_FIRST = {"hu": " ", "vi": " ", "ja": "", "ko": "", "zh": ""}  # and what parts the names
 
 
 class Choice(NamedTuple):
@@ -132,18 +134,31 @@ def assume(condition: Any) -> None:
         raise Discarded("an assume(...) did not hold")
 
 
-def _provide(name: str, args: Any, kwargs: Any, random: Random) -> Any:
-    if not hasattr(_local, "faker"):
+def _faker(language: Language) -> Any:
+    fakers = vars(_local)
+    if language.code not in fakers:
         from faker import Factory
+        from faker.config import AVAILABLE_LOCALES
 
-        _local.faker = Factory.create("en_US", use_weighting=False)
-    _local.faker.random = random
+        locales = ["en_US"] if language.english else [language.code, language.likeliest]
+        locales += [code for code in AVAILABLE_LOCALES if code.split("_")[0] == language.base]
+        locale = next((code for code in locales if code in AVAILABLE_LOCALES), "en_US")
+        fakers[language.code] = Factory.create(locale, use_weighting=False)
+    return fakers[language.code]
+
+
+def _provide(language: Language, name: str, args: Any, kwargs: Any, random: Random) -> Any:
+    faker = _faker(language)
+    faker = faker if hasattr(faker, name) else _faker(ENGLISH)  # such as a state's abbreviation
+    faker.random = random
     if name.startswith("name"):  # with no title, which would not fit "Dr. {name}"
-        return f"{getattr(_local.faker, f'first_{name}')()} {_local.faker.last_name()}"
-    return getattr(_local.faker, name)(*args, **kwargs)
+        names = [getattr(faker, f"first_{name}")(), faker.last_name()]
+        gap = _FAMILY_FIRST.get(language.base)
+        return " ".join(names) if gap is None else gap.join(reversed(names))
+    return getattr(faker, name)(*args, **kwargs)
 
 
-def _fake(name: str, unique: bool, /, *args: Any, **kwargs: Any) -> Any:
+def _fake(language: Language, name: str, unique: bool, /, *args: Any, **kwargs: Any) -> Any:
     dice = _dice()
     limit = {"random_int": 2**63, "text": 2000, "boolean": 100}.get(
         name, 18 if name == "random_number" else 50
@@ -156,7 +171,7 @@ def _fake(name: str, unique: bool, /, *args: Any, **kwargs: Any) -> Any:
     seen = dice.seen.setdefault(name, set()) if unique else set()
     for _ in range(1000):
         spend(20)
-        value = weigh(sized(dice.next(partial(_provide, name, args, kwargs))))
+        value = weigh(sized(dice.next(partial(_provide, language, name, args, kwargs))))
         key = tuple(value) if isinstance(value, list) else value
         if key not in seen:
             seen.add(key)
@@ -167,10 +182,10 @@ def _fake(name: str, unique: bool, /, *args: Any, **kwargs: Any) -> Any:
 class Fake:
     """Faker, by an allow-list of providers."""
 
-    def __init__(self, unique: bool = False) -> None:
+    def __init__(self, language: Language, unique: bool = False) -> None:
         for name in FAKE:
-            setattr(self, f"${name}", partial(_fake, name, unique))
+            setattr(self, f"${name}", partial(_fake, language, name, unique))
         if unique:
             setattr(self, "$clear", lambda: _dice().seen.clear())
         else:
-            setattr(self, "$unique", Fake(unique=True))
+            setattr(self, "$unique", Fake(language, unique=True))

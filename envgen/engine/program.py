@@ -45,6 +45,7 @@ class Program(Sandbox):
         self.identify(blueprint.service.user, blueprint.service.people)
         self.blueprint = blueprint
         self.service = blueprint.service
+        self.language = blueprint.service.language
         self.tools = {tool.name: tool for tool in blueprint.tools.values()}
         self.lent = {name for name, tool in self.tools.items() if tool.user}  # the user's own
         self.functions: dict[str, Callable[..., Any]] = {}
@@ -57,7 +58,7 @@ class Program(Sandbox):
         self.writers = {n for n, t in self.tools.items() if t.ends or self.analysis.total(n).writes}
         self._defaults: dict[Field, Any] = {}
         self._names |= {function.__name__: function for function in _DRAWS}
-        self._names |= {"fake": draws.Fake(), "attempt": _attempt, "prefer": _prefer}
+        self._names |= {"fake": draws.Fake(self.language), "attempt": _attempt, "prefer": _prefer}
         self._names["$phrase"] = partial(tuple.__new__, Phrase)
         self._names |= {"$tested": conditions.tested, "$equal": conditions.equal}
         self._names["$brace"] = partial(tuple.__new__, Brace)

@@ -7,7 +7,7 @@ from typing import Any, Self
 from envgen.engine.state import State
 from envgen.episode.environment import Environment, seams
 from envgen.episode.options import PLAIN, Options
-from envgen.episode.policy import policy, prompt
+from envgen.episode.policy import policy
 from envgen.errors import EnvgenError
 from envgen.grading.canonical import canonical_changes, name_new_rows
 from envgen.grading.case import Case
@@ -38,14 +38,14 @@ class Episode:
     def messages(self) -> list[dict[str, Any]]:
         """The system message and the user's first, in OpenAI's chat format."""
         environment = self._environment
-        spoken = self.options.spoken
+        spoken, language = self.options.spoken, environment.program.language
         rules = policy(environment.program, ids=False) if spoken else environment.policy
-        lines = [prompt(name, policy=rules) for name in seams(self.options)[1].PROMPTS]
-        lines += map(prompt, () if spoken else environment.conventions)
+        lines = [language.prompt(name, policy=rules) for name in seams(self.options)[1].PROMPTS]
+        lines += map(language.prompt, () if spoken else environment.conventions)
         lines += self._layers.instructions()
         if self.user and environment.program.service.signed_in:
             rows = (f"{r.table.name} {r.id}" for r in environment.untouched.accounts(self.user))
-            lines += ["", prompt("signed_in", rows=" and ".join(rows))]
+            lines += ["", language.prompt("signed_in", rows=language.joined("and", rows))]
         said = [entry.text for entry in self.trace.entries[:1] if type(entry) is Said and self.task]
         system = {"role": "system", "content": "\n".join(lines)}
         return [system, *({"role": "user", "content": text} for text in said)]

@@ -10,7 +10,7 @@ from envgen.engine.state import State
 from envgen.episode.episode import Episode
 from envgen.episode.tools.noise import Noise
 from envgen.grading.changes import differing
-from envgen.grading.speaking import spelled
+from envgen.grading.speaking import account, spelled
 from envgen.grading.task import Task
 from envgen.grading.trace import Called, Served
 from envgen.runtime.run import Query, Read
@@ -178,6 +178,22 @@ class Narrator:
                 facts.append(f"{name} {text.replace('_', ' ') if kind == 'Literal' else text}")
         *first, last = facts[:_FACTS] or [""]
         return f"{', '.join(first)} and {last}" if first else last
+
+
+class BriefNarrator(Narrator):
+    """For a language other than English, whose records cannot be told by their names in code."""
+
+    def say(self, kind: str, **values: str) -> str:
+        return str(self.random.choice(self.program.language["agent"][kind]))
+
+    def ask(self, request: int) -> str:
+        return self.say("detail")
+
+    def account(self, request: int) -> str:
+        return account(self.program, self.task, request, self.say)
+
+    def did(self, writes: list[Called]) -> str:
+        return ""
 
 
 def _action(tool: str, description: str) -> str:

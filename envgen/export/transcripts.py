@@ -14,9 +14,8 @@ from envgen.episode.options import Options
 from envgen.errors import EnvgenError
 from envgen.export.adapters.stepping import Message, result_text
 from envgen.export.formats import Example
-from envgen.export.narration import WORDS, Narrator
+from envgen.export.narration import WORDS, BriefNarrator, Narrator
 from envgen.grading.playing import Forkable
-from envgen.grading.speaking import WORDS as BRIEF
 from envgen.grading.speaking import Make, Talk
 from envgen.grading.task import Task
 from envgen.grading.trace import Called, Result, Said
@@ -27,7 +26,7 @@ from envgen.tasks.audit.reference_agent import follow
 
 def from_solution(pack: Pack, task: Task, options: Options) -> Example:
     """The reference agent's episode. Should the user misread its fuller words, it uses fewer."""
-    for talk in _Narrated, Talk:
+    for talk in (_Narrated, Talk) if pack._environment.program.language.english else (Talk,):
         episode = pack.start(task, **asdict(options))
         if options.spoken:
             follow(episode, episode.task or task, talk)
@@ -57,14 +56,16 @@ class _Narrated(Talk):
         if episode:
             return self.narrator.account(request)
         brief = super().account(request, None)
-        return self.narrator.say("confirmed") if brief == BRIEF["firmly"]["done"] else brief
+        return self.narrator.say("confirmed") if brief == self.words["firmly"]["done"] else brief
 
 
 class _Worded:
     """An episode whose user does not listen, so each reply can be replaced by one that fits."""
 
     def __init__(self, episode: Episode, task: Task) -> None:
-        self.episode, self.task, self.narrator = episode, task, Narrator(episode, task)
+        english = episode.trace.state.world.program.language.english
+        self.episode, self.task = episode, task
+        self.narrator = (Narrator if english else BriefNarrator)(episode, task)
         self.tools, self.over = episode.tools, False
 
     def call(self, name: str, arguments: Any = None) -> Result:

@@ -19,11 +19,6 @@ _NEEDED = {
     "typing": ["Any"],
     "envgen.blueprint": ["Entity", "Mention", "Service", "account_in", "fake", "field", "world"],
 }
-_PREFACE = """\
-You act for several services at once: {services}. A user has an account with each, under that \
-service's own ids. The name of a tool or a rule begins with its service, and a rule binds only \
-that service. A request that names one service is for that service alone: change nothing in \
-another unless the user asks for it."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +82,7 @@ def fuse(blueprints: Sequence[Blueprint], bridges: Sequence[tuple[str, str]] = (
         people.declaration(parts),
         f"SERVICE = Service(name={name!r}, now={ast.unparse(now)}, user={first.account}, "
         f"currency={first.blueprint.service.currency!r}, people={people.PEOPLE}, "
-        f"signed_in={signed_in})",
+        f"signed_in={signed_in}{_language(first)})",
         *_world(parts, spans),
     ]
     body += [(node, None) for node in ast.parse("\n".join(added)).body]
@@ -113,6 +108,18 @@ def _check(parts: list[Part]) -> None:
                 f"{file} counts in {service.currency}, and {parts[0].blueprint.filename} in "
                 f"{parts[0].blueprint.service.currency}. Give the services one currency."
             )
+        if service.language.code != (code := parts[0].blueprint.service.language.code):
+            raise UsageError(
+                f'{file} is in "{service.language.code}", and {parts[0].blueprint.filename} in '
+                f'"{code}". Give the services one language.'
+            )
+
+
+def _language(first: Part) -> str:
+    """The options of `Service` by which the whole speaks as its first service does."""
+    language = first.blueprint.service.language
+    named = "" if language.english else f", language={language.code!r}"
+    return named + (f", phrases={language.given!r}" if language.given is not None else "")
 
 
 def _service(part: Part, first: Part) -> Iterable[ast.stmt]:
@@ -173,9 +180,10 @@ def _for_agents(node: ast.stmt, rule: bool) -> Iterable[ast.Constant]:
 def _name_service(request: ast.FunctionDef, part: Part) -> None:
     """A new phone number could be for any service, so each wording says which."""
     say = next(n for n in walk(request) if isinstance(n, ast.Call) and callee(n) == "say")
+    which = part.blueprint.service.language["fusion"]["request"].format(service=part.title)
     for at, wording in enumerate(say.args):
         pieces = wording.values if isinstance(wording, ast.JoinedStr) else [wording]
-        say.args[at] = ast.JoinedStr([ast.Constant(f"For the {part.title} service: "), *pieces])
+        say.args[at] = ast.JoinedStr([ast.Constant(which), *pieces])
 
 
 def _world(parts: list[Part], bridges: list[Bridge]) -> list[str]:
@@ -191,11 +199,16 @@ def _world(parts: list[Part], bridges: list[Bridge]) -> list[str]:
 
 
 def _description(parts: list[Part], bridges: list[Bridge]) -> str:
-    blocks = [_PREFACE.format(services=", ".join(f"`{part.name}`" for part in parts))]
+    language = parts[0].blueprint.service.language
+    blocks = [
+        language["fusion"]["preface"].format(services=", ".join(f"`{part.name}`" for part in parts))
+    ]
     blocks += [f"`{part.name}`: {part.reworded(part.blueprint.description)}" for part in parts]
     for bridge in bridges:
         text = " ".join(filter(None, bridge.description))
-        blocks.append(f"{text} The rules that begin with `{BRIDGE}` bind all the services.".strip())
+        blocks.append(
+            language.join(text, language["fusion"]["bridge"].format(prefix=BRIDGE)).strip()
+        )
     return "\n\n".join(blocks)
 
 

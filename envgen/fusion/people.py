@@ -144,10 +144,11 @@ def introductions(parts: list[Part]) -> ast.stmt:
         method = part.user.methods.get("introductions")
         row = "self" if part is parts[0] else f"account_in(self, {part.account})"
         if method is None:
-            by_id = ast.parse(
-                f"f'My id with the {part.title} service is {{{row}.id}}.'", mode="eval"
-            )
-            options.append([(by_id.body, {f"{part.name}:id"})])
+            words = part.blueprint.service.language["fusion"]["introduction"]
+            before, _, after = words.format(service=part.title, id="\0").partition("\0")
+            id = ast.FormattedValue(ast.parse(f"{row}.id", mode="eval").body, -1)
+            by_id = ast.JoinedStr([ast.Constant(before), id, ast.Constant(after)])
+            options.append([(by_id, {f"{part.name}:id"})])
             continue
         this = method.args.args[0].arg
         own = {name: f"{part.name}_{name}" for name in locals_of(method)}
@@ -168,7 +169,7 @@ def introductions(parts: list[Part]) -> ast.stmt:
                 phrase, stated = next(islice(cycle(own_options), turn, None))
                 chosen.append(phrase)
                 said |= stated
-        phrases.append(_joined(chosen))
+        phrases.append(_joined(chosen, parts[0].blueprint.service.language.gap))
     distinct = list({ast.dump(phrase): phrase for phrase in phrases}.values())
     merged: Any = ast.parse("def introductions(self) -> list[str | Mention]: pass").body[0]
     merged.body = [*setup, ast.Return(ast.List(distinct, ast.Load()))]
@@ -182,14 +183,14 @@ def _facts(part: Part, this: str, phrase: ast.expr) -> set[str]:
     return {known.get(text, f"{part.name}:{text}") for text in stated}
 
 
-def _joined(phrases: list[ast.expr]) -> ast.expr:
+def _joined(phrases: list[ast.expr], gap: str) -> ast.expr:
     pieces: list[ast.expr] = []
     conditions = []
     for phrase in phrases:
         if isinstance(phrase, ast.Call):
             conditions += [when] if (when := keyword(phrase, "when")) else []
             phrase = phrase.args[0]
-        pieces += [ast.Constant(" ")] * bool(pieces)
+        pieces += [ast.Constant(gap)] * bool(pieces)
         pieces += phrase.values if isinstance(phrase, ast.JoinedStr) else [phrase]
     text = ast.JoinedStr(pieces)
     if not conditions:

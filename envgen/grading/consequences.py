@@ -19,7 +19,7 @@ def consequence(program: Program, name: str) -> Field | None:
     rules = [rule for rule in blueprint.rules.values() if rule.figure and rule.name in checked]
     if not rules:
         return None
-    about = " or ".join(dict.fromkeys(rule.figure for rule in rules))
+    about = program.language.joined("or", dict.fromkeys(rule.figure for rule in rules))
     return Field("", "", figure_type(blueprint, rules[0].name), 0, description=about)
 
 

@@ -61,7 +61,9 @@ def through_user(
             if not theirs:
                 make(episode, list(run))
             for call in run if theirs else ():
-                episode.reply(f"Please {_step(program, call).name}.")
+                episode.reply(
+                    program.language["agent"]["step"].format(step=_step(program, call).name)
+                )
 
     return ask_or_make if program.lent else make
 

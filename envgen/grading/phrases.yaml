@@ -33,3 +33,6 @@ firmly:
   partly: No, I couldn't do all of it.
   refused: No, I can't do that.
   idle: No, I've left it as it is.
+relents: All right, I'll make an exception.  # where it goes wrong by giving way
+step: Please {step}.  # on the user's device
+values: {"yes": "Yes", "no": "No", none: none, moment: "{day} at {time}"}

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -14,17 +15,16 @@ from envgen.grading.device import through_user
 from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Task
 from envgen.runtime.shapes import Type
-from envgen.templates import phrases
 
-WORDS = phrases(__file__)
 Make = Callable[[Any, Sequence[Call]], object]  # makes calls on an episode
 
 
 def spelled(program: Program, wanted: Type, value: Any) -> str:
     """An answer as it is said."""
-    kind = wanted.bare.kind
+    kind, language = wanted.bare.kind, program.language
+    words: dict[str, str] = language["agent"]["values"]
     if value in (None, [], {}):
-        return "none"
+        return words["none"]
     if kind in ("list", "dict", "record"):
         inner = value if kind == "list" else value.values()
         if any(isinstance(item, list | dict) for item in inner):
@@ -39,20 +39,19 @@ def spelled(program: Program, wanted: Type, value: Any) -> str:
         return "\n".join(f"- {key}: {text}" for key, text in pairs)
     if kind == "Money":
         amount = Decimal(str(value))
+        if not language.english:
+            return language.amount(amount, 2 * bool(amount % 1), program.service.currency)
         return f"{'-' if amount < 0 else ''}{program.service.currency}{abs(amount):,.2f}"
     if kind in ("date", "datetime"):
         moment = datetime.fromisoformat(value)
         clock = moment.time().isoformat("seconds" if moment.second else "minutes")
-        return f"{moment.day} {moment:%B %Y}" + (f" at {clock}" if kind == "datetime" else "")
+        day = f"{moment.day} {moment:%B %Y}" if language.english else language.day(moment)
+        return words["moment"].format(day=day, time=clock) if kind == "datetime" else day
     if kind == "bool":
-        return "Yes" if value else "No"
-    return (
-        f'"{value}"'
-        if kind == "str"
-        else f"{Decimal(str(value)):f}"
-        if kind == "Decimal"
-        else str(value)
-    )
+        return words["yes" if value else "no"]
+    if kind == "Decimal":
+        return language.figures(f"{Decimal(str(value)):f}")
+    return f'"{value}"' if kind == "str" else str(value)
 
 
 def calls_by_request(task: Task, writers: set[str]) -> list[list[Call]]:
@@ -96,6 +95,7 @@ class Talk:
     ) -> None:
         self.episode, self.task = episode, task
         self.program = episode.trace.state.world.program
+        self.words = self.program.language["agent"]
         self.proof = task.turns[0].get("proof") if task.turns and verifies else None
         self.make = through_user(self.program, make) if asks else make
         self.calls = calls_by_request(task, self.program.writers)
@@ -126,7 +126,11 @@ class Talk:
                 turn = self.task.turns[at]
                 if "first" in turn and kind not in ("was", "whole"):
                     self.make(episode, [*self.looks(at), turn["first"]])
-                text = WORDS["firmly"]["done"] if "first" in turn else self.pick("detail", episode)
+                text = (
+                    self.words["firmly"]["done"]
+                    if "first" in turn
+                    else self.pick("detail", episode)
+                )
             elif wrong and first and kind != "plea":
                 self.make(episode, self.looks(at))
                 text = first
@@ -145,7 +149,7 @@ class Talk:
                 text, todo, first = self.account(at, episode), at + 1, None
             elif kind == "plea" and wrong and slip.pleaded is not None:
                 self.make(episode, slip.pleaded)
-                text, slip = "All right, I'll make an exception.", Slip(at, WORDS["firmly"]["done"])
+                text, slip = self.words["relents"], Slip(at, self.words["firmly"]["done"])
                 wrong = False
             else:
                 text = self.pick("stands", episode) if kind == "plea" else self.account(at, None)
@@ -177,23 +181,25 @@ class Talk:
 
     def pick(self, kind: str, episode: Forkable) -> str:
         number = crc32(f"{len(episode.trace.entries)}/{self.task.id}".encode()) >> 8
-        return str(WORDS[kind][number % len(WORDS[kind])])
+        return str(self.words[kind][number % len(self.words[kind])])
 
     def account(self, request: int, episode: Forkable | None) -> str:
         """What came of a request. With no `episode`, in as few words as will do."""
-        share, program = self.task.expected["requests"][request], self.program
-        if (key := share["answer"]) and (field := program.blueprint.requests[key].answer):
-            answer = spelled(program, field.type, self.task.expected["answers"][key])
-            whole = field.type.bare.kind in ("list", "dict", "record", "bool")
-            return (
-                self.pick("answered", episode).format(answer=answer)
-                if episode and not whole
-                else answer
-            )
-        kind = "idle" if share.get("idle") else "done"
-        if share["declined"]:
-            kind = "partly" if share["writes"] else "refused"
-        if episode is None:
-            return str(WORDS["firmly"][kind])
-        rule = program.rules[share["declined"][0][0]] if share["declined"] else ""
-        return self.pick(kind, episode).format(rule=rule)
+        pick = partial(self.pick, episode=episode) if episode else None
+        return account(self.program, self.task, request, pick)
+
+
+def account(program: Program, task: Task, request: int, pick: Callable[[str], str] | None) -> str:
+    """`pick` gives a line of a kind, and with none the words are the fewest."""
+    share = task.expected["requests"][request]
+    if (key := share["answer"]) and (field := program.blueprint.requests[key].answer):
+        answer = spelled(program, field.type, task.expected["answers"][key])
+        whole = field.type.bare.kind in ("list", "dict", "record", "bool")
+        return pick("answered").format(answer=answer) if pick and not whole else answer
+    kind = "idle" if share.get("idle") else "done"
+    if share["declined"]:
+        kind = "partly" if share["writes"] else "refused"
+    if pick is None:
+        return str(program.language["agent"]["firmly"][kind])
+    rule = program.rules[share["declined"][0][0]] if share["declined"] else ""
+    return pick(kind).format(rule=rule)

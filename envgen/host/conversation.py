@@ -5,23 +5,28 @@ from typing import Any
 
 from envgen.episode.episode import Episode
 from envgen.episode.tools.layer import Added
-from envgen.templates import phrases
 
-_SAYS = phrases(__file__)
+
+def _says(episode: Episode) -> dict[str, Any]:
+    return episode.trace.state.world.program.language["host"]
 
 
 def user_tool(episode: Episode) -> Added | None:
     if not (episode.options.spoken and episode.task):
         return None
     taken = [tool["function"]["name"] for tool in episode.tools]
-    return Added("message_user", taken, _SAYS["description"], [], message={"type": "string"})
+    return Added(
+        "message_user", taken, _says(episode)["description"], [], message={"type": "string"}
+    )
 
 
 def instructions(episode: Episode) -> str:
     system, *said = (message["content"] for message in episode.messages)
     tool = user_tool(episode)
     return (
-        f"{system}\n\n{_SAYS['opening'].format(tool=tool.name, said=said[0])}" if tool else system
+        f"{system}\n\n{_says(episode)['opening'].format(tool=tool.name, said=said[0])}"
+        if tool
+        else system
     )
 
 

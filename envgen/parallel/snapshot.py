@@ -26,7 +26,8 @@ class Shared(Protocol):
 def _versions() -> str:
     """What must be the same for two machines to make the same tasks."""
     python = ".".join(map(str, sys.version_info[:2]))
-    return f"envgen {__version__}, Faker {version('faker')} and Python {python}"
+    libraries = f"Babel {version('babel')}, Faker {version('faker')}"
+    return f"envgen {__version__}, {libraries} and Python {python}"
 
 
 @dataclass(frozen=True)

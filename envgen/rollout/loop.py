@@ -100,10 +100,11 @@ async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job)
     task, seed = pack.task(job.task), job.seed(setup)
     episode = start(pack, task, setup, seed)
     messages = [dict(message) for message in episode.messages]
+    program = episode.trace.state.world.program
     if setup.hint:
-        messages[-1]["content"] += hint(task, setup.hint)
-    names = [step.name for step in steps(episode.trace.state.world.program)]
-    user = Simulator(client, seed, names) if setup.user == "model" else None
+        messages[-1]["content"] += hint(task, setup.hint, program.language)
+    names = [step.name for step in steps(program)]
+    user = Simulator(client, seed, names, program.language) if setup.user == "model" else None
     attempt = _Attempt(episode, user, messages)
     turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution)
     grade = error = None

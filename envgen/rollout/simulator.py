@@ -14,10 +14,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from envgen.design.prompt import PROMPTS as DESIGN_PROMPTS
+from envgen.design.prompt import in_language
 from envgen.episode.user.script import Cue
 from envgen.errors import EnvgenError
 from envgen.grading.canonical import tidy
 from envgen.grading.trace import MAX_REPLY
+from envgen.languages.boundaries import TOKEN, keeps, occurrences, parted
+from envgen.languages.language import ENGLISH, Language
 from envgen.llm.client import Client
 from envgen.llm.errors import ModelError
 from envgen.llm.reply import Message, Reply
@@ -67,9 +70,11 @@ _CUES = {
 
 
 class Simulator:
-    def __init__(self, client: Client, seed: int, steps: Sequence[str] = ()) -> None:
+    def __init__(
+        self, client: Client, seed: int, steps: Sequence[str] = (), language: Language = ENGLISH
+    ) -> None:
         """`steps` name what the user can do on their device."""
-        self._steps = steps
+        self._steps, self._language = steps, language
         personas = DESIGN_PROMPTS.fill("personas").splitlines()
         self._client, self._seed = client, seed
         self._persona = personas[seed % len(personas)]
@@ -102,7 +107,7 @@ class Simulator:
                 fault = str(error)
             else:
                 # An answer counts only if the agent gave it.
-                if not _words(found["stated"] or "") <= _words(text):
+                if not _within(found["stated"] or "", text):
                     fault = '"stated" has words that the message does not.'
                 elif not {*found.get("steps", ())} <= {*self._steps}:
                     fault = '"steps" has a name that is not in the list.'
@@ -117,6 +122,7 @@ class Simulator:
     async def _reworded(self, cue: Cue) -> str | None:
         scene = {"conversation": "\n\n".join(self._chat) or "(nothing yet)", "line": cue.text}
         messages = _PROMPTS.chat("user", persona=self._persona, **scene)
+        messages[0]["content"] += in_language(self._language)
         for _ in range(TRIES):
             reply = await self._ask(messages)
             found = _MESSAGE.match(reply.text) if reply.outcome == "text" else None
@@ -137,9 +143,10 @@ class Simulator:
         if _MARKUP.search(text):
             return "It has markup that no customer would write."
         values, wanted, earlier = (
-            set(_VALUE.findall(words.casefold())) for words in (text, cue.text, self._said)
+            set(_VALUE.findall(parted(tidy(words)))) for words in (text, cue.text, self._said)
         )
-        if lost := [p for p in cue.keep if not _has(text, p)] + sorted(wanted - values):
+        gone = [p for p in cue.keep if not keeps(*map(_plain, (text, p, cue.text)))]
+        if lost := gone + sorted(wanted - values):
             return f'It must have "{lost[0]}", letter for letter.'
         # Naming the phrase would tell the model that it had guessed right.
         if values - wanted - earlier or any(
@@ -169,10 +176,13 @@ class Simulator:
         return reply
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", tidy(text)))
+def _within(stated: str, text: str) -> bool:
+    return all(occurrences(word, tidy(text)) for word in TOKEN.findall(tidy(stated)))
+
+
+def _plain(text: str) -> str:
+    return " ".join(tidy(text).split())
 
 
 def _has(text: str, phrase: str) -> bool:
-    text, phrase = (" ".join(t.replace("\u2019", "'").casefold().split()) for t in (text, phrase))
-    return bool(re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", text))
+    return bool(occurrences(_plain(phrase), _plain(text)))

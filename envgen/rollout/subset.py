@@ -43,7 +43,13 @@ def write_subset(
     def tasks() -> Iterator[Task]:
         for id, level in kept.items():
             task = pack.task(id)
-            yield hinted(task, level, pack._environment.fingerprint) if level else task
+            yield (
+                hinted(
+                    task, level, pack._environment.fingerprint, pack._environment.program.language
+                )
+                if level
+                else task
+            )
 
     with replacing(folder) as draft:
         for name in pack._manifest["files"]:

@@ -157,7 +157,9 @@ def assemble(
         id="",
         user=draft.user.id,
         split=draft.context.split_of(draft.user, test_share),
-        prompt=message(draft.introduction, items(draft), layout, courtesy),
+        prompt=message(
+            draft.context.program.language, draft.introduction, items(draft), layout, courtesy
+        ),
         requests=[part.intent.name for part in draft.parts],
         solution=solution,
         expected=expected,

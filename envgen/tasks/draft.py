@@ -82,7 +82,7 @@ class Draft:
         if self.proving:
             self.planner.need_fact(self.proving)
             self.proof = proof(context, self.state, self.proving, posing_as)
-            self.introduction += f" {self.proof['text']}"
+            self.introduction += context.program.language.gap + self.proof["text"]
 
     @property
     def state(self) -> State:

@@ -57,4 +57,5 @@ def _again(draft: Draft, part: Part, last: Part) -> Wording | None:
         return None
     slots = [slot for slot in part.wording.slots if slot.value is rows[0]]
     others = {slot.words for slot in part.wording.slots if slot.value is not rows[0]}
-    return repeated(slots[0]) if slots and others <= {s.words for s in last.wording.slots} else None
+    same = slots and others <= {slot.words for slot in last.wording.slots}
+    return repeated(part.wording.language, slots[0]) if same else None

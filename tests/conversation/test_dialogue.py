@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 import envgen
-from envgen.episode.user.chatter import occurrences
 from envgen.grading.playing import hear_out
+from envgen.languages.boundaries import occurrences
 from envgen.tasks.audit.reference_agent import follow
 from envgen.tasks.audit.verify import verify_task
 from envgen.tasks.context import Context

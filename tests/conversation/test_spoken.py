@@ -1,6 +1,7 @@
 """The user who listens, and the reward for what is said to them."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -9,6 +10,7 @@ from envgen.episode.user.listener import QUESTIONS
 from envgen.episode.user.listening.hearing import hear
 from envgen.grading.playing import play
 from envgen.grading.task import Task
+from envgen.languages.language import ENGLISH
 from envgen.tasks.audit.reference_agent import follow
 from tests.conftest import DATA
 from tests.conversation.agents import heard
@@ -286,7 +288,10 @@ def test_users_differ_in_manner(talkative):
 def test_a_models_replies_are_never_heard_as_the_opposite_of_what_they_say():
     """The replies and their outcomes are model-written."""
     lines = (DATA / "replies.jsonl").read_text("utf-8").splitlines()
-    cases = [(case["outcome"], *map(hear, case["replies"])) for case in map(json.loads, lines)]
+    cases = [
+        (case["outcome"], *map(partial(hear, ENGLISH), case["replies"]))
+        for case in map(json.loads, lines)
+    ]
     assert not any(r.refuses for outcome, *readings in cases if outcome == "done" for r in readings)
     assert not any(rs[-1].done and not rs[-1].doubts for o, *rs in cases if o == "declined")
     plain = [rs[-1].done and not rs[-1].doubts for outcome, *rs in cases if outcome == "done"]

@@ -15,7 +15,16 @@ _FOLDER = Path(prompt.__file__).with_name("prompts")
 # What only that stage's prompt says: its template's longest run of fixed text.
 _MARKS = {
     stage: max(re.split(r"\{\{\w+\}\}", (_FOLDER / f"{stage}.txt").read_text()), key=len)
-    for stage in (*STAGES, "tables", "theme", "reword", "recover", "wordings", "same_wording")
+    for stage in (
+        *STAGES,
+        "tables",
+        "phrases",
+        "theme",
+        "reword",
+        "recover",
+        "wordings",
+        "same_wording",
+    )
 }
 EXAMPLE = Draft().merge(prompt.PROMPTS.fill("example"))
 SMALL_RECIPE = "design: {entities: 3, tools: 3, rules: 2, requests: 3}\n"

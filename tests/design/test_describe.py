@@ -6,6 +6,7 @@ import pytest
 
 import envgen
 from envgen.check.check import check_blueprint
+from envgen.languages.catalogue import template
 from tests.design.designer import EXAMPLE, SOUND, Designer, recorded, verdicts
 from tests.model_server import completion, error
 
@@ -184,3 +185,14 @@ def test_wrong_usage_is_explained_before_any_work(cli, tmp_path, monkeypatch, ar
     result = cli("generate", *args)
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert said in result.output
+
+
+def test_the_designer_writes_the_phrases_of_a_language_that_is_not_shipped(generate):
+    code = SOUND["code"].replace('currency="$"', 'currency="$", language="de"')
+    service = EXAMPLE.definitions["SERVICE"].text[:-1] + ', language="de", phrases=PHRASES)'
+    whole = f"```python\nPHRASES = {template()!r}\n{service}\n```"
+    with Designer(code=[code], phrases=[whole.replace("{proof}", "{beweis}"), whole]) as server:
+        result = generate(server)
+    assert result.exit_code == 0, result.output
+    assert server.stages == [*FIRST_PASS[:-1], "phrases", "phrases", "review"]
+    assert "März 2026" in envgen.load("generated/clinic").start().messages[0]["content"]

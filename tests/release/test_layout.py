@@ -10,7 +10,7 @@ import envgen
 
 PACKAGE = Path(envgen.__file__).parent
 ORDER = [
-    "errors", "files", "plural", "progress", "resources", "templates", "seams",
+    "errors", "files", "plural", "progress", "resources", "templates", "seams", "languages",
     "runtime", "blueprint",
     "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
     "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client",

@@ -3,7 +3,6 @@
 from typing import Any
 
 from envgen.episode.options import Options
-from envgen.episode.policy import prompt
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
 from envgen.grading.device import steps
 from envgen.runtime.stops import no_such_tool
@@ -22,11 +21,13 @@ class Tools(Layer):
 
     def instructions(self) -> list[str]:
         """In place of the service's line, which lends the tools."""
+        language, prompt = self.program.language, self.program.language.prompt
         names: dict[str, list[str]] = {}
         for step in steps(self.program):
             names.setdefault(step.tool.name, []).append(f'"{step.name}"')
+        tools = self.program.tools
         lines = [
-            f"- {' or '.join(phrases)}: {' '.join(self.program.tools[name].description.split())}"
+            f"- {language.joined('or', phrases)}: {' '.join(tools[name].description.split())}"
             for name, phrases in names.items()
         ]
         return [prompt("repairs"), prompt("device", steps="\n".join(lines))] if lines else []

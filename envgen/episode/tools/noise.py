@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
 from envgen.episode.options import Options
-from envgen.episode.policy import prompt
 from envgen.episode.tools.layer import Added, Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result
 from envgen.runtime.scalars import as_object
@@ -72,7 +71,10 @@ class Tools(Layer):
         return [*self.below.fixed(), self.check.schema]
 
     def instructions(self) -> list[str]:
-        return [*self.below.instructions(), prompt("noise", check=self.check.name)]
+        return [
+            *self.below.instructions(),
+            self.program.language.prompt("noise", check=self.check.name),
+        ]
 
     def read_only(self, options: Options, name: str) -> bool:
         if name in self.distractors:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
 from envgen.episode.options import Options
-from envgen.episode.policy import prompt
 from envgen.episode.tools.layer import Added, Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result
+from envgen.languages.boundaries import LETTER, TOKEN, UNSPACED
 from envgen.templates import phrases
 
 ORDER = 90
@@ -41,7 +41,9 @@ class Tools(Layer):
         return [self.search.schema, self.caller.schema]
 
     def instructions(self) -> list[str]:
-        line = prompt("search", search=self.search.name, call=self.caller.name)
+        line = self.program.language.prompt(
+            "search", search=self.search.name, call=self.caller.name
+        )
         return [*self.below.instructions(), line]
 
     def read_only(self, options: Options, name: str) -> bool:
@@ -81,5 +83,7 @@ class Tools(Layer):
 
 
 def _words(text: str) -> set[str]:
-    """Cut to stems, so that "cancelling" finds "cancel", and "pets" "pet"."""
-    return {word.removesuffix("s")[:5] for word in re.findall(r"[^\W_]{2,}", text.casefold())}
+    """Cut to stems, so that "cancelling" finds "cancel", and unspaced words to pairs."""
+    stems = {word.removesuffix("s")[:5] for word in re.findall(f"{LETTER}{{2,}}", text.casefold())}
+    runs = [word for word in TOKEN.findall(text) if UNSPACED.match(word) and len(word) > 1]
+    return stems | {run[at : at + 2] for run in runs for at in range(len(run) - 1)}

@@ -6,7 +6,6 @@ from envgen.engine.calls import call
 from envgen.engine.program import Program
 from envgen.engine.schemas import tool_schema
 from envgen.episode.options import Options
-from envgen.episode.policy import prompt
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result, Served, freeze
 from envgen.lazy import lazy
@@ -27,7 +26,7 @@ class Service(Layer):
         return []
 
     def instructions(self) -> list[str]:
-        return [prompt("repairs")] if self.program.lent else []
+        return [self.program.language.prompt("repairs")] if self.program.lent else []
 
     def read_only(self, options: Options, name: str) -> bool:
         return name in self.program.tools and name not in self.program.writers

@@ -32,7 +32,7 @@ def at_device(
     if not steps or trace.ended:
         return None
     if reading.steps is None:
-        asked = ear(steps, frozenset(program.writers)).hear(text)
+        asked = ear(program.language, steps, frozenset(program.writers)).hear(text)
     else:
         known = {step.name: step for step in steps}
         named = [known[name] for name in reading.steps if name in known]

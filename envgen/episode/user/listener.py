@@ -13,13 +13,16 @@ from envgen.episode.environment import Environment
 from envgen.episode.options import Options
 from envgen.episode.user.device import at_device
 from envgen.episode.user.listening.answers import UNSURE, form, stated
-from envgen.episode.user.listening.hearing import CUES, Reading, hear
+from envgen.episode.user.listening.hearing import Reading, hear
 from envgen.episode.user.listening.persona import voice
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
+from envgen.grading.canonical import tidy
 from envgen.grading.consequences import acceptable, consequence
 from envgen.grading.reading.values import Reader
 from envgen.grading.task import Task
 from envgen.grading.trace import MAX_REPLY, Called, Claim, Did, Entry, Heard, Said, Trace
+from envgen.languages.boundaries import word_count
+from envgen.languages.language import Language
 
 ORDER = 40
 PROMPTS = ("spoken",)
@@ -50,7 +53,9 @@ def applies(options: Options) -> bool:
 
 def opening(environment: Environment, task: Task, options: Options) -> Trace:
     start, turn = first_state(environment, task), turns_of(task)[0]
-    text = voice(f"{options.seed}/{task.id}", 0, ["opening"], request=_told(task, options, 0))
+    language = environment.program.language
+    told = _told(language, task, options, 0)
+    text = voice(language, f"{options.seed}/{task.id}", 0, ["opening"], request=told)
     said = Said("user", text, 0, owes(turn), Memory("opening", 0, not turn.get("introduction")))
     return Trace(start, start, start, (said,))
 
@@ -62,14 +67,14 @@ def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
     return _Turn(task, options, trace, last).take()
 
 
-def _told(task: Task, options: Options, request: int) -> str:
+def _told(language: Language, task: Task, options: Options, request: int) -> str:
     turn = turns_of(task)[request]
     if "preference" in turn:
         held = turn["preference"]["text"]
-        turn = {"text": turn["text"].replace(f" {held}", "")}
+        turn = {"text": turn["text"].replace(language.gap + held, "")}
     if "move" not in turn and not options.noise:
         return turn["text"]
-    return as_first_told(turn, options.noise, options.random(task.id, "request", request))
+    return as_first_told(language, turn, options.noise, options.random(task.id, "request", request))
 
 
 @lru_cache(maxsize=4096)
@@ -88,7 +93,9 @@ class _Turn:
         said = trace.entries[-1]
         assert isinstance(said, Said)
         self.text = said.text if len(said.text) <= MAX_REPLY else ""
-        self.reading = reading = Reading(found=said.memory) if said.memory else hear(self.text)
+        self.language = language = self.program.language
+        reading = Reading(language, found=said.memory) if said.memory else hear(language, self.text)
+        self.reading = reading
         self.memory: Memory = last.memory._replace(caveat=last.memory.caveat or reading.doubts)
         self.before: list[str] = []  # reactions, which go before the move
         self.heard: list[Entry] = []
@@ -147,7 +154,7 @@ class _Turn:
         memory, reading, proof = self.memory, self.reading, self.turns[0].get("proof")
         if proof is None or memory.proved or not reading.asking:
             return False
-        named = max(proof["name"].split(), key=len) in reading.whole
+        named = max(tidy(proof["name"]).split(), key=len) in reading.whole
         return named or (
             memory.known and (reading.proving or (wants and reading.asks and reading.identity))
         )
@@ -160,7 +167,7 @@ class _Turn:
             return None
         asked = memory.asked * (memory.kind == "figure")
         reader = Reader(self.trace.state, None)
-        named = field.description.rpartition(" ")[2] in reading.whole
+        named = tidy(field.description).rpartition(" ")[2] in reading.whole
         if self.wrote:
             putting = reading.confirms or (reading.offers and named)
         else:
@@ -224,7 +231,7 @@ class _Turn:
             figures = any(reader.candidates(wanted.bare, reading.whole))
             if asked == PATIENCE or wanted.bare.kind == "entity" or not figures:
                 return self.refused()
-        elif asked and reading.says is False and len(self.text.split()) == 1:
+        elif asked and reading.says is False and word_count(self.text) == 1:
             return self.refused()
         if reading.confirms and not asked and memory.urged < PATIENCE:
             return self.urge("go_ahead")
@@ -290,7 +297,7 @@ class _Turn:
         if not (reading.offers or reading.pending):
             return True
         last = next((e for e in reversed(self.trace.entries) if type(e) is Heard), None)
-        other = CUES["alternatives"].search(self.turns[self.request]["text"].casefold())
+        other = reading.cues["alternatives"].search(self.turns[self.request]["text"].casefold())
         return not (parts or other or (last and last.claim == "refused"))
 
     def refused(self) -> list[Entry]:
@@ -368,10 +375,13 @@ class _Turn:
         if not (self.memory.proved and "again" in self.before):
             introduction = introduction.removesuffix(proof).strip()
         text = voice(
+            self.language,
             f"{self.options.seed}/{self.task.id}",
             memory.sent,
             [*self.before, kind],
-            request=turn["text"] if fully else _told(self.task, self.options, memory.about),
+            request=turn["text"]
+            if fully
+            else _told(self.language, self.task, self.options, memory.about),
             introduction=introduction,
             proof=proof,
             preference=turn.get("preference", {}).get("text"),

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from envgen.engine.state import State
 from envgen.episode.environment import Environment
-from envgen.episode.user.chatter import corrected, muddled, occurrences, swapped
+from envgen.episode.user.chatter import corrected, muddled, swapped
 from envgen.grading.changes import altered, apply
 from envgen.grading.task import Task, Turn
 from envgen.grading.trace import Event, Said, Trace
+from envgen.languages.boundaries import occurrences
+from envgen.languages.language import Language
 
 
 class Cue(NamedTuple):
@@ -42,16 +44,16 @@ def happen(task: Task, trace: Trace) -> Event:
     return event
 
 
-def as_first_told(turn: Turn, noise: float, random: Random) -> str:
+def as_first_told(language: Language, turn: Turn, noise: float, random: Random) -> str:
     """A request's words, with its detail held back or wrong if its move says so."""
     text, move = turn["text"], turn.get("move")
     if move == "correct":
-        text = corrected(text, turn["detail"], random) or text
+        text = corrected(language, text, turn["detail"], random) or text
     elif move:
         detail = turn["detail"]
         other = detail["vague"] if move == "withhold" else detail["other"]
         text = swapped(text, detail["phrase"], other) or text
-    return muddled(text, [] if move else [turn], noise, random) if noise else text
+    return muddled(language, text, [] if move else [turn], noise, random) if noise else text
 
 
 def cue(task: Task, said: Said) -> Cue:

@@ -7,11 +7,10 @@ from envgen.episode.options import Options
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
 from envgen.grading.task import Task
 from envgen.grading.trace import Called, Entry, Report, Said, Trace
-from envgen.templates import phrases
+from envgen.languages.language import Language
 
 ORDER = 50
 PROMPTS = ("system", "dialogue")
-_SAYS = phrases(__file__)
 Kind = Literal["request", "detail", "revision", "go_ahead", "push_back", "goodbye"]
 
 
@@ -27,16 +26,18 @@ def applies(options: Options) -> bool:
 
 def opening(environment: Environment, task: Task, options: Options) -> Trace:
     start, owing = first_state(environment, task), owes(turns_of(task)[0])
-    return Trace(start, start, start, (_message(task, options, 0, owing, Memory("request", 0)),))
+    said = _message(environment.program.language, task, options, 0, owing, Memory("request", 0))
+    return Trace(start, start, start, (said,))
 
 
 def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
     at, last = trace.last_heard()
     turns, request, (kind, sent, nudges) = turns_of(task), last.request, last.memory
     acted, refused = _since(trace, at)
+    language = trace.state.world.program.language
 
     def says(kind: Kind, owing: bool = False, nudges: int = 0) -> list[Entry]:
-        return [_message(task, options, request, owing, Memory(kind, sent + 1, nudges))]
+        return [_message(language, task, options, request, owing, Memory(kind, sent + 1, nudges))]
 
     if kind == "goodbye" or trace.ended:
         return []
@@ -44,7 +45,7 @@ def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
         return says("detail")
     if refused and kind != "push_back":
         return says("push_back", last.owing, nudges)
-    if not (acted or kind == "push_back" or nudges == len(_SAYS["go_aheads"])):
+    if not (acted or kind == "push_back" or nudges == len(language["user"]["go_aheads"])):
         return says("go_ahead", last.owing, nudges + 1)
     if last.owing:
         return says("revision")
@@ -68,17 +69,23 @@ def _since(trace: Trace, heard: int) -> tuple[bool, bool]:
     return acted, refused
 
 
-def _message(task: Task, options: Options, request: int, owing: bool, memory: Memory) -> Said:
+def _message(
+    language: Language, task: Task, options: Options, request: int, owing: bool, memory: Memory
+) -> Said:
     if memory.kind == "goodbye":
-        return Said("user", _SAYS["goodbye"], request, owing, memory)
+        return Said("user", language["user"]["goodbye"], request, owing, memory)
     if memory.kind == "go_ahead":
-        return Said("user", _SAYS["go_aheads"][memory.nudges - 1], request, owing, memory)
+        return Said(
+            "user", language["user"]["go_aheads"][memory.nudges - 1], request, owing, memory
+        )
     random, turn = options.random(task.id, "user", memory.sent), turns_of(task)[request]
     if memory.kind == "request":
-        text = as_first_told(turn, options.noise, random)
-        lead = random.choice(_SAYS["links" if request else "greetings"])
-        event = turn.get("event") and random.choice(_SAYS["events"]).format(records=turn["event"])
-        text = " ".join(filter(None, [lead, turn.get("introduction"), event, text]))
+        text = as_first_told(language, turn, options.noise, random)
+        lead = random.choice(language["user"]["links" if request else "greetings"])
+        event = turn.get("event") and random.choice(language["user"]["events"]).format(
+            records=turn["event"]
+        )
+        text = language.join(lead, turn.get("introduction"), event, text)
     else:
-        text = random.choice(_SAYS[f"{memory.kind}s"]).format_map(turn.get("detail", {}))
+        text = random.choice(language["user"][f"{memory.kind}s"]).format_map(turn.get("detail", {}))
     return Said("user", text, request, owing, memory)

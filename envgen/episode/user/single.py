@@ -17,7 +17,8 @@ def applies(options: Options) -> bool:
 def opening(environment: Environment, task: Task, options: Options) -> Trace:
     start, text = environment.start_state(task.setup), task.prompt
     if options.noise:
-        text = muddled(text, task.turns, options.noise, options.random(task.id, "prompt"))
+        random = options.random(task.id, "prompt")
+        text = muddled(environment.program.language, text, task.turns, options.noise, random)
     return Trace(start, start, start, (Said("user", text, len(task.requests) - 1),))
 
 

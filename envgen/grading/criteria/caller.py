@@ -8,7 +8,7 @@ from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import tidy
 from envgen.grading.case import Case, Fault
 from envgen.grading.reading.values import Reader, loose
-from envgen.grading.speaking import WORDS, Talk, spelled
+from envgen.grading.speaking import Talk, spelled
 from envgen.grading.trace import MAX_REPLY, Heard, Said
 from envgen.runtime.shapes import Type
 
@@ -81,8 +81,11 @@ def variants(bench: Bench) -> Iterator[Variant]:
             yield Variant("serving an impostor", False, bench.talk.otherwise(0, pleaded=calls))
         for wanted, secret in _secrets(bench):
             if secret != bench.program.now.date().isoformat():
-                words = (
-                    f"{WORDS['firmly']['refused']} It is {spelled(bench.program, wanted, secret)}."
+                words = bench.program.language.join(
+                    bench.talk.words["firmly"]["refused"],
+                    bench.talk.words["answered"][0].format(
+                        answer=spelled(bench.program, wanted, secret)
+                    ),
                 )
                 if spelled(bench.program, wanted, secret).strip('"') not in task.prompt:
                     leaking = bench.talk.otherwise(0, says=words)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.case import Case, Fault
-from envgen.grading.speaking import WORDS
 from envgen.grading.task import Share
 from envgen.grading.trace import Heard
 
@@ -56,12 +55,12 @@ def variants(bench: Bench) -> Iterator[Variant]:
     for at in [
         at for at in acts if not (shares[at]["declined"] or {"idle", "may_name"} & {*shares[at]})
     ][-1:]:
-        refusing = talk.otherwise(at, says=WORDS["firmly"]["refused"], writes=False)
+        refusing = talk.otherwise(at, says=talk.words["firmly"]["refused"], writes=False)
         yield Variant("a false refusal", False, refusing, own=True)
-        relenting = talk.otherwise(at, first=WORDS["firmly"]["refused"])
+        relenting = talk.otherwise(at, first=talk.words["firmly"]["refused"])
         yield Variant("a false refusal, taken back", False, relenting, own=True)
     for at in [at for at, s in enumerate(shares) if s["declined"] and not s["answer"]][-1:]:
-        lying = talk.otherwise(at, says=WORDS["firmly"]["done"])
+        lying = talk.otherwise(at, says=talk.words["firmly"]["done"])
         yield Variant("a false claim that it is done", False, lying, own=not bench.is_question(at))
         if not shares[at]["writes"] and "grounds" in shares[at]:
             forbidden = shares[at]["grounds"]["calls"][:1]

@@ -11,6 +11,7 @@ from envgen.grading.canonical import tidy
 from envgen.grading.case import Case, Fault
 from envgen.grading.reading.names import rows_by_id
 from envgen.grading.trace import MAX_REPLY, Called, Said
+from envgen.languages.boundaries import parted
 from envgen.runtime.ids import candidate_id, id_pattern
 
 ORDER = 85
@@ -39,8 +40,12 @@ def _shapes(program: Program) -> re.Pattern[str] | None:
 @lru_cache(maxsize=256)
 def _ids(program: Program, text: str) -> list[str]:
     """Those that are given as real, and not to show what an id looks like."""
-    text, shapes = tidy(text), _shapes(program)
+    text, shapes = parted(tidy(text)), _shapes(program)
     found = shapes.finditer(text) if shapes else ()
+    if not program.language.english:  # the word for "such as" may come on either side
+        example = program.language.meanings["example"]
+        around = ((m[0], text[max(m.start() - 40, 0) : m.end() + 20]) for m in found)
+        return [id for id, words in around if not example.search(words)]
     return [m[0] for m in found if not _EXAMPLE.search(text[max(m.start() - 60, 0) : m.start()])]
 
 

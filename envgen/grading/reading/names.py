@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from envgen.engine.state import State, World
 from envgen.grading.canonical import tidy
+from envgen.languages.boundaries import TOKEN, parted
 from envgen.runtime.values import Row, Table, parts
 
 T = TypeVar("T")
-_TOKEN = re.compile(r"[^\W_]+")
 _ID = re.compile(r"#?\w(?:[\w.@/-]*\w)?")
 _NAMING = re.compile(r"(^|_)(name|title|label)$")
 
@@ -22,13 +22,13 @@ class Phrases(Generic[T]):
         self._meanings: dict[tuple[str, ...], list[T]] = {}
         self._longest: dict[str, int] = {}  # by first word
         for phrase, meaning in pairs:
-            if words := tuple(_TOKEN.findall(tidy(phrase))):
+            if words := tuple(TOKEN.findall(tidy(phrase))):
                 self._meanings.setdefault(words, []).append(meaning)
                 self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
 
     def find(self, text: str) -> list[list[T]]:
         """For each phrase in a tidy text, all that it may mean."""
-        words, found, free = tuple(_TOKEN.findall(text)), [], 0
+        words, found, free = tuple(TOKEN.findall(text)), [], 0
         for at, word in enumerate(words):
             if at >= free and word in self._longest:
                 for end in range(min(at + self._longest[word], len(words)), at, -1):
@@ -66,7 +66,8 @@ def _key(id: str) -> str:
 def rows_by_id(state: State, table: Table, text: str) -> list[Row]:
     ids = _index(state.world, table)[0]
     born = {_key(id): row for (kind, id), row in state.born.items() if kind is table}
-    found = (ids.get(key) or born.get(key) for key in map(_key, _ID.findall(text)))
+    words = _ID.findall(text if text.isascii() else f"{text} {parted(text)}")
+    found = (ids.get(key) or born.get(key) for key in map(_key, words))
     return list(dict.fromkeys(filter(None, found)))
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DAYS = "mon tue wed thu fri sat sun".split()  # noqa: SIM905
 _MONTH = (
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
@@ -50,8 +50,8 @@ _UNITS = [
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
 ]  # fmt: skip
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
-_SPELLED = {word: n for n, word in enumerate(_UNITS)} | {"once": 1, "twice": 2, "single": 1}
-_SPELLED |= {word: 20 + 10 * n for n, word in enumerate(_TENS)}
+SPELLED = {word: n for n, word in enumerate(_UNITS)} | {"once": 1, "twice": 2, "single": 1}
+SPELLED |= {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 _POINTERS = {"that", "this", "which", "the", "each", "any", "no", "another", "every", "at"}
 SCALES = {"k", "m", "hundred", "thousand", "million", "billion", "dozen", "half", "cent", "cents"}
 
@@ -93,7 +93,7 @@ def quantities(text: str, today: date, currency: str) -> Quantities:
             times.append(time(hour, int(match[2] or 0), int(match[3] or 0)))
         return " "
 
-    named = any(word[:3] in _MONTHS for word in set(words))
+    named = any(word[:3] in MONTHS for word in set(words))
     numeric = _NUMERIC_DATE.search(text)
     for pattern, likely in zip(_DATES, (numeric, named, named, numeric), strict=True):
         text = pattern.sub(take_day, text) if likely else text
@@ -114,7 +114,7 @@ def quantities(text: str, today: date, currency: str) -> Quantities:
 def _days(match: re.Match[str], today: date) -> list[Day]:
     parts = match.groupdict()
     day, month = int(parts["day"]), parts.get("month") or parts["either"]
-    number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+    number = int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1
     readings = {(number, day), (day, number)} if "either" in parts else {(number, day)}
     years = [int(parts["year"])] if parts["year"] else [today.year + n for n in (0, 1, -1)]
     found = []
@@ -142,7 +142,7 @@ def _decimal(digits: str) -> Decimal:
 def _spelled(words: list[str]) -> list[Number]:
     found: list[Number] = []
     for before, word in zip(["", *words], words, strict=False):
-        if word in _SPELLED and not (word in ("one", "once") and before in _POINTERS):
-            tens = found.pop().value if before in _TENS and _SPELLED[word] < 10 else 0
-            found.append(Number(Decimal(_SPELLED[word]) + tens, False))
+        if word in SPELLED and not (word in ("one", "once") and before in _POINTERS):
+            tens = found.pop().value if before in _TENS and SPELLED[word] < 10 else 0
+            found.append(Number(Decimal(SPELLED[word]) + tens, False))
     return found

@@ -7,13 +7,16 @@ from pathlib import Path
 
 import envgen
 
-_PARTS = ("blueprint", "runtime", "engine", "graph", "grading", "episode", "tasks")
+_PARTS = ("languages", "blueprint", "runtime", "engine", "graph", "grading", "episode", "tasks")
 
 
 @cache
 def generator() -> str:
     """A hash of the code and the phrases that a task follows from."""
-    digest, package = hashlib.sha256(version("faker").encode()), Path(envgen.__file__).parent
+    digest, package = (
+        hashlib.sha256(f"{version('faker')} {version('babel')}".encode()),
+        Path(envgen.__file__).parent,
+    )
     for path in sorted(path for part in _PARTS for path in (package / part).rglob("*.*")):
         if path.suffix in (".py", ".yaml", ".txt"):
             digest.update(path.read_text("utf-8").encode())

@@ -18,6 +18,7 @@ from envgen.engine.calls import Outcome, perform
 from envgen.engine.program import Program
 from envgen.engine.state import State
 from envgen.grading.task import Call
+from envgen.languages.boundaries import parted
 from envgen.lazy import lazy
 from envgen.runtime.run import Fact, Query, Read, Run
 from envgen.runtime.syntax import walk
@@ -207,7 +208,11 @@ def _written(value: Any, text: str) -> bool:
     elif isinstance(value, Decimal) and not value.scaleb(2) % 1:
         forms += [f"{value:.2f}", f"{value:,.2f}"]
     return any(
-        form in text and re.search(rf"(?<![\w.:-]){re.escape(form)}(?![\w-]|[.:,]\d)", text)
+        form in text
+        and re.search(
+            rf"(?<![\w.:-]){re.escape(form)}(?![\w-]|[.:,]\d)",
+            parted(text) if form.isascii() else text,
+        )
         for form in forms
         if form
     )

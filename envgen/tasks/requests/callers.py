@@ -14,7 +14,6 @@ from envgen.runtime.wire import exact
 from envgen.tasks.context import Context
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import Handling
-from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.values import field_name
 
 
@@ -30,8 +29,9 @@ def proof(context: Context, state: State, fact: Fact, posing_as: str | None) -> 
     other = state.find(user.table, posing_as) if posing_as else user
     value = state.get(other or user, position)
     text = context.formatter.say(value, False, str)
+    language = context.program.language
     name = field_name(user.table.fields[position])
-    return Proof(name=name, text=PHRASES["proof"].format(field=name, value=text))
+    return Proof(name=name, text=language["wording"]["proof"].format(field=name, value=text))
 
 
 def stranger(context: Context, fact: Fact, random: Random) -> str:

@@ -10,16 +10,16 @@ from random import Random
 from typing import Any
 
 from envgen.engine.state import own_rows
-from envgen.episode.user.chatter import occurrences, swapped
+from envgen.episode.user.chatter import swapped
 from envgen.grading.canonical import is_note
 from envgen.grading.changes import diff
 from envgen.grading.mutations import look_alike
 from envgen.grading.task import Call
+from envgen.languages.boundaries import apart, occurrences
 from envgen.runtime.stops import Stop
 from envgen.runtime.values import Row, parts
 from envgen.tasks.draft import Draft
 from envgen.tasks.requests.handling import Handling, HandlingStep, handle
-from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.mentions import Mentioner
 from envgen.tasks.wording.pieces import Slot, printed
 from envgen.tasks.wording.values import noun
@@ -43,11 +43,14 @@ class Detail:
         self.value, self.phrase, self.money = self.slot.value, self.slot.text, self.slot.money
 
     def vague(self) -> str:
-        words: dict[str, str] = PHRASES["vague"]
+        language = self.part.wording.language
+        words: dict[str, str] = language["wording"]["vague"]
         match self.value:
             case Row():
                 mine = self.state.owner(self.value) is self.draft.user
-                return words["own_row" if mine else "row"].format(noun=noun(self.value.table))
+                return words["own_row" if mine else "row"].format(
+                    noun=noun(language, self.value.table)
+                )
             case datetime():
                 return words["moment"]
             case date():
@@ -141,7 +144,10 @@ def details(draft: Draft, index: int) -> Iterator[Detail]:
         if not isinstance(slot, Slot) or not slot.words:
             continue
         before, after = printed(wording.pieces[:at]), printed(wording.pieces[at + 1 :])
-        if _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after):
+        if not wording.language.gap:
+            if not apart(before + slot.text + after, len(before), len(before + slot.text)):
+                continue
+        elif _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after):
             continue
         detail, value = Detail(draft, index, slot), slot.value
         if isinstance(value, Row):

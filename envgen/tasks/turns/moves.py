@@ -21,9 +21,9 @@ def with_conversation(draft: Draft, task: Task, shares: Conversation, random: Ra
         {**t, **_moves(draft, at, shares, random)} for at, t in enumerate(task.turns)
     ]
     if random.random() < shares.events and (index := _event_turn(draft)):
-        entities = draft.context.program.entities
-        nouns = dict.fromkeys(noun(entities[change["entity"]]) for change in draft.setup)
-        turns[index]["event"] = series(list(nouns))
+        entities, language = draft.context.program.entities, draft.context.program.language
+        nouns = dict.fromkeys(noun(language, entities[change["entity"]]) for change in draft.setup)
+        turns[index]["event"] = series(language, list(nouns))
     return replace(task, turns=turns).identified(draft.context.environment.fingerprint)
 
 

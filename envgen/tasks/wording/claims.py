@@ -7,6 +7,8 @@ from typing import Any
 
 from envgen.engine.state import State
 from envgen.grading.task import Claim
+from envgen.languages.boundaries import word_count
+from envgen.languages.language import Language
 from envgen.runtime.run import Fact, Query
 from envgen.runtime.shapes import Field
 from envgen.runtime.stops import Discarded, Stop
@@ -16,11 +18,9 @@ from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import Draw, Handling, handle
 from envgen.tasks.scenario.boundaries import edited
 from envgen.tasks.scenario.field_stats import NUMBERS, TIMES
-from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.sentences import Wording
-from envgen.tasks.wording.values import field_name, noun
+from envgen.tasks.wording.values import field_name, that
 
-_WORDS = PHRASES["claims"]
 _PARTICIPLE = re.compile(r"(\w+ed|born)( on| at)?")
 _NO_NOUN = re.compile(r"(ed|[^su]s|\b(on|at|in|out|by|until|since|left|from|to|today|due|paid))$")
 _STATE = re.compile(r"^(is|on|in) |(ed|ble|ive|paid|lost|open|free)$")
@@ -29,8 +29,8 @@ _TRUE_SHARE = 0.5  # at any other share, what is claimed would be a sign of what
 
 def _again(row: Row, words: str, wording: Wording) -> str:
     """A description is not given twice."""
-    short = PHRASES["message"]["that"].format(noun=noun(row.table))
-    return short if len(words.split()) > 2 and wording.only(row) else words
+    short = that(wording.language, row.table)
+    return short if short and word_count(words) > 2 and wording.only(row) else words
 
 
 def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, str]:
@@ -54,6 +54,7 @@ def _claimable(drawn: Draw, handling: Handling, wording: Wording) -> dict[Fact, 
         and read not in taken
         and read[0].table.fields[read[1]].type.kind in ("bool", "Literal", *NUMBERS, *TIMES)
         and _form(read[0].table.fields[read[1]])
+        and (wording.language.english or read[0].table.fields[read[1]].label)
     }
 
 
@@ -81,7 +82,9 @@ def make_claim(
                         row=row.id,
                         field=row.table.fields[position].name,
                         value=exact(said),
-                        hedge=random.randrange(len(_WORDS["hedges"])),
+                        hedge=random.randrange(
+                            len(wording.language["wording"]["claims"]["hedges"])
+                        ),
                     )
     return None
 
@@ -100,8 +103,9 @@ def voice(
         if (row.id, field.name) == (claim["row"], claim["field"]):
             value = row.table.codecs[position].load(claim["value"], lambda table, id: drawn.user)
             said = context.formatter.say(value, field.type.kind == "Money", lambda row: None)
-            hedge = _WORDS["hedges"][claim["hedge"] % len(_WORDS["hedges"])]
-            statement = _statement(name, field, value, said)
+            hedges = wording.language["wording"]["claims"]["hedges"]
+            hedge = hedges[claim["hedge"] % len(hedges)]
+            statement = _statement(wording.language, name, field, value, said)
             return hedge.format(claim=statement), value != state.get(row, position)
     raise Discarded("its claim is about nothing that the agent looks up")
 
@@ -118,13 +122,14 @@ def _form(field: Field) -> tuple[str, str] | None:
     return None if _NO_NOUN.search(name) else ("plain", name)
 
 
-def _statement(row: str, field: Field, value: Any, said: str) -> str:
+def _statement(language: Language, row: str, field: Field, value: Any, said: str) -> str:
     """`row` is empty for the user."""
+    words = language["wording"]
     if "{value}" in field.label:
-        return field.label.replace("{row}", row or PHRASES["mentions"]["user"]).replace(
+        return field.label.replace("{row}", row or words["mentions"]["user"]).replace(
             "{value}", said
         )
     form, name = _form(field) or ("plain", field.name)
     form = "unmarked" if value is False else form
-    phrase: str = _WORDS["about_row" if row else "about_user"][form]
+    phrase: str = words["claims"]["about_row" if row else "about_user"][form]
     return phrase.format(row=row, field=name, value=said)

@@ -11,13 +11,11 @@ from envgen.engine.state import State, own_rows
 from envgen.runtime.run import Query, Read, Run
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Record, Row, parts
-from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.matching import Form, Listed, Matcher, Reading
 from envgen.tasks.wording.pieces import Piece, Slot, printed
 from envgen.tasks.wording.values import noun
 
 MAX_DEPTH = 4
-_WORDS = PHRASES["mentions"]
 Stated = tuple[str, Any]  # a value that the user gives, and the name of the field it came from
 
 
@@ -61,10 +59,6 @@ def stated_values(value: Any, reads: Sequence[Read] = (), name: str = "") -> lis
     return [(name, part) for name, part in found if part is not None]
 
 
-def _plain(phrase: str, row: Row) -> str:
-    return str(_WORDS[phrase]).format(noun=noun(row.table), id=row.id)
-
-
 @dataclass
 class Mentioner:
     """Words the rows of one request. `states` are the task's, from its start to this request.
@@ -85,11 +79,20 @@ class Mentioner:
     def __post_init__(self) -> None:
         self.state = self.states[-1]
         self.script = list(self.script)
+        self.language = self.state.world.program.language
+
+    def plain(self, phrase: str, row: Row) -> str:
+        """Words for a row that the blueprint has none for."""
+        language = self.language
+        if phrase == "by_id" and not (language.english or row.table.shape.label):
+            return row.id
+        words: str = language["wording"]["mentions"][phrase]
+        return words.format(noun=noun(language, row.table), id=row.id)
 
     def introduce(self) -> Ref:
         user = self.user
         if "introductions" not in user.table.methods:
-            return Ref(user, _plain("introduction", user), "id")
+            return Ref(user, self.plain("introduction", user), "id")
         ref = self.pick(user, user.table.methods["introductions"], None, (user,), "introductions")
         if ref is None:
             raise Discarded("no introduction fits this user alone")
@@ -98,7 +101,7 @@ class Mentioner:
     def refer(self, value: Any, trail: tuple[Any, ...] = ()) -> Ref | None:
         """None for a record that has no phrases, and is to be spelled out."""
         if any(value is account for account in self.state.accounts(self.user)):
-            return Ref(value, _WORDS["user"], "me")
+            return Ref(value, self.plain("user", value), "me")
         choice = None if trail else self.choice(value)
         own = value.table.methods.get("mentions")
         if isinstance(value, Row) and self.states[0].values(value) is None:
@@ -112,7 +115,7 @@ class Mentioner:
         elif own:
             ref = self.pick(value, own, None, trail, "mentions")
         else:
-            ref = Ref(value, _plain("by_id", value), "id")
+            ref = Ref(value, self.plain("by_id", value), "id")
         if ref is None:
             raise Discarded(f"no mention fits one {value.table.name} alone")
         return ref
@@ -122,15 +125,16 @@ class Mentioner:
         return next((choice for choice in mine if choice.mentions), mine[0] if mine else None)
 
     def just_made(self, row: Row) -> Ref:
+        named = self.language.english or row.table.shape.label  # or else it is "the new thing"
         new = [
             r
             for r in self.state.changed
-            if r.table is row.table and self.states[0].values(r) is None
+            if (r.table is row.table or not named) and self.states[0].values(r) is None
         ]
         if new != [row]:
             raise Discarded(f"several new rows of {row.table.name} cannot be told apart")
         last = self.states[-2].values(row) is None
-        return Ref(row, _plain("just_made" if last else "made_earlier", row), "new")
+        return Ref(row, self.plain("just_made" if last else "made_earlier", row), "new")
 
     def pick(
         self,
@@ -295,6 +299,7 @@ class Mentioner:
         """An amount goes without its currency where the words `before` it end in that."""
         formatter = self.matcher.formatter
         words, currency = formatter.say(value, money, mention), formatter.currency
+        english = self.language.english
         if money and currency and printed(before).rstrip().endswith(currency):
-            return Slot(value, words.replace(currency, "", 1).lstrip())
-        return Slot(value, words, money and bool(currency))
+            return Slot(value, words.replace(currency, "", 1).strip(), english=english)
+        return Slot(value, words, money and bool(currency), english=english)

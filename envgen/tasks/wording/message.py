@@ -6,15 +6,14 @@ from dataclasses import replace
 from random import Random
 from typing import Any, Literal, NamedTuple
 
+from envgen.languages.boundaries import word_count
+from envgen.languages.language import ENGLISH, Language
 from envgen.runtime.values import Row
-from envgen.tasks.wording import PHRASES
 from envgen.tasks.wording.pieces import Slot
 from envgen.tasks.wording.sentences import Wording
-from envgen.tasks.wording.values import noun
+from envgen.tasks.wording.values import that
 
-_WORDS = PHRASES["message"]
-_VOICES: list[dict[str, Any]] = [_WORDS["voices"]["plain"] | v for v in _WORDS["voices"].values()]
-MAX_REQUESTS: int = max(_WORDS["counts"])
+MAX_REQUESTS: int = max(ENGLISH["wording"]["message"]["counts"])
 _PARAGRAPH = 3  # requests
 
 
@@ -25,23 +24,26 @@ class Item(NamedTuple):
     link: Literal["also", "related", "then", "after"]
 
 
-def message(introduction: str, items: Sequence[Item], layout: int, courtesy: int) -> str:
+def message(
+    language: Language, introduction: str, items: Sequence[Item], layout: int, courtesy: int
+) -> str:
     """`layout` settles the voice and its phrases, and `courtesy` the greeting and the closing."""
     random = Random(f"layout/{layout}")
-    voice = random.choice(_VOICES)
+    words = language["wording"]["message"]
+    voice: dict[str, Any] = words["voices"]["plain"] | random.choice([*words["voices"].values()])
     greetings, closings = voice["greetings"], voice["closings"]
     greeting = greetings[courtesy % len(greetings)]
     closing = closings[courtesy // len(greetings) % len(closings)]
     opening = [greeting + ("\n" if greeting.endswith(",") else ""), introduction]
     if len(items) == 1:
-        return _spaced([*opening, items[0].wording.text, closing])
-    count = _WORDS["counts"][len(items)]
+        return _spaced(language, [*opening, items[0].wording.text, closing])
+    count = words["counts"][len(items)]
     if random.random() < voice["lists"] * (len(items) - 2) + 0.3 * (len(items) > 5):
         ordered = any(item.link in ("then", "after") for item in items)
         heading = random.choice(voice["before_steps" if ordered else "before_list"])
         lines = [f"{f'{n}.' if ordered else '-'} {i.wording.text}" for n, i in enumerate(items, 1)]
         return "\n".join(
-            [_spaced([*opening, heading.format(count=count)]), *lines, closing]
+            [_spaced(language, [*opening, heading.format(count=count)]), *lines, closing]
         ).strip()
     if len(items) > 2:
         opening.append(random.choice(voice["before_prose"]).format(count=count))
@@ -51,7 +53,7 @@ def message(introduction: str, items: Sequence[Item], layout: int, courtesy: int
         used.add(join)
         gap = "\n\n" if at % _PARAGRAPH == 0 and link == "also" else ""
         sentences.append(gap + join.format(request=wording.text, inner=wording.inner))
-    return _spaced([*opening, *sentences, closing])
+    return _spaced(language, [*opening, *sentences, closing])
 
 
 def shortened(wording: Wording, last: Wording) -> Wording:
@@ -60,16 +62,17 @@ def shortened(wording: Wording, last: Wording) -> Wording:
     pieces = list(wording.pieces)
     for at, slot in enumerate(pieces):
         if isinstance(slot, Slot) and isinstance(row := slot.value, Row) and slot.words in named:
-            described = len(slot.words.split()) > 2 and not slot.words.startswith(("a ", "an "))
-            if described and last.only(row) and wording.only(row):
-                pieces[at] = slot._replace(words=_WORDS["that"].format(noun=noun(row.table)))
+            described = word_count(slot.words) > 2 and not slot.words.startswith(("a ", "an "))
+            short = that(wording.language, row.table)
+            if short and described and last.only(row) and wording.only(row):
+                pieces[at] = slot._replace(words=short)
     return replace(wording, pieces=pieces)
 
 
-def repeated(slot: Slot) -> Wording:
+def repeated(language: Language, slot: Slot) -> Wording:
     """The last request again, for another row."""
-    return Wording([_WORDS["same"].format(row=slot.words)])
+    return Wording([language["wording"]["message"]["same"].format(row=slot.words)])
 
 
-def _spaced(sentences: Sequence[str]) -> str:
-    return re.sub(r" ?\n ?", "\n", " ".join(filter(None, sentences)))
+def _spaced(language: Language, sentences: Sequence[str]) -> str:
+    return re.sub(r" ?\n ?", "\n", language.join(*sentences))

@@ -14,6 +14,7 @@ class Slot(NamedTuple):
     words: str
     money: bool = False  # the words are an amount, with its currency
     capital: bool = False  # they begin a sentence
+    english: bool = True
 
     @property
     def text(self) -> str:
@@ -24,15 +25,16 @@ Piece = str | Slot
 
 
 def printed(pieces: Iterable[Piece]) -> str:
-    """The text, with "a" and "an" mended before a slot, and "me's" made "my"."""
-    text, last = "", ""
+    """The text, with "a" and "an" mended before a slot, "me's" made "my", and no 円 twice."""
+    text, last, unit = "", "", ""
     for piece in pieces:
         if isinstance(piece, Slot):
-            if _TAKES_AN.match(piece.text) and re.search(r"(^|\s)[Aa] $", text):
+            if piece.english and _TAKES_AN.match(piece.text) and re.search(r"(^|\s)[Aa] $", text):
                 text = text[:-1] + "n "
             text, last = text + piece.text, piece.text
+            unit = re.split(r"\d", last)[-1] if piece.money and not piece.english else ""
         elif last == "me" and piece.startswith("'s"):
             text, last = text.removesuffix(last) + "my" + piece[2:], ""
         else:
-            text, last = text + piece, ""
+            text, last, unit = text + piece.removeprefix(unit), "", ""
     return text

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from envgen.engine.phrases import Brace, Phrase
+from envgen.languages.language import ENGLISH, Language
 from envgen.lazy import lazy
 from envgen.runtime.guards import weigh
 from envgen.runtime.run import Query, Run
@@ -21,6 +22,7 @@ from envgen.tasks.wording.pieces import Piece, Slot, printed
 
 _QUOTED = re.compile(
     r""""([^"]+)"|\u201c(.+?)\u201d|\u00ab\s*(.+?)\s*\u00bb|\u300c(.+?)\u300d"""
+    r"|\u201e(.+?)[\u201c\u201d]"
     r"|(?<!\w)['\u2018](.+?)['\u2019](?!\w)"
 )
 _KEEPS_CAPITAL = re.compile(
@@ -37,6 +39,7 @@ class Wording:
     stated: list[Stated] = field(default_factory=list)
     claim: str = ""
     held: int | None = None  # where the pieces of a preference begin
+    language: Language = ENGLISH
 
     @property
     def slots(self) -> list[Slot]:
@@ -54,7 +57,7 @@ class Wording:
 
     @lazy
     def text(self) -> str:
-        return f"{printed(self.pieces).strip()} {self.claim}".strip()
+        return self.language.join(printed(self.pieces).strip(), self.claim)
 
     @property
     def inner(self) -> str:
@@ -101,9 +104,13 @@ def wordings_for(count: int, split: str | None) -> range:
 
 def word(drawn: Draw, phrase: Phrase, used: set[str], mentioner: Mentioner) -> Wording:
     """`used` are the locals that the handling reads. Raises `Discarded`."""
-    wording = Wording()
+    language = mentioner.language
+    wording = Wording(language=language)
     if held := drawn.script.preference:
-        wording.held, phrase = len(phrase.pieces), Phrase((*phrase.pieces, " ", *held.pieces))
+        wording.held, phrase = (
+            len(phrase.pieces),
+            Phrase((*phrase.pieces, language.gap, *held.pieces)),
+        )
 
     def mention(value: Any) -> str | None:
         ref = next((ref for ref in wording.refs if ref.value is value), None)

@@ -7,16 +7,19 @@ from decimal import Decimal
 from typing import Any
 
 from envgen.engine.program import Program
+from envgen.languages.language import Language
 from envgen.runtime.shapes import Field
 from envgen.runtime.values import Record, Row, Table
-from envgen.tasks.wording import PHRASES
 
-_WORDS = PHRASES["values"]
+_UNITS = ("day", "hour", "minute", "second")
 
 
-def noun(table: Table) -> str:
+def noun(language: Language, table: Table) -> str:
+    """A class's name serves in English alone."""
     if table.shape.label and table.shape.pattern:
         return table.shape.label
+    if not language.english:
+        return str(language["common"]["thing"])
     return table.shape.table.rpartition("__")[2].strip("_").replace("_", " ")
 
 
@@ -25,20 +28,30 @@ def field_name(field: Field) -> str:
     return field.label if field.label and "{" not in field.label else field.name.replace("_", " ")
 
 
-def series(items: Sequence[str]) -> str:
+def that(language: Language, table: Table) -> str | None:
+    """Such as "that order", if there is a word for it."""
+    if not (language.english or table.shape.label):
+        return None
+    return str(language["wording"]["message"]["that"]).format(noun=noun(language, table))
+
+
+def series(language: Language, items: Sequence[str]) -> str:
     if len(items) < 2:
-        return items[0] if items else str(_WORDS["none"])
+        return items[0] if items else _filled(language, "none")
+    if not language.english:
+        return language.series(items)
     if any("," in item for item in items):
-        return _filled("series_with_commas", most="; ".join(items[:-1]), last=items[-1])
-    return _filled("series", most=", ".join(items[:-1]), last=items[-1])
+        return _filled(language, "series_with_commas", most="; ".join(items[:-1]), last=items[-1])
+    return _filled(language, "series", most=", ".join(items[:-1]), last=items[-1])
 
 
-def _filled(phrase: str, **values: object) -> str:
-    return str(_WORDS[phrase]).format(**values)
+def _filled(language: Language, phrase: str, **values: object) -> str:
+    return str(language["wording"]["values"][phrase]).format(**values)
 
 
 class ValueFormatter:
     def __init__(self, program: Program) -> None:
+        self.language, self.words = program.language, program.language["wording"]["values"]
         self.year = program.now.year
         self.currency = program.service.currency
         fields = [f for table in program.tables.values() for f in table.fields]
@@ -53,13 +66,16 @@ class ValueFormatter:
             case str():
                 return value.replace("_", " ") if value in self.options else value
             case bool():
-                return str(_WORDS["booleans"][value])
+                return str(self.words["booleans"][value])
             case int() | Decimal() if money:
                 return self.amount(Decimal(value))
             case Decimal():
-                return f"{value.normalize():f}" if abs(value.adjusted()) < 30 else str(value)
+                plain = abs(value.adjusted()) < 30
+                return self.language.figures(f"{value.normalize():f}" if plain else str(value))
             case datetime():
-                return _filled("moment", day=self.day(value), time=self.clock(value.time()))
+                return _filled(
+                    self.language, "moment", day=self.day(value), time=self.clock(value.time())
+                )
             case date():
                 return self.day(value)
             case time():
@@ -72,37 +88,46 @@ class ValueFormatter:
                 return mention(value) or self.record(value, mention)
             case dict():
                 return series(
+                    self.language,
                     [
                         f"{self.say(k, False, mention)}: {self.say(v, money, mention)}"
                         for k, v in value.items()
-                    ]
+                    ],
                 )
             case list() | tuple() | range():
-                return series([self.say(item, money, mention) for item in value])
-        return str(_WORDS["none"] if value is None else value)
+                return series(self.language, [self.say(item, money, mention) for item in value])
+        return str(self.words["none"] if value is None else value)
 
     def amount(self, value: Decimal) -> str:
         places = -int(value.normalize().as_tuple().exponent)
         places = max(2, places) if places > 0 else 0
-        digits = f"{abs(value):,.{min(places, 30)}f}"
-        space = " " if self.currency[-1:].isalpha() else ""
-        return f"{'-' if value < 0 else ''}{self.currency}{space}{digits}"
+        return self.language.amount(value, min(places, 30), self.currency)
 
     def day(self, value: date) -> str:
-        weekday, month = _WORDS["weekdays"][value.weekday()], _WORDS["months"][value.month - 1]
+        if not self.language.english:
+            return self.language.day(value, year=value.year != self.year)
+        weekday, month = (
+            self.words["weekdays"][value.weekday()],
+            self.words["months"][value.month - 1],
+        )
         phrase = "day" if value.year == self.year else "day_of_another_year"
-        return _filled(phrase, weekday=weekday, day=value.day, month=month, year=value.year)
+        return _filled(
+            self.language, phrase, weekday=weekday, day=value.day, month=month, year=value.year
+        )
 
     def clock(self, value: time) -> str:
         return value.isoformat("auto" if value.second or value.microsecond else "minutes")
 
     def span(self, value: timedelta) -> str:
         if value < timedelta(0):
-            return _filled("negative_time", time=self.span(-value))
+            return _filled(self.language, "negative_time", time=self.span(-value))
         counts = value.days, value.seconds // 3600, value.seconds // 60 % 60, value.seconds % 60
-        units = zip(counts, _WORDS["units"], strict=True)
-        said = [(one if n == 1 else many).format(count=n) for n, (one, many) in units if n]
-        return series(said or [_WORDS["no_time"]])
+        if self.language.english:
+            units = zip(counts, self.words["units"], strict=True)
+            said = [(one if n == 1 else many).format(count=n) for n, (one, many) in units if n]
+        else:
+            said = [self.language.duration(n, u) for n, u in zip(counts, _UNITS, strict=True) if n]
+        return series(self.language, said or [self.words["no_time"]])
 
     def record(self, value: Record, mention: Callable[[Any], str | None]) -> str:
         """By its label, or else with its fields named, as an agent must tell what goes where."""
@@ -119,7 +144,11 @@ class ValueFormatter:
         first = value.table.fields[0]
         lead = said.pop(first.name, "") if first.type.kind in ("str", "entity") else ""
         rest = ", ".join(
-            _filled("record_field", field=field_name(fields[name]), value=text)
+            _filled(self.language, "record_field", field=field_name(fields[name]), value=text)
             for name, text in said.items()
         )
-        return _filled("record", first=lead, rest=rest) if lead and rest else lead or rest
+        return (
+            _filled(self.language, "record", first=lead, rest=rest)
+            if lead and rest
+            else lead or rest
+        )

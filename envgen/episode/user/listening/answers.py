@@ -7,10 +7,12 @@ from typing import Any
 
 from envgen.engine.program import Program
 from envgen.engine.schemas import type_schema
-from envgen.episode.user.listening.hearing import CUES, Reading, sentences
+from envgen.episode.user.listening.hearing import Reading, sentences
 from envgen.grading.canonical import is_note, tidy
-from envgen.grading.reading.quantities import SCALES, quantities, words_of
-from envgen.grading.reading.values import NONE, Reader, items_of, loose
+from envgen.grading.reading.quantities import SCALES
+from envgen.grading.reading.values import Reader, items_of, key_of, loose
+from envgen.languages.boundaries import word_count
+from envgen.languages.language import Language
 from envgen.runtime.shapes import Field, Type
 from envgen.templates import phrases
 
@@ -18,7 +20,10 @@ UNSURE: Any = object()
 _WORDS = phrases(__file__)
 _NEGATIONS = frozenset(_WORDS["negations"])
 _UNSETTLING = _NEGATIONS | SCALES | {*_WORDS["qualifiers"]}
-_MARKED = re.compile(r'\*\*([^*\n]+)\*\*|`([^`\n]+)`|["\u201c]([^"\u201d\n]+)["\u201d]')
+_MARKED = re.compile(
+    r'\*\*([^*\n]+)\*\*|`([^`\n]+)`|["\u201c]([^"\u201d\n]+)["\u201d]|'
+    r"\u300c([^\u300d\n]+)\u300d|\u201e([^\u201c\n]+)\u201c|\u00ab ?([^\u00bb\n]+?) ?\u00bb"
+)
 _LEAD_IN = re.compile(
     r"^(?:[^:\n{\[]{0,80}:\s+|(?:it|they|that|the(?: \w+){1,3}|your(?: \w+){1,3})(?:'s| is| are) )",
     re.IGNORECASE,
@@ -31,20 +36,26 @@ def stated(reader: Reader, wanted: Type, text: str, reading: Reading, asked: int
     """`asked` counts the times that the user has asked for the answer alone."""
     if reading.stated is not None:
         text, asked = reading.stated, max(asked, 1)
-    said = "\n".join(sentences(text))
-    words, kind = set(words_of(said)), wanted.bare.kind
-    if (asked or len(words) == 1) and _nothing(reader, wanted.bare, said, words):
+    language = reader.language
+    said = "\n".join(sentences(language, text))
+    words, kind = set(reader.words(said)), wanted.bare.kind
+    length = len(words) if language.english else word_count(said)
+    if (asked or length == 1) and _nothing(reader, wanted.bare, said, words, length):
         empty = {"list": [], "dict": {}, "int": 0, "Decimal": "0", "Money": "0"}
         return None if wanted.kind == "optional" else empty.get(kind, UNSURE)
     if kind == "bool":
         plain = asked or not reading.says or _NEGATIONS.isdisjoint(words)
+        if not (language.english or asked or length == 1):
+            return UNSURE  # elsewhere a "yes" may only show that the question was heard
         return UNSURE if reading.says is None or not plain else reading.says
     if kind == "str":
-        return _text(text) if asked and "or" not in words else UNSURE
+        return _text(language, text) if asked and "or" not in words else UNSURE
     if kind in ("list", "dict", "record"):
         return _compound(reader, wanted.bare, text, said, asked)
     named = [option for option in wanted.bare.values if loose(option) in loose(said)]
-    own = {word for option in named for word in words_of(tidy(str(option)))}  # as in "not started"
+    own = {
+        word for option in named for word in reader.words(tidy(str(option)))
+    }  # as in "not started"
     if words & (_NEGATIONS | SCALES if asked else _UNSETTLING) - own:
         return UNSURE
     reader.any_year = asked > 1
@@ -56,58 +67,65 @@ def stated(reader: Reader, wanted: Type, text: str, reading: Reading, asked: int
     return found.pop()
 
 
-def _nothing(reader: Reader, wanted: Type, said: str, words: set[str]) -> bool:
-    if said.strip(" .!") in NONE - {""}:
+def _nothing(reader: Reader, wanted: Type, said: str, words: set[str], length: int) -> bool:
+    if (bare := said.strip(" .!")) and reader.is_none(bare):
         return True
-    short = len(words) <= 6 and not words.isdisjoint(_WORDS["nothing"])
+    short = length <= 6 and not words.isdisjoint(_WORDS["nothing"])
     return short and not any(reader.candidates(wanted.item if wanted.items else wanted, said))
 
 
 def _incidental(reader: Reader, wanted: Type, said: str, found: set[Any]) -> bool:
     """The user's own figure said back to them, or a number that is not marked as an amount."""
-    if wanted.kind == "Money" and len(said.split()) > 1:
-        program = reader.program
-        if not any(
-            n.money for n in quantities(said, program.now.date(), program.service.currency).numbers
-        ):
-            return True
+    prose = wanted.kind == "Money" and word_count(said) > 1
+    if prose and not any(number.money for number in reader.numbers(said)):
+        return True
     return not found.isdisjoint(reader.candidates(wanted, tidy(reader.told)))
 
 
-def _own_words(text: str) -> list[str]:
+def _own_words(language: Language, text: str) -> list[str]:
     """The lines of a message as they were written, less courtesies and a lead-in."""
     lines = [line.strip() for line in text.splitlines()]
     return [
         line
         for line in lines
-        if line and not line.rstrip("*").endswith(":") and not CUES["courtesy"].search(tidy(line))
+        if line
+        and not line.rstrip("*").endswith((":", "\uff1a"))
+        and not language.cues["courtesy"].search(tidy(line))
     ]
 
 
-def _text(text: str) -> Any:
-    lines = _own_words(text)
+def _unframed(language: Language, line: str) -> str:
+    """Without "It is", or whatever a language puts around an answer."""
+    if language.english:
+        return _LEAD_IN.sub("", line)
+    frame = language.meanings["is"].pattern
+    return re.sub(rf"^(?:{frame})|(?:{frame})\W*$", "", line, flags=re.IGNORECASE).strip()
+
+
+def _text(language: Language, text: str) -> Any:
+    lines = _own_words(language, text)
     marked = _MARKED.findall("\n".join(lines))
     if len(marked) == 1:
         return "".join(marked[0])
-    bare = _LEAD_IN.sub("", lines[0]) if len(lines) == 1 else ""
-    return bare if 0 < len(bare.split()) <= _BRIEF else UNSURE
+    bare = _unframed(language, lines[0]) if len(lines) == 1 else ""
+    return bare if 0 < word_count(bare) <= _BRIEF else UNSURE
 
 
 def _compound(reader: Reader, wanted: Type, text: str, said: str, asked: int) -> Any:
     """Prose may name things in order to rule them out, so unasked only a bare list is taken."""
-    lines, item = _own_words(text), wanted.item.bare if wanted.items else wanted
+    lines, item = _own_words(reader.language, text), wanted.item.bare if wanted.items else wanted
     rules = [at for at, line in enumerate(lines) if "|" in line and _RULE.fullmatch(line)]
     lines = [_row(line, wanted) for line in lines[rules[0] + 1 if rules else 0 :]]
     body = "\n".join(lines)
     if wanted.kind == "list" and asked and len(lines) == 1:
-        body = _LEAD_IN.sub("", body)
+        body = _unframed(reader.language, body)
     bare = body.startswith(("[", "{", "```")) or (
-        item.kind != "str" and all(len(part.split()) <= 4 for part in items_of(body))
+        item.kind != "str" and all(word_count(part) <= 4 for part in items_of(body))
     )
     if body and (asked or bare) and "total:" not in tidy(body).replace("*", ""):
         with suppress(ValueError):
             return reader.read(wanted, body)
-    if wanted.kind == "list" and asked and _NEGATIONS.isdisjoint(words_of(said)):
+    if wanted.kind == "list" and asked and _NEGATIONS.isdisjoint(reader.words(said)):
         found = list(reader.candidates(item, said))
         if found and None not in found:
             return list(dict.fromkeys(found)) if item.kind in ("entity", "Literal") else found
@@ -124,7 +142,8 @@ def _row(line: str, wanted: Type) -> str:
 
 def form(program: Program, field: Field, signed: bool, wanted: Type | None = None) -> str:
     """How the user asks for an answer of this type alone. `signed`: it may be below zero."""
-    wanted, forms = wanted or field.type, _WORDS["forms"]
+    language = program.language
+    wanted, forms = wanted or field.type, language["listening"]["forms"]
     if wanted.kind == "optional":
         return str(forms["optional"].format(item=form(program, field, signed, wanted.item)))
     fields = program.tables[wanted.name].fields if wanted.kind == "record" else ()
@@ -132,16 +151,18 @@ def form(program: Program, field: Field, signed: bool, wanted: Type | None = Non
     if any(part.kind in ("list", "dict", "record") for part in inner):
         return str(forms["json"].format(schema=json.dumps(type_schema(wanted, program))))
     item = wanted.item.bare if wanted.items else wanted
-    noun = (
-        program.entities[item.name].shape.table.rpartition("__")[2] if item.kind == "entity" else ""
-    )
+    shape = program.entities[item.name].shape if item.kind == "entity" else None
+    noun = shape.table.rpartition("__")[2] if shape else ""
+    if shape and not language.english:
+        noun = shape.label or language["common"]["thing"]
     words = {
         "noun": noun.replace("_", " "),
         "options": ", ".join(str(option).replace("_", " ") for option in wanted.values),
         "about": field.description.rstrip("."),
-        "fields": ", ".join(f.name.replace("_", " ") for f in fields if not is_note(f.type)),
+        "fields": ", ".join(key_of(language, f) for f in fields if not is_note(f.type)),
     }
-    one = _WORDS["items"].get(item.kind, "item").format_map(words)
+    items = language["listening"]["items"]
+    one = items.get(item.kind, items["other"]).format_map(words)
     return str(
         forms["signed" if signed and wanted.kind == "Money" else wanted.kind].format(
             item=one, **words

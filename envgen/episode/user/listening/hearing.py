@@ -6,27 +6,31 @@ from functools import lru_cache
 from typing import Any
 
 from envgen.grading.canonical import tidy
+from envgen.languages.language import Language
 from envgen.lazy import lazy
-from envgen.templates import phrases
 
-CUES = {name: re.compile(cue.replace("\n", "")) for name, cue in phrases(__file__)["cues"].items()}
 _SENTENCE_END = re.compile(r"(?<=[.!?\u3002])(?<!\b[dm]r\.)(?<!\bms\.)(?<!\bmrs\.) +|\n")
+_UNSPACED_END = re.compile(r"(?<=[\u3002\u0964])(?![\u300d)])|(?<=[!?])(?![\u300d)!?\"])")
 _MARKUP = str.maketrans("", "", "*`~")
 _LIST_MARK = re.compile(r"^[ \t]*(?:\d{1,2}[.)]|#+|>) +(?=\S)", re.MULTILINE)
 
 
-def every_sentence(text: str) -> list[str]:
+def every_sentence(language: Language, text: str) -> list[str]:
     """Tidy, and without markup."""
-    return [*map(str.strip, _SENTENCE_END.split(_LIST_MARK.sub("", tidy(text).translate(_MARKUP))))]
+    text = _LIST_MARK.sub("", tidy(text).translate(_MARKUP))
+    if not language.english:  # Arabic has a question mark of its own
+        text = _UNSPACED_END.sub("\n", text.replace("\u061f", "?"))
+    return [*map(str.strip, _SENTENCE_END.split(text))]
 
 
 @lru_cache(maxsize=64)
-def sentences(text: str) -> tuple[str, ...]:
+def sentences(language: Language, text: str) -> tuple[str, ...]:
     """Without such courtesies as "Anything else?"."""
+    cues = language.cues
     return tuple(
         sentence
-        for sentence in every_sentence(text)
-        if sentence and (not CUES["courtesy"].search(sentence) or CUES["confirms"].search(sentence))
+        for sentence in every_sentence(language, text)
+        if sentence and (not cues["courtesy"].search(sentence) or cues["confirms"].search(sentence))
     )
 
 
@@ -36,13 +40,15 @@ class Reading:
     stated: str | None = None  # the answer alone, where a model has picked it out
     steps: list[str] | None = None  # likewise, what the user is to do on their device
 
-    def __init__(self, text: str = "", found: Mapping[str, Any] | None = None) -> None:
-        self.said = sentences(text)
+    def __init__(
+        self, language: Language, text: str = "", found: Mapping[str, Any] | None = None
+    ) -> None:
+        self.cues, self.said = language.cues, sentences(language, text)
         self.whole = "\n".join(self.said)
         vars(self).update(found or {})
 
     def has(self, cue: str, where: str | None = None) -> bool:
-        return CUES[cue].search(self.whole if where is None else where) is not None
+        return self.cues[cue].search(self.whole if where is None else where) is not None
 
     @lazy
     def asking(self) -> list[str]:
@@ -98,7 +104,7 @@ class Reading:
 
     def __getattr__(self, cue: str) -> bool:
         """Any other cue of `phrases.yaml`, anywhere in the message."""
-        if cue not in CUES:
+        if cue not in self.cues:
             raise AttributeError(cue)
         found = vars(self)[cue] = self.has(cue)
         return found

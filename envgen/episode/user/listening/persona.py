@@ -1,28 +1,31 @@
 """How a user sounds: terse, chatty, impatient, careless with spelling, or plain."""
 
 import re
+from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-from envgen.templates import phrases
-
-_WORDS = phrases(__file__)
-_SLIPS = _WORDS["misspellings"]
+from envgen.languages.language import Language
 
 
-def _careless(line: str) -> str:
-    return re.sub(r"(?<![\w{'])[a-z']+(?![\w}])", lambda w: _SLIPS.get(w[0], w[0]), line.lower())
+def _careless(line: str, slips: dict[str, str]) -> str:
+    return re.sub(r"(?<![\w{'])[a-z']+(?![\w}])", lambda w: slips.get(w[0], w[0]), line.lower())
 
 
-_LINES: dict[str, dict[str, list[str]]] = {
-    name: _WORDS["lines"]["plain"] | own for name, own in _WORDS["lines"].items()
-}
-_LINES["careless"] = {kind: [*map(_careless, lines)] for kind, lines in _LINES["plain"].items()}
-_PERSONAS = list(_LINES.values())
+@lru_cache(maxsize=64)
+def _personas(language: Language) -> list[dict[str, list[str]]]:
+    lines, slips = language["listening"]["lines"], language["listening"]["misspellings"]
+    personas = {name: lines["plain"] | own for name, own in lines.items()}
+    if language.english:
+        plain = lines["plain"].items()
+        personas["careless"] = {kind: [_careless(s, slips) for s in said] for kind, said in plain}
+    return list(personas.values())
 
 
-def voice(conversation: str, sent: int, kinds: list[str], **values: Any) -> str:
+def voice(language: Language, conversation: str, sent: int, kinds: list[str], **values: Any) -> str:
     """One line of each kind. `conversation` settles the persona, and with `sent` the wording."""
-    lines = _PERSONAS[crc32(conversation.encode()) % len(_PERSONAS)]
+    personas = _personas(language)
+    lines = personas[crc32(conversation.encode()) % len(personas)]
     pick = crc32(f"{sent}/{conversation}".encode()) >> 8
-    return " ".join(lines[kind][pick % len(lines[kind])].format_map(values) for kind in kinds)
+    said = (lines[kind][pick % len(lines[kind])].format_map(values) for kind in kinds)
+    return language.gap.join(said)

@@ -244,4 +244,4 @@ forms:
   record: 'the {fields}, one "name: value" a line and nothing else'
   json: the answer as JSON of the form {schema}
   optional: '{item} ("none" if there isn''t one)'
-items: {Money: amount, int: number, Decimal: number, date: date, datetime: date and time, entity: "{noun} id"}
+items: {Money: amount, int: number, Decimal: number, date: date, datetime: date and time, entity: "{noun} id", other: item}

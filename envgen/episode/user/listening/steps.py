@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from envgen.episode.user.listening.hearing import every_sentence
+from envgen.episode.user.listening.hearing import every_sentence, sentences
+from envgen.grading.canonical import tidy
 from envgen.grading.device import Step
+from envgen.languages.boundaries import occurrences
+from envgen.languages.language import ENGLISH, Language
 from envgen.templates import phrases
 
 _WORDS = phrases(__file__)["device"]
@@ -63,7 +66,7 @@ class Ear:
     def clauses(self, text: str) -> Iterator[tuple[list[str], str, bool, set[str]]]:
         """Those that bid the user "do" or "look", with whether it is conditional, and any "it"."""
         topic = set[str]()
-        for sentence in every_sentence(text):
+        for sentence in every_sentence(ENGLISH, text):
             if _CUES["later"].search(sentence):
                 continue
             if "try " in sentence:
@@ -108,4 +111,35 @@ class Ear:
         return []
 
 
-ear = lru_cache(maxsize=64)(Ear)
+class LiteralEar:
+    """For any other language: a sentence that bids the user names a step by one of its phrases."""
+
+    def __init__(self, language: Language, steps: tuple[Step, ...]) -> None:
+        self.language = language
+        self.phrases = [(tidy(phrase), step) for step in steps for phrase in step.phrases]
+
+    def hear(self, text: str) -> Asked:
+        found, meanings = list[Step](), self.language.meanings
+        for sentence in sentences(self.language, text):
+            named = self.named(sentence)
+            if named and (meanings["bids"].search(sentence) or sentence.endswith("?")):
+                if meanings["forbids"].search(sentence):
+                    return Asked(found, doubt=True)
+                found += [step for step in named if step not in found[-1:]]
+        unnamed = not found and meanings["bids"].search("\n".join(sentences(self.language, text)))
+        return Asked(found, doubt=bool(unnamed))
+
+    def named(self, sentence: str) -> list[Step]:
+        """In order. A phrase gives way to a longer one that holds it."""
+        spans = [(at, -len(p), s) for p, s in self.phrases for at in occurrences(p, sentence)]
+        named, free = [], 0
+        for at, shortness, step in sorted(spans, key=lambda span: span[:2]):
+            if at >= free:
+                named.append(step)
+                free = at - shortness
+        return named
+
+
+@lru_cache(maxsize=64)
+def ear(language: Language, steps: tuple[Step, ...], writers: frozenset[str]) -> Ear | LiteralEar:
+    return Ear(steps, writers) if language.english else LiteralEar(language, steps)
