@@ -33,7 +33,10 @@ class Lengths:
         self._rows.append((example.task.id, prompt, tokens(rest, _DATA)))
         self._turns = max(self._turns, sum(message["role"] == "assistant" for message in rest))
 
-    def limits(self) -> dict[str, int]:
+    def found(self) -> dict[str, dict[str, int]]:
+        return {"limits": self._limits(), "too_long": self._too_long()}
+
+    def _limits(self) -> dict[str, int]:
         """The prompt is never cut, so the response gets what that leaves of the context."""
         prompt = _rounded(max(prompt for _, prompt, _ in self._rows))
         response = _rounded(_ROOM * max(response for *_, response in self._rows))
@@ -41,9 +44,9 @@ class Lengths:
         turns = max(100, _ROOM * self._turns)
         return {"prompt": prompt, "response": response, "total": prompt + response, "turns": turns}
 
-    def too_long(self) -> dict[str, int]:
+    def _too_long(self) -> dict[str, int]:
         """The tasks whose reference episode does not fit, each with the context that it needs."""
-        prompt = self.limits()["prompt"]
+        prompt = self._limits()["prompt"]
         needs = {id: prompt + response for id, _, response in self._rows}
         return {id: need for id, need in needs.items() if need > self._context}
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -50,14 +50,14 @@ def _options(given: Mapping[str, Any]) -> Options:
     return replace(options, noise=float(options.noise))
 
 
-def dealt(tasks: Sequence[Task], mix: Sequence[Portion]) -> dict[str, Options]:
-    """Each task's options. Each split has the shares to within a row, whatever its order."""
+def dealt(tasks: Sequence[Task], mix: Sequence[Portion]) -> Iterator[tuple[Task, Options]]:
+    """Each task with its options. Each split has the shares, whatever the order of its tasks."""
     splits: dict[str, list[str]] = {}
-    for task in tasks:
+    for task in tasks if len(mix) > 1 else ():
         splits.setdefault(task.split, []).append(task.id)
     bounds, found = list(accumulate(portion.share for portion in mix))[:-1], {}
     for ids in splits.values():
         ids.sort(key=lambda id: hashlib.sha256(f"{mix[0].options.seed}/{id}".encode()).digest())
         for place, id in enumerate(ids):
             found[id] = mix[bisect(bounds, (place + 0.5) / len(ids))].options
-    return found
+    return ((task, found.get(task.id, mix[0].options)) for task in tasks)

@@ -74,13 +74,12 @@ def _examples(pack: Pack, order: Order, mix: Sequence[Portion]) -> Iterator[Exam
     if order.origin == "rollouts":
         yield from from_rollouts(pack, wanted)
         return
-    options = dealt(pack.tasks, mix)
-    for task in pack.tasks:
+    for task, options in dealt(pack.tasks, mix):
         if _is_played(order.format):
-            yield from_solution(pack, task, options[task.id])
+            yield from_solution(pack, task, options)
         else:
-            episode = pack.start(task, **asdict(options[task.id]))
-            yield Example(task, options[task.id], episode.messages, episode.tools)
+            episode = pack.start(task, **asdict(options))
+            yield Example(task, options, episode.messages, episode.tools)
 
 
 def _is_played(format: str) -> bool:
@@ -117,15 +116,15 @@ def _write_rows(
                 path.parent.mkdir(exist_ok=True)
                 tables[split] = stack.enter_context(open_table(path, form.columns))
             tables[split](form.row(name, environments.name(name, example.tools), example))
-            lengths.add(example)
+            if _is_played(order.format):
+                lengths.add(example)
             rows[name][split] += 1
             reworded[name] += bool(task.original_prompt)
             models.add(example.model)
-    measured = {"limits": lengths.limits(), "too_long": lengths.too_long()}
     return {
         "rows": _by_split(sum(rows.values(), Counter())),
         "repeated": repeated,
-        **(measured if _is_played(order.format) else {}),
+        **(lengths.found() if _is_played(order.format) else {}),
         "models": sorted(models - {""}),
         "packs": {
             name: {

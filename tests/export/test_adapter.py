@@ -181,3 +181,14 @@ def test_a_file_weighs_the_criteria_and_adds_a_term(adapter, lockers, tmp_path, 
 def test_trls_own_loop_is_refused_a_conversation(adapter):
     with pytest.raises(ValueError, match="ConversationTrainer"):
         adapter("--dialogue").environment_factory()
+
+
+def test_no_words_of_the_policys_are_masked(adapter, clinic):
+    start = adapter().client.start
+    for text in "\ud800", "\0", "\U0001f600" * 10**5, None:
+        stepper = start(clinic.tasks[0].id, {"spoken": True})
+        assert [said["role"] for said in stepper.step({"content": text})] == ["user"]
+        for arguments in ["[" * 10**4, "{", "NaN", [1], *[{}] * 57]:
+            stepper.step({"tool_calls": [{"function": {"name": None, "arguments": arguments}}]})
+        assert stepper.step({"content": "I have used up my calls."}) == []
+        assert stepper.finish().score == 0
