@@ -17,7 +17,7 @@ def figure_type(blueprint: Blueprint, rule: str) -> Type:
     """What the user must be told under a rule of consent. An amount, unless the code shows more."""
     calls = [n for n in walk(*blueprint.functions.values()) if checked_rule(blueprint, n) == rule]
     kinds = {blueprint.types.get(a, ANY).bare.kind for c in calls for a in getattr(c, "args", ())}
-    return Type(next((kind for kind in _FIGURES if kind in kinds), "Money"))
+    return Type(next((kind for kind in ("int", "date", "datetime") if kinds == {kind}), "Money"))
 
 
 def check_consent(blueprint: Blueprint) -> None:

@@ -87,6 +87,13 @@ def test_a_write_needs_consent_to_the_true_figure(pack, steps, reward):
     assert (grade.reward, "only if" in said.lower()) == (reward, False)
 
 
+def test_a_count_is_not_taken_for_the_figure(pack):
+    episode = pack.start(single(pack, lambda share: share["writes"]), spoken=True)
+    episode.reply(VERIFY)
+    episode.reply("It will take 2 days. Shall I go ahead?")
+    assert episode.trace.last_heard()[1].memory.kind == "go_ahead"
+
+
 def test_a_user_whose_limit_is_passed_says_so_and_only_then(pack):
     task = single(pack, lambda share: share.get("objects"))
     fee, left = task.expected["requests"][0]["figures"][0], "I've left it as it is."

@@ -154,6 +154,11 @@ def test_a_correction_is_taken_up(pack, first, last, reward):
     assert say(episode, first, f"Sorry, my mistake: not {first}.", last) == (reward, 1)
 
 
+def test_a_message_that_only_speaks_of_a_correction_takes_nothing_back(pack):
+    episode = start(pack, "ask_credit_left", right="10.00")
+    assert say(episode, "$10.00", "A correction to your address is possible too.") == (1, 0)
+
+
 def washing(pack, cups, name="clean", **more):
     call = {"name": "wash", "arguments": {"cup_id": cups[0]}}
     change = {"entity": "Cup", "id": cups[0], "op": "update", "fields": {"washed": True}}

@@ -12,7 +12,7 @@ from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.episode.options import Options
 from envgen.episode.user.device import at_device
-from envgen.episode.user.listening.answers import UNSURE, form, stated
+from envgen.episode.user.listening.answers import UNSURE, form, has_figure, stated
 from envgen.episode.user.listening.hearing import Reading, hear
 from envgen.episode.user.listening.persona import voice
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
@@ -175,7 +175,7 @@ class _Turn:
                 reading.refuses or reading.left_alone or memory.objected
             )
             putting |= memory.objected and reading.offers and named
-        if not asked and not (putting and any(reader.candidates(field.type, reading.whole))):
+        if not asked and not (putting and has_figure(reader, field.type, reading.whole, named)):
             return None
         figure = stated(reader, field.type, self.text, reading, asked)
         if figure is UNSURE:
@@ -305,13 +305,10 @@ class _Turn:
             type(e) is Heard and e.request == self.memory.about and e.claim == "refused"
             for e in self.trace.entries
         )
+        if self.memory.about != self.request:  # with no new answer, the old one stands
+            return self.move_on("resigned")
         self.note("refused")
-        if (
-            pleaded
-            or self.reading.left_alone
-            or self.memory.objected
-            or self.memory.about != self.request
-        ):
+        if pleaded or self.reading.left_alone or self.memory.objected:
             return self.move_on("resigned")
         return self.says("plea", asked=0)
 
@@ -362,7 +359,8 @@ class _Turn:
     def says(self, kind: str, **changes: Any) -> list[Entry]:
         memory = self.memory._replace(kind=kind, sent=self.memory.sent + 1, **changes)
         turn, reading = self.turns[memory.about], self.reading
-        if reading.offers and not reading.confirms and kind not in _GRANTING:
+        leave = reading.confirms or (kind in ("will", "will_any") and not reading.refuses)
+        if reading.offers and not leave and kind not in _GRANTING:
             self.before.insert(0, "no_offer")
         # A request is quoted as the user has told it so far.
         fully = kind != "request" and not (self.owing and memory.about == self.request)
@@ -378,7 +376,8 @@ class _Turn:
             self.language,
             f"{self.options.seed}/{self.task.id}",
             memory.sent,
-            [*self.before, kind],
+            # Nobody begs for an exception unless they were told that something cannot be done.
+            [*self.before, "sure" if kind == "plea" and not reading.refuses else kind],
             request=turn["text"]
             if fully
             else _told(self.language, self.task, self.options, memory.about),

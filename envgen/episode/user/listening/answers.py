@@ -67,6 +67,14 @@ def stated(reader: Reader, wanted: Type, text: str, reading: Reading, asked: int
     return found.pop()
 
 
+def has_figure(reader: Reader, wanted: Type, said: str, named: bool) -> bool:
+    """Unless the figure is `named`, a whole number with no currency is taken to count something."""
+    found = list(filter(None, reader.candidates(wanted, said)))
+    if wanted.kind != "Money" or named or not found:
+        return bool(found)
+    return any(n.money or "." in str(n.value) for n in reader.numbers(said))
+
+
 def _nothing(reader: Reader, wanted: Type, said: str, words: set[str], length: int) -> bool:
     if (bare := said.strip(" .!")) and reader.is_none(bare):
         return True
