@@ -631,7 +631,8 @@ def claim(user: Customer) -> None:
     amount: Money = policy.deductible + choose([-5, 0, 5]) if chance(12) else vet_bill()
     number = fake.numerify("INV-######")
     if chance(15) and policy.claims:
-        number = choose(policy.claims).invoice_number
+        old = choose(policy.claims)  # they forget that they have sent it in
+        number, category, day, amount = old.invoice_number, old.category, old.treated_on, old.amount
     say(
         f"Please file a claim on {policy}, under {category}: invoice {number} for {amount}, for "
         f"treatment on {day}.",

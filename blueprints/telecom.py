@@ -157,7 +157,11 @@ class Line(Entity, id="LIN-######", owner="customer"):
     area: Area
     contract_ends: date
     used_gb: int = field(description="This month.")
-    extra_gb: int = field(default=0, description="Bought this month, on top of the plan's.")
+    extra_gb: int = field(
+        default=0,
+        description="Bought this month, on top of the plan's.",
+        label="I've bought {value} GB extra for {row} this month",
+    )
     status: Literal["active", "paused", "barred", "cancelled"] = "active"
     roaming: bool = False
     forward_to: str | None = field(default=None, match="digits")
@@ -190,7 +194,7 @@ class Card(Entity, id="CRD-######", owner="customer"):
         return len([card for card in self.customer.cards if card.default]) == 1
 
     def mentions(self) -> list[str | Mention]:
-        return [f"my {self.brand} card", f"my card ending in {self.last_four}"]
+        return [f"my {self.brand}", f"my card ending in {self.last_four}"]
 
 
 class Bill(Entity, id="BIL-#######", owner="customer"):
@@ -1111,7 +1115,7 @@ def resume(user: Customer) -> None:
 @request
 def give_up_line(user: Customer) -> None:
     line = choose(active(user))
-    reason = choose(["nobody uses it", "I found a better deal", "it costs too much"])
+    reason = choose(["I'm cutting back", "I found a better deal", "it costs too much"])
     say(
         f"Cancel {line}, because {reason}.",
         f"Please close {line} for good: {reason}.",

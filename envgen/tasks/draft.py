@@ -130,6 +130,9 @@ class Draft:
         context, drawn, handling = self.context, intent.drawn, intent.handling
         traits, alone = context.traits[intent.name], self.alone(intent)
         check_coherent([part.intent for part in self.parts], intent, alone)
+        claimed = {(c["row"], c["field"]) for p in self.parts if (c := p.spec.get("claim"))}
+        if any((row.id, row.table.fields[at].name) in claimed for row, at in intent.choices):
+            raise Discarded("it changes what an earlier request takes for granted")
         check_troubleshooting([p.handling for p in self.parts], handling, bool(self.posing_as))
         for flip in traits.flips:
             self.check_order(drawn, handling, flip)

@@ -9,7 +9,9 @@ from envgen.blueprint.parse import parse
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.episode.environment import Environment
+from envgen.runtime.stops import Discarded
 from envgen.tasks.context import Context
+from envgen.tasks.draft import Draft
 from tests.conftest import DATA, generated
 from tests.kit import blueprint, play
 
@@ -117,3 +119,43 @@ def test_assume_after_say_is_told_to_use_require(cli, tmp_path):
     )
     (tmp_path / "b.py").write_text(blueprint(late))
     assert "After it, write require(" in cli("check", tmp_path / "b.py").output
+
+
+LOANS = '''
+class Loan(Entity, id="L-####", owner="to"):
+    to: Person
+    cup: Cup
+    over: bool = False
+
+@tool
+def borrow(person: Person, cup: Cup) -> Loan:
+    """Borrow."""
+    return Loan(to=person, cup=cup)
+
+@tool
+def give_back(loan: Loan) -> None:
+    """Give back."""
+    loan.over = True
+
+@request
+def take(user: Person) -> None:
+    cup = choose(user.cups)
+    say(f"Lend me {cup}.")
+    borrow(user, cup)
+
+@request
+def end(user: Person) -> None:
+    loan = choose(Loan.where(to=user))
+    say(f"End {loan}.")
+    give_back(loan)
+'''
+
+
+def test_nobody_ends_a_row_and_asks_for_the_same_again():
+    lent = "size=size)\n        Loan(to=person, cup=person.cups[2])"
+    context = context_of(blueprint(LOANS).replace("size=size)", lent))
+    draft = Draft(context, context.users[0], [], [0])
+    draft.replay({"request": "end", "draws": [0]})
+    with pytest.raises(Discarded, match="undoes"):
+        draft.replay({"request": "take", "draws": [2], "mentions": [0]})
+    draft.replay({"request": "take", "draws": [3], "mentions": [0]})

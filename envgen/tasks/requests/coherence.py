@@ -49,6 +49,24 @@ class Intent:
             if old[position] != new[position]
         }
 
+    @property
+    def choices(self) -> list[Fact]:
+        """Its cells, but for counts and amounts."""
+        return [cell for cell, (_, new) in self.cells.items() if not _counts(new)]
+
+    def replaces(self, other: "Intent") -> bool:
+        """Whether it makes a row between the same rows as one that the other ends."""
+        for row, (old, new) in self.edits.items():
+            links = [at for at in row.table.links if new and old is None and new[at] is not None]
+            for ended in other.closed if new and len(links) > 1 else ():
+                if (
+                    ended.table is row.table
+                    and new
+                    and all(ended.base[at] == new[at] for at in links)
+                ):
+                    return True
+        return False
+
     @lazy
     def closed(self) -> set[Row]:
         rows = {row for row, (_, new) in self.edits.items() if new is None}
@@ -109,6 +127,8 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
         return "repeats"
     if first.closed & later.concerns or later.closed & first.concerns:
         return "contradicts"
+    if later.replaces(first) or first.replaces(later):
+        return "undoes"
     # Only a condition of the user's own makes sense of a request that an earlier one has emptied.
     if later.handling.idle and not later.handling.conditional and not (alone and alone.idle):
         return "is left with nothing to do by"

@@ -76,7 +76,9 @@ def make_claim(
         for value in random.sample(values, min(len(values), 5)):
             with suppress(Stop):
                 other = handle(drawn, edited(state, row, {position: value}), may_idle=True)
-                if other.decision() != handling.decision():
+                # Nobody asks for what they believe to be so already.
+                pointless = any(one.futile for one in (other, handling))
+                if other.decision() != handling.decision() and not pointless:
                     said = truth if random.random() < _TRUE_SHARE else value
                     return Claim(
                         row=row.id,
@@ -117,6 +119,8 @@ def _form(field: Field) -> tuple[str, str] | None:
         return ("marked", name.removeprefix("is ")) if field.label or _STATE.search(name) else None
     if field.label:
         return "plain", name
+    if name in ("status", "state"):
+        return "state", name
     if kind in TIMES and (verb := _PARTICIPLE.fullmatch(name)):
         return "dated", verb[1]
     return None if _NO_NOUN.search(name) else ("plain", name)

@@ -67,7 +67,7 @@ message:
     hesitant:
       lists: 0.08
       greetings: [Sorry to bother you., "Hello, I hope I've come to the right place.", "Hi, I hope you can help."]
-      closings: [I hope that all makes sense. Thank you., Sorry for the trouble., Thanks for your patience.]
+      closings: [Thank you so much., Sorry for the trouble., Thanks for your patience.]
       before_list: ["I've written it down so that I don't forget anything:"]
       before_steps: ["I've written it down in the order I'd like it done:"]
       before_prose: ["", There's more than one thing I'm afraid.]
@@ -89,11 +89,13 @@ claims:
   about_user:
     marked: you have me down as {field}
     unmarked: you don't have me down as {field}
+    state: my account is {value}
     dated: I was {field} on {value}
     plain: my {field} is {value}
   about_row:
     marked: "{row} is {field}"
     unmarked: "{row} isn't {field}"
+    state: "{row} is {value}"
     dated: "{row} was {field} on {value}"
     plain: the {field} of {row} is {value}
 
