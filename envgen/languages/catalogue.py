@@ -25,7 +25,7 @@ SECTIONS = {
 _CASTS = ("voices", "lines")  # each has a `plain` part, and any others that a language gives
 # Babel has these, or they are rules of English grammar.
 _NOT_TRANSLATED = re.compile(
-    r"listening\.(cues|device|negations|qualifiers|nothing|misspellings)|.*\.(lists|dated)|"
+    r"listening\.(cues|device|negations|qualifiers|nothing|misspellings)|.*\.(lists|dated|state)|"
     r"wording\.values\.(weekdays|months|day|day_of_another_year|units|series\w*)"
 )
 _OPTIONAL = {"noun", "records", "count"}

@@ -81,7 +81,7 @@ def test_the_date_in_the_wording_is_the_date_that_is_graded(pack):
         assert f"{start:%A} {start.day} {start:%B}" in task.prompt
 
 
-def test_close_calls_lie_an_hour_to_either_side_of_the_notice(pack):
+def test_close_calls_lie_at_the_nearest_open_hours_to_either_side_of_the_notice(pack):
     hours = {
         (datetime.fromisoformat(c["fields"]["start"]) - datetime(2026, 3, 2, 9))
         / timedelta(hours=1)
@@ -89,7 +89,7 @@ def test_close_calls_lie_an_hour_to_either_side_of_the_notice(pack):
         for c in task.setup
         if "start" in c["fields"]
     }
-    assert hours == {47, 49}
+    assert hours == {31, 49}  # the day before at 16:00, as nothing starts at 8:00
 
 
 def test_an_exemption_decides_only_for_the_plus_plan(pack):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 from typing import Any
@@ -20,6 +20,7 @@ from envgen.tasks.scenario.field_stats import Scale
 
 _CALLS = 3
 _DRAWS = 6
+_CLOSED = timedelta(days=3)  # a weekend
 
 
 def moved(
@@ -37,6 +38,18 @@ def moved(
         if None in days or (len(days) > 1 and context.program.now.date() in days):
             return None
     return other if sound(context, state, other, row) else None
+
+
+def nearest_usual(context: Context, state: State, fact: Fact, by: Any, later: bool) -> Any:
+    """A shift of a time, carried on until it is on a day and at an hour that such rows have."""
+    (row, position), value = fact, state.get(*fact)
+    if not isinstance(by, timedelta):
+        return by
+    step = timedelta(hours=1) if isinstance(value, datetime) else timedelta(days=1)
+    steps = (by + step * n * (1 if later else -1) for n in range(_CLOSED // step))
+    return next(
+        (s for s in steps if context.regularities.open_at(row.table, position, value + s)), by
+    )
 
 
 def _day(value: Any) -> date | None:

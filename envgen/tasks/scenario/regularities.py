@@ -12,6 +12,7 @@ from envgen.tasks.scenario.field_stats import NUMBERS, TIMES, FieldStats
 
 _ROWS = 120  # of a table, on which a relation must hold
 _EVIDENCE = 5  # rows, before a relation is believed
+_TIMES = 40
 _CHILDREN = 20
 _KINDS = 12  # a field with more values than this does not sort rows into kinds
 
@@ -36,6 +37,7 @@ class Regularities:
     def __init__(self, field_stats: FieldStats) -> None:
         self.stats, self.state = field_stats, field_stats.state
         self.relations = cache(self._relations)
+        self.opening = cache(self._opening)
         self.ranges = cache(self._ranges)
 
     def hold(self, before: State, after: State, row: Row) -> bool:
@@ -58,12 +60,17 @@ class Regularities:
         for (at, kind), (low, high) in ranges.items():
             if values[at] == kind and not low <= value <= high:
                 return False
-        if isinstance(value, date):
-            seen = self.stats.values(table, position)
-            for part in (date.weekday, lambda moment: getattr(moment, "hour", 0)):
-                if len(seen) > 40 and not any(part(other) == part(value) for other in seen):
-                    return False
-        return True
+        return not isinstance(value, date) or self.open_at(table, position, value)
+
+    def open_at(self, table: Table, position: int, moment: date) -> bool:
+        days, hours = self.opening(table, position)
+        return not days or (moment.weekday() in days and getattr(moment, "hour", 0) in hours)
+
+    def _opening(self, table: Table, position: int) -> tuple[set[int], set[int]]:
+        """The weekdays and hours of a field; none if it has too few values to tell."""
+        seen = self.stats.values(table, position)
+        seen = seen if len(seen) > _TIMES else []
+        return {moment.weekday() for moment in seen}, {getattr(m, "hour", 0) for m in seen}
 
     def _ranges(self, table: Table, position: int) -> dict[tuple[int, Any], tuple[Any, Any]]:
         family = table.fields[position].type.bare.kind

@@ -17,7 +17,7 @@ from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import handle
 from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.boundaries import both_sides, exempted, unexempted
-from envgen.tasks.scenario.history import moved
+from envgen.tasks.scenario.history import moved, nearest_usual
 
 _TRIES = 30
 
@@ -91,7 +91,8 @@ class TargetFinder:
         ):
             sides: list[Target | None] = []
             user, seed = intent.drawn.user, self.random.getrandbits(32)
-            for by, rules in zip(shifts, (set(), {rule}), strict=True):
+            for by, other, rules in zip(shifts, shifts[::-1], (set(), {rule}), strict=True):
+                by = nearest_usual(self.context, self.state, fact, by, by > other)
                 state = moved(self.context, self.state, user, fact, scale, by, seed)
                 if state and self.outcome(intent, state) == rules:
                     sides.append(self.target(intent, state, rules, "close_call"))
