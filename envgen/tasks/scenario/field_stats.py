@@ -4,6 +4,7 @@ from collections import Counter
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cache
+from random import Random
 from typing import Any, NamedTuple
 
 from envgen.engine.state import State
@@ -38,8 +39,9 @@ class FieldStats:
         self.distinct = cache(self._distinct)
 
     def _sample(self, table: Table) -> list[Row]:
+        """In a random order: every nth row would fall in step with the loops that made them."""
         rows = self.state.select(table)
-        return rows[:: len(rows) // _SAMPLE + 1]
+        return Random(table.name).sample(rows, min(len(rows), _SAMPLE))
 
     def _values(self, table: Table, position: int) -> list[Any]:
         """A scalar field's different values."""

@@ -84,8 +84,7 @@ class Regularities:
         return {kind: (min(values), max(values)) for kind, values in found.items()}
 
     def _relations(self, table: Table) -> list[Relation]:
-        rows = self.stats.sample(table)
-        rows = rows[:: len(rows) // _ROWS + 1]
+        rows = self.stats.sample(table)[:_ROWS]
         columns = [*_columns(self.stats.program.entities, table), *_sums(table)]
         values = {c: [c.read(self.state, row) for row in rows] for c in columns}
         found = []
