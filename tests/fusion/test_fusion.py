@@ -63,7 +63,7 @@ def test_no_result_shows_another_services_ids(fused):
 
 
 def test_the_caller_is_known_in_the_second_service_whatever_their_email(fused, fused_dir):
-    task = fused.tasks[0]
+    task = next(task for task in fused.tasks if not task.expected["declined"])
     member = member_of(fused_dir, task)
     cars = dict(query(fused_dir, "SELECT member_id = ?, id FROM club_car", member))
 
