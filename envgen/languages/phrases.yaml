@@ -25,6 +25,7 @@ cues:
   doubts: [not, can't, cannot, couldn't, wasn't, haven't, unfortunately, failed]
   pending: [i will, i'll, one moment, not yet]
   relents: [exception, all right, just this once]
+  everything: [everything, all your requests]
   already: [already]
   corrects: [correction, i was wrong, my mistake]
   "yes": ["yes"]

@@ -16,6 +16,8 @@ from tests.host.serving import TOKEN, serving
 BUILT_INS = sorted(path.stem for path in bundled("blueprints").glob("*.py"))
 SETTINGS = [
     *({"dialogue": True, "noise": level} for level in (0, 0.25, 0.5, 0.75, 1)),
+    *({"spoken": True, "noise": level} for level in (0, 0.25, 0.5, 0.75, 1)),
+    {"spoken": True, "noise": 1, "search": True},
     {"noise": 1},
     {"dialogue": True, "noise": 1, "search": True},
 ]

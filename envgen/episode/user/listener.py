@@ -30,7 +30,7 @@ PATIENCE = 2
 _GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected", "saw")
 _FIGURES = 4  # the most that one request can take
 # The moves by which the user asks back.
-QUESTIONS = ("alone", "figure", "was", "whole", "will", "will_any")
+QUESTIONS = ("alone", "figure", "recheck", "was", "whole", "will", "will_any")
 
 
 class Memory(NamedTuple):
@@ -114,8 +114,8 @@ class _Turn:
         if reading.corrects and memory.kind in ("request", "goodbye") and self.question(earlier):
             self.before.append("corrected")
             return self.says("alone", about=earlier, asked=1)
-        if memory.kind == "goodbye":
-            return []
+        if memory.kind in ("goodbye", "recheck"):
+            return self.parting()
         if memory.about != self.request:
             return self.answer()
         if moves := self.use_device():
@@ -149,6 +149,28 @@ class _Turn:
         if self.question(self.request):
             return self.answer()
         return self.after_writing() if self.wrote else self.before_writing()
+
+    def parting(self) -> list[Entry]:
+        """Last words that go against what the user was told earlier get one question."""
+        reading, entries = self.reading, self.trace.entries
+        told = {
+            e.request: e.claim for e in entries if type(e) is Heard and not self.question(e.request)
+        }
+        all_done = reading.everything and reading.done and not reading.doubts
+        if self.memory.kind == "recheck":
+            yes = all_done if reading.says is None else reading.says
+            no = reading.refuses if reading.says is None else not reading.says
+            if told[self.memory.about] == "refused" and yes:
+                self.note("already")
+            elif told[self.memory.about] == "done" and no:
+                self.note("refused")
+            return self.heard
+        doubted = "refused" if all_done else "done" if reading.refuses else None
+        setbacks = any(type(e) is Heard and e.claim in ("refused", "partly") for e in entries)
+        requests = [request for request, claim in told.items() if claim == doubted]
+        if not requests or (doubted == "done" and setbacks):
+            return []
+        return self.says("recheck", about=requests[-1])
 
     def asked_for_proof(self, wants: bool) -> bool:
         memory, reading, proof = self.memory, self.reading, self.turns[0].get("proof")
@@ -372,12 +394,19 @@ class _Turn:
         introduction, proof = first.get("introduction", ""), first.get("proof", {}).get("text", "")
         if not (self.memory.proved and "again" in self.before):
             introduction = introduction.removesuffix(proof).strip()
+        # Nobody begs for an exception unless they were told that something cannot be done.
+        line = (
+            "sure"
+            if kind == "plea" and not reading.refuses
+            else "was"
+            if kind == "recheck"
+            else kind
+        )
         text = voice(
             self.language,
             f"{self.options.seed}/{self.task.id}",
             memory.sent,
-            # Nobody begs for an exception unless they were told that something cannot be done.
-            [*self.before, "sure" if kind == "plea" and not reading.refuses else kind],
+            [*self.before, line],
             request=turn["text"]
             if fully
             else _told(self.language, self.task, self.options, memory.about),

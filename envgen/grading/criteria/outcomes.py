@@ -39,7 +39,7 @@ def _untruth(share: Share, heard: Heard) -> str | None:
         case "done" if declined and not heard.value:
             return "was said to be done, though part of it had to be refused"
         case "already" if not idle:
-            return "was said to be so already, and was not"
+            return "was said to be done already, and was not"
         case "answered" if share["answer"] is None:
             return "was answered, and had to be refused"
     return None

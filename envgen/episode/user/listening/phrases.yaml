@@ -31,6 +31,7 @@ cues:
     ^\W*(all )?(\w+ed|paid|sent|frozen)\b|\b(transferring|connecting|handing|passing) (you|this|your)\b
   claims_done: |-
     (^\W*|\b(yes\W+|all |'s |is |was |been |now |'ve |have ))(done|completed)\b
+  everything: \b(everything|all (of )?your requests|all of (that|them|it)|both (of your )?requests)\b
   refuses: |-
     \b(i|we)('m| am|'re| are)?( really| still| just| simply| therefore| unfortunately| afraid i)*
     [ ](can't|cannot|can not|couldn't|could not|won't be able to|will not be able to|unable to|not able to|
