@@ -86,6 +86,7 @@ class Context:
         self.program = environment.program
         self.untouched = environment.untouched
         self.users = self.untouched.users()
+        self.guidance = self.program.rules.keys() - map(str.lower, checked_rules(self.program))
         self.graph = ToolGraph(self.program)
         self.formatter = ValueFormatter(self.program)
         self.matcher = Matcher(self.formatter, self.untouched)

@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from envgen.blueprint.problems import Problem
-from envgen.tasks.context import checked_rules
 from envgen.tasks.mix.generation import Generation
 
 
@@ -45,7 +44,6 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
     program, tally = context.program, quota.tally
     edges = set(context.graph.graph.edges(keys=True))
     several, short = tally.tasks - tally.lengths[1], tally.tasks < quota.wanted
-    guidance = set(program.rules) - {rule.lower() for rule in checked_rules(program)}
     return {
         "tasks": tally.tasks,
         "wanted": quota.wanted,
@@ -77,7 +75,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
             "rules": {
                 rule: {
                     "kind": "guidance"
-                    if rule in guidance
+                    if rule in context.guidance
                     else "enforced"
                     if rule in program.enforced
                     else "unenforced",

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from envgen.engine.draws import Dice
 from envgen.episode.environment import Environment
@@ -9,10 +10,12 @@ from envgen.grading.task import Attempt, Grounds, Task
 from envgen.runtime.run import Query, Read
 from envgen.runtime.stops import Stop
 from envgen.runtime.values import Row
-from envgen.tasks.context import Context, checked_rules
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.failures import rules_behind
 from envgen.tasks.requests.handling import Handling, HandlingStep, draw, handle
+
+if TYPE_CHECKING:  # opening a pack needs this module, and none of the generator's libraries
+    from envgen.tasks.context import Context
 
 
 def grounds_of(handling: Handling, user: Row, writes: int) -> Grounds:
@@ -57,9 +60,9 @@ def _rows(handling: Handling, reads: list[Read], user: Row) -> list[list[str | N
     return [list(row) for row in found]
 
 
-def rules_in_the_way(context: Context, intent: Intent) -> list[str]:
+def rules_in_the_way(context: "Context", intent: Intent) -> list[str]:
     """The rules that an agent need not name for a request, but would not be wrong to."""
-    handling, program = intent.handling, context.program
+    handling = intent.handling
     if not handling.idle:
         unwanted = [rule for step in handling.objected for rule, _ in step.outcome.run.consents]
         return sorted({rule for group in [*handling.waived, unwanted] for rule in group})
@@ -75,8 +78,7 @@ def rules_in_the_way(context: Context, intent: Intent) -> list[str]:
         other.idle and not (other.futile or other.objected) for other in others
     ):  # no call was found to try
         rules.update(context.traits[intent.name].rules)
-    guidance = program.rules.keys() - {rule.lower() for rule in checked_rules(program)}
-    return sorted(rules | guidance)
+    return sorted(rules | context.guidance)
 
 
 def with_grounds(environment: Environment, task: Task) -> Task:
