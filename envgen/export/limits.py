@@ -6,13 +6,13 @@ from typing import Any
 
 from envgen.export.formats import Example
 
-_PROSE, _DATA = 3, 2  # bytes a token: in a policy and schemas, and in results full of ids
+_PROSE, _DATA = 2.5, 2  # bytes a token: in a policy and schemas, and in results full of ids
 _MESSAGE = 8  # tokens of a chat template's own
 _ROOM = 2  # a policy may take this many times the reference's length, to reason and to go astray
 _STEP = 1024
 
 
-def tokens(messages: list[dict[str, Any]], density: int, tools: object = "") -> int:
+def tokens(messages: list[dict[str, Any]], density: float, tools: object = "") -> int:
     """A cautious guess, as the model is not known yet."""
     texts = [json.dumps(tools, ensure_ascii=False)]
     for message in messages:
