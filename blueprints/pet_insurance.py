@@ -988,7 +988,7 @@ def populate(scale: int) -> None:
             born = ago(years * 1461 // 4 + choose([-20, -2, 2, 20, 150]))
             pet = Pet(owner=customer, name=name, species=choose(Species), born=born)
             if rank < 2 or chance(25):
-                add_policy(pet, choose(plans))
+                add_policy(pet, choose([plan for plan in plans if age(pet) < plan.age_limit]))
 
 
 def add_plan(

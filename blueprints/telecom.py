@@ -156,7 +156,7 @@ class Line(Entity, id="LIN-######", owner="customer"):
     plan: Plan
     area: Area
     contract_ends: date
-    used_gb: int = field(description="This month.")
+    used_gb: int = field(description="This month.", label="I've used {value} GB on {row} so far")
     extra_gb: int = field(
         default=0,
         description="Bought this month, on top of the plan's.",
