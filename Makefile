@@ -3,13 +3,16 @@ BIN := .venv/bin
 export FASTMCP_CHECK_FOR_UPDATES := off
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
-.PHONY: demo test lint integration bench
+.PHONY: demo test quick lint integration bench
 
 demo: .venv/.run
 	$(BIN)/envgen generate clinic --tasks 200
 
-test: lint
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+test: .venv/.dev
+	$(MAKE) --no-print-directory -j2 lint quick
+
+quick: .venv/.dev
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -18,6 +21,7 @@ lint: .venv/.dev
 
 integration: .venv/.dev
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[ray]"
+	$(BIN)/pytest -m slow
 	$(BIN)/pytest tests/integration
 
 bench: .venv/.dev
@@ -31,5 +35,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	$(BIN)/python -m pip install -q --no-compile -c constraints.txt -e ".[dev]"
 	touch $@ .venv/.run

@@ -1,8 +1,10 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from filelock import FileLock
 
 import envgen
 from envgen.cli import main
@@ -17,10 +19,20 @@ def run(*args):
     return CliRunner().invoke(main, [str(arg) for arg in args], catch_exceptions=False)
 
 
-def generated(folder, source, tasks):
-    result = run("generate", source, "-o", folder, "--tasks", tasks, "--workers", 1)
+def generated(folder, source, tasks, *flags):
+    result = run("generate", source, "-o", folder, "--tasks", tasks, "--workers", 1, *flags)
     assert result.exit_code == 0, result.output
     return folder
+
+
+def shared(factory, name, *arguments):
+    """A copy of a pack that is generated once, however many processes run the tests."""
+    base = factory.getbasetemp()
+    first = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / f"shared-{name}"
+    with FileLock(f"{first}.lock"):
+        if not first.exists():
+            generated(first, *arguments)
+    return shutil.copytree(first, factory.mktemp("packs") / name)
 
 
 @pytest.fixture(scope="session")
@@ -30,7 +42,7 @@ def cli():
 
 @pytest.fixture(scope="session")
 def clinic_dir(tmp_path_factory):
-    return generated(tmp_path_factory.mktemp("packs") / "clinic", DATA / "clinic.py", 120)
+    return shared(tmp_path_factory, "clinic", DATA / "clinic.py", 120)
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +52,7 @@ def clinic(clinic_dir):
 
 @pytest.fixture(scope="session")
 def library_dir(tmp_path_factory):
-    return generated(tmp_path_factory.mktemp("packs") / "library", DATA / "library.py", 120)
+    return shared(tmp_path_factory, "library", DATA / "library.py", 120)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 import pytest
 
 import envgen
-from tests.conftest import DATA, run
+from tests.conftest import DATA, shared
 
 RECIPE = """
 lengths: {2: 1, 3: 2}
@@ -15,10 +15,8 @@ def talkative(tmp_path_factory):
     """A pack that is rich in every move of the user's."""
     folder = tmp_path_factory.mktemp("talkative")
     (folder / "recipe.yaml").write_text(RECIPE)
-    options = "--tasks", 80, "--workers", 1, "--recipe", folder / "recipe.yaml"
-    result = run("generate", DATA / "clinic.py", "-o", folder / "pack", *options)
-    assert result.exit_code == 0, result.output
-    return envgen.load(folder / "pack")
+    options = DATA / "clinic.py", 80, "--recipe", folder / "recipe.yaml"
+    return envgen.load(shared(tmp_path_factory, "talkative", *options))
 
 
 @pytest.fixture(scope="session")

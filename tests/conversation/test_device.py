@@ -117,7 +117,7 @@ GUEST_OFF, GUEST_ON = "Turn off guest mode.", "Turn on guest mode."
 def pack(tmp_path_factory):
     folder = tmp_path_factory.mktemp("device")
     (folder / "net.py").write_text(SOURCE)
-    return envgen.load(generated(folder / "pack", folder / "net.py", 16))
+    return envgen.load(generated(folder / "pack", folder / "net.py", 40))
 
 
 def start(pack, request="offline"):

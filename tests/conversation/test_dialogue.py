@@ -192,6 +192,7 @@ def test_verify_notices_a_conversation_that_was_tampered_with(talkative, turns):
     assert "is not one that its request allows" in verify_task(context, task).fault
 
 
+@pytest.mark.slow
 def test_a_revision_of_one_of_several_fields_is_no_guess(cli, tmp_path):
     source = DATA.parent / "export" / "lockers.py"
     assert (

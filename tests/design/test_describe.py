@@ -23,6 +23,7 @@ def test_the_example_in_the_prompts_is_a_faultless_blueprint():
     assert check_blueprint(EXAMPLE.text(imports=True), "example.py").problems == []
 
 
+@pytest.mark.slow
 def test_a_real_models_replies_make_a_pack(generate):
     with recorded("bike_share") as server:
         result = generate(server, "--recipe", "default", "--tasks", 20, "-o", "pack")

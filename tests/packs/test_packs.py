@@ -34,6 +34,7 @@ def rewrite(folder, name, text):
     (folder / "pack.json").write_text(json.dumps(manifest))
 
 
+@pytest.mark.slow
 def test_tasks_depend_on_neither_the_hash_seed_nor_the_workers(clinic_dir, tmp_path):
     options = ["-o", tmp_path / "p", "--tasks", "120", "--workers", "2"]
     subprocess.run([*GENERATE, *options], env=os.environ | {"PYTHONHASHSEED": "7"}, check=True)
@@ -166,11 +167,14 @@ def test_nothing_is_overwritten_unasked(cli, copy, held):
 def test_force_replaces_a_pack_while_an_open_one_keeps_its_tasks(cli, copy):
     (copy / "runs.sqlite").write_text("mine")
     old = envgen.load(copy)
-    assert cli("generate", DATA / "clinic.py", "-o", copy, "--tasks", 3, "--force").exit_code == 0
+    assert (
+        cli("generate", DATA / "condition.py", "-o", copy, "--tasks", 3, "--force").exit_code == 0
+    )
     assert (len(envgen.load(copy).tasks), len(list(old.tasks))) == (3, 120)
     assert [path.name for path in copy.parent.iterdir()] == ["pack"]
 
 
+@pytest.mark.slow
 def test_a_kill_leaves_the_old_pack_whole(copy):
     before = contents(copy)
     with subprocess.Popen([*GENERATE, "-o", copy, "--tasks", "100000"]) as process:

@@ -14,6 +14,7 @@ from tests.conftest import DATA
 from tests.kit import world_pack
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["bank", "clinic", "hotel", "it_desk", "pet_insurance", "shop"])
 def test_the_models_ten_episodes_score_1_and_none_does_without_its_writes(name, tmp_path):
     pack = world_pack(
