@@ -174,6 +174,7 @@ def test_an_episode_is_a_function_of_its_seed_even_through_a_fork(clinic):
     )
 
 
+@pytest.mark.slow
 def test_hosted_episodes_are_the_same_as_in_process(talkative, turns):
     tasks = [
         turns(lambda turn, _, mark=mark: mark in (turn.get("move"), *turn))[0][0]

@@ -132,6 +132,7 @@ def test_the_official_client_over_stdio_sees_the_engines_tools_and_results(libra
     assert query(folder / "service/world.sqlite", counted) == [(0,)]
 
 
+@pytest.mark.slow
 def test_http_serves_on_loopback_resets_and_turns_away_other_sites(library, tmp_path):
     folder, db = library[0], tmp_path / "state.sqlite"
     member = one(folder / "world.sqlite", "member")

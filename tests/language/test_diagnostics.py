@@ -154,6 +154,7 @@ def test_faults_found_by_reading_and_by_running_are_reported_together(cli, tmp_p
     assert found["overdraws"]["message"].count("overdraws(") == 2
 
 
+@pytest.mark.slow
 def test_warnings_do_not_stop_generate(cli, tmp_path):
     source = blueprint('''
         LIMIT = 7

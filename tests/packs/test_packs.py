@@ -184,6 +184,7 @@ def test_a_kill_leaves_the_old_pack_whole(copy):
     assert (process.returncode, contents(copy)) == (-signal.SIGKILL, before)
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_pack_whole(copy):
     before = contents(copy)
     result = subprocess.run(

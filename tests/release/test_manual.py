@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-QUICK = ("README.md", "blueprints.md")  # `make integration` runs the others
+QUICK = ("README.md",)  # `make integration` runs the others
 
 
 def run_page(page, folder):

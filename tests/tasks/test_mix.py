@@ -190,9 +190,8 @@ def test_a_bad_recipe_names_its_fault(cli, tmp_path, text, error):
     assert (result.exit_code, error in result.output) == (1, True), result.output
 
 
-@pytest.mark.parametrize(
-    "name", [n if n == "hotel" else pytest.param(n, marks=pytest.mark.slow) for n in built_ins()]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", built_ins())
 def test_a_built_in_is_full_sized_and_gives_sound_tasks(cli, tmp_path, name):
     result = cli("generate", name, "-o", tmp_path / "p", "--tasks", 20, "--json")
     report, pack = json.loads(result.stdout), envgen.load(tmp_path / "p")

@@ -122,6 +122,7 @@ def test_code_outside_the_subset_is_not_reported_again():
     assert faults(source + tool("a", "", "helper()") + tool("b", "", "x = {1}"), 5) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 40])
 def test_runaways_are_reported_and_the_search_ends(count):
     source = BASE + "".join(tool(f"spin{n}", "", "while True:", "    pass") for n in range(count))

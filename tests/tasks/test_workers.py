@@ -39,6 +39,7 @@ def test_a_node_with_other_versions_refuses_a_snapshot(clinic):
         replace(Snapshot.of(clinic._environment), versions="envgen 0.0.1").opened()
 
 
+@pytest.mark.slow
 def test_making_tasks_leaves_little_to_the_garbage_collector():
     """Reference cycles in what every draw makes cost a tenth of the time."""
     checked = check_blueprint((DATA / "clinic.py").read_text("utf-8"), "clinic.py")

@@ -194,6 +194,7 @@ def test_a_grader_that_holds_a_corrected_report_against_the_agent(pack, monkeypa
     assert_found(pack, "A right variant (a wrong report, then the right one) fails")
 
 
+@pytest.mark.slow
 def test_a_service_that_differs_from_the_engine(pack):
     replace(pack, "service/tools.json", "Get a pet's record.", "Get a pet.")
     replace(pack, "service/server.py", "appointment.slot.free = True", "pass")
@@ -202,6 +203,7 @@ def test_a_service_that_differs_from_the_engine(pack):
     assert "has free=0, not true" in findings
 
 
+@pytest.mark.slow
 def test_a_service_that_gives_other_results(pack):
     replace(pack, "service/server.py", "    return owners[0]\n", "    return owners\n")
     assert_found(pack, "where the engine gives", service=True)
