@@ -25,9 +25,9 @@ _DATES = [
     ),
     re.compile(r"(?<![\d./-])(?P<day>\d\d?)[-/.](?P<either>\d\d?)[-/.](?P<year>\d{4})(?!\d)"),
 ]
-_NUMERIC_DATE = re.compile(r"\d[-/.]\d\d?[-/.]\d")
+_NUMERIC_DATE = re.compile(r"[-/.](?<=\d.)\d\d?[-/.]\d")
 _TIME = re.compile(
-    r"(?=\d)(?<![\d:.+-])(\d\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\b|(?<=:\d\d))"
+    r"(\d(?<![\d:.+-]\d)\d?)(?:[:.](\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m\b|(?<=:\d\d))"
 )
 _WORD = re.compile(r"[^\W\d_]+(?:['.][^\W\d_]{1,2}\b)?")
 _NEAR = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
@@ -37,7 +37,7 @@ _CODE = re.compile(
     r"\d{1,20}(?:-\d{1,20}){2,9}|\d\d?(?:st|nd|rd|th)\b)"
 )
 _NUMBER = re.compile(
-    r"(?<![\w.])((?:-|minus |negative )?)(\u00a4 ?)?(-?)"
+    r"(?=[-mn\u00a4\d.])(?<![\w.])((?:-|minus |negative )?)(\u00a4 ?)?(-?)"
     r"(\d{1,3}(?:[, .']\d{3}){1,5}(?:[.,]\d{1,20})?(?!\d)|"
     r"\d{1,18}(?:\.\d{1,20}|,\d\d?(?!\d))?|\.\d{1,20})"
     r"(?!\d)( ?\u00a4)?"
@@ -133,6 +133,8 @@ def _days(match: re.Match[str], today: date) -> list[Day]:
 
 def _decimal(digits: str) -> Decimal:
     """The last mark is the decimal one, unless it can only be grouping, as in 1,742."""
+    if digits.isdecimal():
+        return Decimal(digits)
     *groups, last = re.split(r"[, .']", digits)
     marks = re.findall(r"[, .']", digits)
     grouping = len(last) == 3 and len(set(marks)) == 1 and marks != ["."] and groups[0] != "0"

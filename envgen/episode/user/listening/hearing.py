@@ -9,15 +9,14 @@ from envgen.grading.canonical import tidy
 from envgen.languages.language import Language
 from envgen.lazy import lazy
 
-_SENTENCE_END = re.compile(r"(?<=[.!?\u3002])(?<!\b[dm]r\.)(?<!\bms\.)(?<!\bmrs\.) +|\n")
+_SENTENCE_END = re.compile(r" (?<=[.!?\u3002] )(?<!\b[dm]r\. )(?<!\bms\. )(?<!\bmrs\. ) *|\n")
 _UNSPACED_END = re.compile(r"(?<=[\u3002\u0964])(?![\u300d)])|(?<=[!?])(?![\u300d)!?\"])")
-_MARKUP = str.maketrans("", "", "*`~")
 _LIST_MARK = re.compile(r"^[ \t]*(?:\d{1,2}[.)]|#+|>) +(?=\S)", re.MULTILINE)
 
 
 def every_sentence(language: Language, text: str) -> list[str]:
     """Tidy, and without markup."""
-    text = _LIST_MARK.sub("", tidy(text).translate(_MARKUP))
+    text = _LIST_MARK.sub("", tidy(text).replace("*", "").replace("`", "").replace("~", ""))
     if not language.english:  # Arabic has a question mark of its own
         text = _UNSPACED_END.sub("\n", text.replace("\u061f", "?"))
     return [*map(str.strip, _SENTENCE_END.split(text))]

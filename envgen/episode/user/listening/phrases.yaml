@@ -6,9 +6,9 @@ cues:
     let me know if (there|you need|you have|you'd like help|i can)|(i'm|i am) here|further assist|
     how (else )?(can|may) i (help|assist)|\bno (problem|worries|trouble)\W*$
   asks: |-
-    \b(please|kindly) (provide|tell|give|confirm|share|send|specify|supply|state|verify|reply|check|say)|
-    , please\b|\blet me know\b|\btell me\b|\bi('ll| will|'d| would| just| still| also| first| only)* (need|require)\b|
-    \b(once|when) you('ve| have| find| know)|\btake your time|\bjust (send|give|say)\b|^\W*(send|give) me\b
+    \b(?:(please|kindly) (provide|tell|give|confirm|share|send|specify|supply|state|verify|reply|check|say)|
+    let me know\b|tell me\b|i('ll| will|'d| would| just| still| also| first| only)* (need|require)\b|
+    (once|when) you('ve| have| find| know)|take your time|just (send|give|say)\b)|, please\b|^\W*(send|give) me\b
   offers: |-
     \b(would you (like|prefer|rather|care|want)|do you (want|wish)|(shall|should) i|want me to|
     what do you think|which (would|do) you (like|prefer)\W*$|if you('d| would)? (like|want|prefer|wish)|would (that|either|any|one)\b.{0,20}\b(work|help|suit))
