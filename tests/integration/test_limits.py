@@ -128,7 +128,7 @@ def test_draws_that_are_slow_in_sum(refused, tmp_path):
         (["check", "huge"], "400,000"),
         (["generate", "clinic", "--recipe", "huge"], "100,000"),
         (["generate", "--describe", "huge", *MODEL], "200,000"),
-        (["generate", "--from", "huge", *MODEL], "2,000,000"),
+        (["generate", "--from", "huge", *MODEL], "100,000,000"),
     ],
 )
 def test_a_file_larger_than_memory(refused, tmp_path, arguments, limit):
