@@ -8,10 +8,13 @@ from contextlib import contextmanager
 @contextmanager
 def bar(label: str, total: int | None, unit: str = "task") -> Iterator[Callable[[int], object]]:
     """Yields a function that advances the bar by a count."""
+    from multiprocessing import parent_process
+
     from tqdm import tqdm
 
     tqdm.monitor_interval = 0  # its thread would make forking workers unsafe
-    with tqdm(desc=label, total=total, unit=unit, disable=None, leave=False, delay=0.5) as shown:
+    hidden = True if parent_process() else None  # a worker's bar would spoil its parent's
+    with tqdm(desc=label, total=total, unit=unit, disable=hidden, leave=False, delay=0.5) as shown:
         yield shown.update
 
 

@@ -11,3 +11,9 @@ def bundled(folder: str) -> Path:
 
 def built_ins() -> dict[str, Path]:
     return {path.stem: path for path in sorted(bundled("blueprints").glob("*.py"))}
+
+
+def shipped() -> dict[str, Path]:
+    """Every blueprint that goes by its name: the built-ins, then the library's."""
+    library = sorted(bundled("blueprints").glob("library/*/*.py"))
+    return built_ins() | {path.stem: path for path in library}

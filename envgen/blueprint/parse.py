@@ -13,7 +13,7 @@ from envgen.blueprint.problems import BlueprintError
 from envgen.blueprint.subset import check_subset
 from envgen.errors import UsageError, suggest
 from envgen.files import read_text
-from envgen.resources import built_ins
+from envgen.resources import shipped
 from envgen.runtime.syntax import TANGLED, Tangled, effort
 from envgen.runtime.values import is_storable
 
@@ -24,7 +24,7 @@ MAX_DEFINITIONS = 1000
 
 def read_source(name: str) -> tuple[str, str]:
     """The text and the file name of a built-in blueprint, or of the one at a path."""
-    known, path = built_ins(), Path(name)
+    known, path = shipped(), Path(name)
     if name in known and not path.is_file():
         return read_text(known[name], MAX_BYTES), known[name].name
     if not path.exists():

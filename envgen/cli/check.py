@@ -16,8 +16,9 @@ from envgen.plural import counted
 def command(blueprint: str, as_json: bool) -> None:
     """Report every problem of a blueprint.
 
-    BLUEPRINT is a path or a built-in's name. It is read, its world is seeded, its tools are tried
-    on random calls, and each request is turned into tasks. Only errors give exit status 1.
+    BLUEPRINT is a path or a name from `envgen list`. It is read, its world is seeded, its tools
+    are tried on random calls, and each request is turned into tasks. Only errors give exit
+    status 1.
     """
     from envgen.blueprint.problems import BlueprintError
     from envgen.check.check import Checked, check_blueprint

@@ -17,13 +17,11 @@ from envgen.cli._describe import (
     reword_tasks,
 )
 from envgen.cli._options import force_option, json_option
+from envgen.cli._order import recipe_option, scale_option, seed_option, tasks_option
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import EnvgenError, UsageError
 from envgen.plural import counted
 from envgen.resources import built_ins
-
-MAX_TASKS = 10_000_000
-MAX_SCALE = 1000
 
 
 @click.command()
@@ -34,27 +32,9 @@ MAX_SCALE = 1000
     type=click.Path(path_type=Path),
     help="The pack's own folder.  [default: generated/NAME]",
 )
-@click.option(
-    "--tasks",
-    type=click.IntRange(1, MAX_TASKS),
-    default=200,
-    show_default=True,
-    help="How many tasks.",
-)
-@click.option(
-    "--seed",
-    type=click.IntRange(-(2**63), 2**63 - 1),
-    metavar="INTEGER",
-    default=0,
-    help="Seeds the world and the tasks.  [default: 0]",
-)
-@click.option(
-    "--scale",
-    type=click.IntRange(1, MAX_SCALE),
-    default=1,
-    show_default=True,
-    help="The size of the world.",
-)
+@tasks_option
+@seed_option
+@scale_option
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
@@ -67,9 +47,7 @@ MAX_SCALE = 1000
     multiple=True,
     help="How to read the dates or numbers of --data that could be either.",
 )
-@click.option(
-    "--recipe", default="default", help="The mix of tasks: default, easy, hard, or a YAML file."
-)
+@recipe_option
 @click.option(
     "--focus",
     type=click.Path(path_type=Path),
@@ -99,8 +77,8 @@ def command(
 ) -> None:
     """Make an audited pack from a blueprint, a description, an API or a database.
 
-    SOURCE is a built-in's name or a blueprint's path. Several are fused into one world, along
-    with any bridge among them; with --model, the model designs the bridge.
+    SOURCE is a name from `envgen list` or a blueprint's path. Several are fused into one world,
+    along with any bridge among them; with --model, the model designs the bridge.
     """
     if focus is not None and flags.designs:
         raise UsageError(
@@ -111,7 +89,8 @@ def command(
     if bool(sources) == flags.designs:
         raise UsageError(
             "Give either a blueprint or --describe, or --from with an API or a database. "
-            f"The built-in blueprints are: {', '.join(built_ins())}."
+            f"The built-in blueprints are: {', '.join(built_ins())}. `envgen list` shows "
+            "every domain."
         )
     data = data or flags.tables(data)
     if read_as and data is None:
@@ -121,6 +100,7 @@ def command(
 
     from envgen.blueprint.problems import BlueprintError
     from envgen.data.loading import load_world
+    from envgen.domains import domains_among
     from envgen.fusion.merging import Fused
     from envgen.fusion.sources import read_sources
     from envgen.pack.building import Order, build_pack
@@ -144,9 +124,14 @@ def command(
         fill = partial(load_world, path=data, seed=seed, read_as=read_as, note=note)
         order = replace(order, fill=fill)
 
+    named = domains_among(sources)
+    for domain in named:
+        if domain.held_out:
+            click.echo(f"Note: {domain.name} is one of the library's held-out domains.", err=True)
+
     def build(whole: Fused, folder: Path | None) -> None:
         written = {
-            "blueprint": flags.designs or flags.bridges,
+            "blueprint": flags.designs or flags.bridges or any(d.model_written for d in named),
             "prompts": flags.reword or flags.wordings,
         }
         made_by = {"model_written": [k for k, v in written.items() if v]}

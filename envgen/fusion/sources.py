@@ -11,7 +11,7 @@ from envgen.files import read_text
 from envgen.fusion.bridges import bridged_services
 from envgen.fusion.merging import Fused, fuse
 from envgen.fusion.renaming import identifier
-from envgen.resources import built_ins, bundled
+from envgen.resources import bundled, shipped
 
 Text = tuple[str, str]  # a source and its file name
 
@@ -28,7 +28,7 @@ class Sources:
         """One blueprint. A shipped bridge joins in unless another was given for its services."""
         if len(self.services) == 1 and not self.bridges:
             return Fused(*self.services[0], {})
-        blueprints, known = self.blueprints(), built_ins()
+        blueprints, known = self.blueprints(), shipped()
         # A shipped bridge uses the built-ins' own helpers, so a namesake will not do.
         stock = {
             name

@@ -10,8 +10,8 @@ import envgen
 
 PACKAGE = Path(envgen.__file__).parent
 ORDER = [
-    "errors", "files", "plural", "progress", "resources", "templates", "seams", "languages",
-    "runtime", "blueprint",
+    "errors", "files", "plural", "progress", "resources", "domains", "templates", "seams",
+    "languages", "runtime", "blueprint",
     "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
     "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client",
     "training", "cli", "__main__",

@@ -1,0 +1,47 @@
+# Every domain that comes with envgen, by name. A built-in is NAME.py here, and any other is
+# library/SECTOR/NAME.py. After a change, run `python docs/write_gallery.py`.
+#
+#   sector            the folder, and what `envgen library SECTOR` selects
+#   description       one line; a model-written domain was designed from just this
+#   customer_service  whether its users are the customers of a help desk
+#   model_written     made by `envgen generate --describe`; false if left out
+#   near              the public benchmark that it resembles, if any
+#   held_out          kept for testing, never for training; false if left out
+
+bank:
+  sector: finance
+  description: "The telephone desk of a retail bank: accounts, payments, cards, disputes and loans."
+  customer_service: true
+  near: tau2-bench (banking)
+
+clinic:
+  sector: health
+  description: "The front desk of a veterinary clinic: appointments, refills, boarding, supplies and bills."
+  customer_service: true
+
+hotel:
+  sector: travel
+  description: "The guest line of a small hotel group: bookings, extras, spa visits, bills and points."
+  customer_service: true
+
+it_desk:
+  sector: operations
+  description: "A company's IT help desk, for signed-in staff: tickets, hardware, software and access."
+  customer_service: true
+
+pet_insurance:
+  sector: finance
+  description: "The customer line of a pet insurer: policies, premiums, claims and appeals."
+  customer_service: true
+
+shop:
+  sector: retail
+  description: "The support desk of an online outdoor shop: orders, returns, coupons and store credit."
+  customer_service: true
+  near: tau2-bench (retail)
+
+telecom:
+  sector: utilities
+  description: "The support desk of a mobile network: lines, plans, bills, and phones that do not work."
+  customer_service: true
+  near: tau2-bench (telecom)
