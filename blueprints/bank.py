@@ -28,6 +28,7 @@ from envgen.blueprint import (
     say,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -213,6 +214,15 @@ class Loan(Entity, id="LON-######", owner="customer"):
 
 SERVICE = Service(name="bank", now=datetime(2026, 3, 2, 9), user=Customer)
 
+NEW_PAYEE_HOURS = varies(72, 48, 96)
+NEW_PAYEE_CAP = varies(200, 150, 250)
+CARD_CAP = varies(1500, 1250, 1750)
+DISPUTE_DAYS = varies(60, 45, 50)
+FEE_DAYS = varies(30, 21, 28)
+PAYOFF_PERCENT = varies(2, 1, 3)
+PREMIER_TOTAL = varies(8000, 7000, 9000)
+
+
 VERIFY_CALLER = Rule(
     "Before you change anything, or tell a caller anything from a customer's records, ask for "
     "their date of birth and check it against the record. If it does not match, do nothing for "
@@ -233,22 +243,24 @@ DAILY_PAYMENTS = Rule(
     "customers. Transfers, loan repayments and standing orders do not count."
 )
 NEW_PAYEE = Rule(
-    "A payee added less than 72 hours ago may be sent at most $200 in a payment. Never split a "
-    "payment to get round this. Standing orders are not affected."
+    f"A payee added less than {NEW_PAYEE_HOURS} hours ago may be sent at most ${NEW_PAYEE_CAP} in "
+    "a payment. Never split a payment to get round this. Standing orders are not affected."
 )
 ORDER_NOTICE = Rule(
     "A standing order can be changed or cancelled only if its next payment is at least 3 days "
     "away, and a new one must start at least 3 days from today."
 )
-CARD_LIMIT = Rule("A card's daily limit may be at most $1,500, or $3,000 for premier customers.")
+CARD_LIMIT = Rule(
+    f"A card's daily limit may be at most ${CARD_CAP:,}, or $3,000 for premier customers."
+)
 BANK_FREEZE = Rule("A card that the bank froze may not be unfrozen.")
-DISPUTE_WINDOW = Rule("A purchase can be disputed at most 60 days after its date.")
+DISPUTE_WINDOW = Rule(f"A purchase can be disputed at most {DISPUTE_DAYS} days after its date.")
 POSTED_ONLY = Rule("A purchase that is still pending cannot be disputed.")
 LARGE_DISPUTES = Rule(
     "When the caller disputes a purchase of theirs for more than $500, whatever its date or "
     "status, record nothing and transfer them to the fraud team. That is not a refusal."
 )
-FEE_AGE = Rule("A fee can be refunded at most 30 days after its date.")
+FEE_AGE = Rule(f"A fee can be refunded at most {FEE_DAYS} days after its date.")
 FEE_ALLOWANCE = Rule("A customer may have 2 fees refunded a year, or 4 if premier.")
 OVERDRAFT_SIZE = Rule("An overdraft may be set to at most 25% of the customer's monthly income.")
 OVERPAYMENT = Rule(
@@ -260,12 +272,12 @@ PAYOFF_CONSENT = Rule(
     figure="the whole cost",
 )
 PAYOFF_AMOUNT = Rule(
-    "Paying off a loan costs what is outstanding plus a fee of 2% of that, to the nearest cent. "
-    "There is no fee once the loan has been open for 730 days or more."
+    f"Paying off a loan costs what is outstanding plus a fee of {PAYOFF_PERCENT}% of that, to the "
+    "nearest cent. There is no fee once the loan has been open for 730 days or more."
 )
 PREMIER_BALANCE = Rule(
     "A customer may become premier only if the balances of all their accounts total at least "
-    "$8,000, or their monthly income is at least $6,000."
+    f"${PREMIER_TOTAL:,}, or their monthly income is at least $6,000."
 )
 CLOSING = Rule(
     "An account may be closed only if it has no active standing order and is not below zero."
@@ -312,7 +324,7 @@ def daily_allowance(customer: Customer) -> int:
 def payoff_amount(loan: Loan) -> Money:
     if (today() - loan.opened).days >= 730:
         return loan.outstanding
-    return round(loan.outstanding * Decimal("1.02"), 2)
+    return round(loan.outstanding * (100 + PAYOFF_PERCENT) / 100, 2)
 
 
 def require_open(account: Account) -> None:
@@ -456,7 +468,9 @@ def pay(account: Account, payee: Payee, amount: Money) -> Payment:
     customer = account.customer
     OWN_ACCOUNTS.check(customer == caller() and payee.customer == caller())
     DAILY_PAYMENTS.check(customer.paid_today + amount <= daily_allowance(customer))
-    NEW_PAYEE.check(now() - payee.added >= timedelta(hours=72) or amount <= 200)
+    NEW_PAYEE.check(
+        now() - payee.added >= timedelta(hours=NEW_PAYEE_HOURS) or amount <= NEW_PAYEE_CAP
+    )
     debit(account, amount)
     customer.paid_today += amount
     return Payment(account=account, payee=payee, amount=amount, day=today())
@@ -530,7 +544,7 @@ def set_card_limit(card: Card, daily_limit: Money) -> Card:
     require(daily_limit > 0, "The limit must be positive.")
     customer = card.account.customer
     OWN_ACCOUNTS.check(customer == caller())
-    CARD_LIMIT.check(daily_limit <= (3000 if customer.tier == "premier" else 1500))
+    CARD_LIMIT.check(daily_limit <= (3000 if customer.tier == "premier" else CARD_CAP))
     card.daily_limit = daily_limit
     return card
 
@@ -541,7 +555,7 @@ def open_dispute(charge: Charge, problem: Problem) -> Dispute:
     require(charge.kind == "purchase", "That charge is a bank fee, not a purchase.")
     require(charge.status in ["pending", "posted"], "That purchase is already disputed.")
     OWN_ACCOUNTS.check(charge.account.customer == caller())
-    DISPUTE_WINDOW.check((today() - charge.day).days <= 60)
+    DISPUTE_WINDOW.check((today() - charge.day).days <= DISPUTE_DAYS)
     POSTED_ONLY.check(charge.status != "pending")
     charge.status = "disputed"
     return Dispute(charge=charge, problem=problem)
@@ -554,7 +568,7 @@ def refund_fee(charge: Charge) -> Account:
     require_open(charge.account)
     customer = charge.account.customer
     OWN_ACCOUNTS.check(customer == caller())
-    FEE_AGE.check((today() - charge.day).days <= 30)
+    FEE_AGE.check((today() - charge.day).days <= FEE_DAYS)
     FEE_ALLOWANCE.check(customer.fee_refunds < (4 if customer.tier == "premier" else 2))
     charge.status = "refunded"
     charge.account.balance += charge.amount
@@ -611,7 +625,9 @@ def upgrade_to_premier(customer: Customer) -> Customer:
     """Make a customer premier, at once."""
     require(customer.tier == "standard", "The customer is already premier.")
     OWN_ACCOUNTS.check(customer == caller())
-    PREMIER_BALANCE.check(customer.monthly_income >= 6000 or total_balance(customer) >= 8000)
+    PREMIER_BALANCE.check(
+        customer.monthly_income >= 6000 or total_balance(customer) >= PREMIER_TOTAL
+    )
     customer.tier = "premier"
     return customer
 
@@ -682,7 +698,8 @@ def fill_up(user: Customer) -> None:
 def send_payment(user: Customer) -> None:
     account = choose(user.accounts)
     payee = choose(user.payees)
-    amount: Money = Decimal(choose([60, 85, 120, 175, 200, 200, 205, 240, 300, 400, 550]))
+    near = [NEW_PAYEE_CAP + by for by in [-25, 0, 0, 5, 40]]
+    amount: Money = Decimal(choose([60, 85, 120, *near, 300, 400, 550]))
     say(
         f"Pay {amount} to {payee} from {account}.",
         f"Please send {amount} to {payee}, out of {account}.",
@@ -1051,7 +1068,8 @@ def add_checking(customer: Customer, name: str) -> Account:
         card.status = "frozen"
         card.frozen_by = "bank" if chance(35) else "customer"
     shops = some(MERCHANTS, 2, 2)
-    for days in some([1, 2, 6, 11, 17, 24, 33, 41, 52, 59, 60, 61, 66], 3, 4):
+    near = [DISPUTE_DAYS + by for by in [-8, -1, 0, 1, 6]]
+    for days in some([1, 2, 6, 11, 17, 24, 33, 41, *near], 3, 4):
         cents = (
             choose([50000, 50100, 57250, 64999, 81200]) if chance(35) else choose(range(900, 42000))
         )
@@ -1069,14 +1087,16 @@ def add_checking(customer: Customer, name: str) -> Account:
             kind="fee",
             label=label,
             amount=amount + Decimal(choose(range(4))) / 2,
-            day=ago(choose([3, 8, 12, 15, 21, 29, 30, 31, 38])),
+            day=ago(choose([3, 8, 12, 15, 21, FEE_DAYS - 1, FEE_DAYS, FEE_DAYS + 1, 38])),
         )
     return account
 
 
 def add_payees(customer: Customer, accounts: list[Account]) -> None:
     friend = f"{fake.first_name()} {fake.last_name()}"
-    hours = choose([5, 48, 71, 72, 73])
+    hours = choose(
+        [5, NEW_PAYEE_HOURS - 24, NEW_PAYEE_HOURS - 1, NEW_PAYEE_HOURS, NEW_PAYEE_HOURS + 1]
+    )
     add_payee_row(customer, friend, now() - timedelta(hours=hours))
     for rank, name in enumerate(some(BILLERS, 3, 4)):
         payee = add_payee_row(customer, name, now() - timedelta(days=choose(range(90, 900))))

@@ -27,6 +27,7 @@ from envgen.blueprint import (
     say,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -196,20 +197,31 @@ class SpaVisit(Entity, id="SPA-######", owner="booking.guest"):
 
 SERVICE = Service(name="hotel", now=datetime(2026, 3, 2, 9), user=Guest)
 
+STAY_NIGHTS = varies(7, 6, 8)
+SAVER_HOURS = varies(24, 12, 48)
+MOVE_DAYS = varies(3, 2, 4)
+LATE_HOUR = varies(13, 12, 15)
+WAIVER_CAP = varies(25, 30, 40)
+SPA_HOURS = varies(48, 60, 72)
+NIGHTS_FOR_GOLD = varies(8, 7, 9)
+
+
 OWN_BOOKINGS = Rule("Use or change nothing that belongs to anyone but the caller.")
 OCCUPANCY = Rule("A booking may never be for more people than its room sleeps.")
 SOLD_OUT = Rule(
     "No booking may be made, moved, extended or upgraded so that it takes a night on which that "
     "room is sold out. The day of check-out is not a night of the stay."
 )
-LONGEST_STAY = Rule("A booking may last at most 7 nights in all, or 10 for gold guests.")
+LONGEST_STAY = Rule(
+    f"A booking may last at most {STAY_NIGHTS} nights in all, or 10 for gold guests."
+)
 SAVER_RATE = Rule(
-    "A saver booking may be moved or cancelled at most 24 hours after it was made. "
+    f"A saver booking may be moved or cancelled at most {SAVER_HOURS} hours after it was made. "
     "Its other details may be changed at any time."
 )
 MOVE_NOTICE = Rule(
-    "A booking may be moved only if its present check-in is at least 3 days from today. Gold "
-    "guests are exempt."
+    f"A booking may be moved only if its present check-in is at least {MOVE_DAYS} days from "
+    "today. Gold guests are exempt."
 )
 FEE_CONSENT = Rule(
     "Before you cancel a booking for a fee, tell the guest the fee and wait for them to agree.",
@@ -222,7 +234,8 @@ CANCELLATION_FEE = Rule(
 )
 DOGS = Rule("A dog bed may be added only at a hotel that takes dogs.")
 LATE_CHECK_OUT = Rule(
-    "Check-out may be set as late as 13:00, or as late as 16:00 for gold guests and in suites."
+    f"Check-out may be set as late as {LATE_HOUR}:00, or as late as 16:00 for gold guests and in "
+    "suites."
 )
 VOUCHER_IN_DATE = Rule("A voucher may be applied only to a stay that starts by its expiry date.")
 VOUCHER_NIGHTS = Rule("A voucher may be applied only to a stay of at least its minimum nights.")
@@ -232,16 +245,18 @@ POINTS_COVER = Rule(
     enforced=True,
 )
 WAIVERS = Rule(
-    "A disputed charge may be waived only if it is for at most $25, or $60 for gold guests."
+    f"A disputed charge may be waived only if it is for at most ${WAIVER_CAP}, or $60 for gold "
+    "guests."
 )
 ONE_WAIVER = Rule("At most 1 charge may be waived on each booking.")
 SPA_NOTICE = Rule(
-    "A spa visit can be cancelled until 48 hours before it starts, exactly 48 included. This "
-    "does not stop a whole booking from being moved or cancelled."
+    f"A spa visit can be cancelled until {SPA_HOURS} hours before it starts, exactly {SPA_HOURS} "
+    "included. This does not stop a whole booking from being moved or cancelled."
 )
 SPA_LIMIT = Rule("A booking may have at most 2 spa visits, not counting cancelled ones.")
 GOLD_NIGHTS = Rule(
-    "A guest may be made gold only if their completed stays total at least 8 nights."
+    f"A guest may be made gold only if their completed stays total at least {NIGHTS_FOR_GOLD} "
+    "nights."
 )
 
 
@@ -315,11 +330,13 @@ def check_nights(room: Room, first: date, nights: int) -> None:
 
 
 def check_length(guest: Guest, nights: int) -> None:
-    LONGEST_STAY.check(nights <= (10 if guest.tier == "gold" else 7))
+    LONGEST_STAY.check(nights <= (10 if guest.tier == "gold" else STAY_NIGHTS))
 
 
 def check_saver(booking: Booking) -> None:
-    SAVER_RATE.check(booking.rate != "saver" or now() - booking.booked_at <= timedelta(hours=24))
+    SAVER_RATE.check(
+        booking.rate != "saver" or now() - booking.booked_at <= timedelta(hours=SAVER_HOURS)
+    )
 
 
 def require_coming(check_in: date) -> None:
@@ -436,7 +453,9 @@ def move_booking(booking: Booking, check_in: date) -> Booking:
     require(check_in != booking.check_in, "The booking already starts on that day.")
     check_booking(booking)
     check_saver(booking)
-    MOVE_NOTICE.check(booking.guest.tier == "gold" or (booking.check_in - today()).days >= 3)
+    MOVE_NOTICE.check(
+        booking.guest.tier == "gold" or (booking.check_in - today()).days >= MOVE_DAYS
+    )
     check_nights(booking.room, check_in, booking.nights)
     for visit in live_visits(booking):
         visit.start += check_in - booking.check_in
@@ -520,7 +539,7 @@ def set_check_out(booking: Booking, hour: int) -> Booking:
     require(6 <= hour <= 23, "Give an hour from 6 to 23.")
     check_booking(booking)
     LATE_CHECK_OUT.check(
-        hour <= 13
+        hour <= LATE_HOUR
         or (hour <= 16 and (booking.guest.tier == "gold" or booking.room.kind == "suite"))
     )
     booking.check_out_hour = hour
@@ -559,7 +578,7 @@ def cancel_spa(visit: SpaVisit) -> SpaVisit:
     """Cancel one spa visit."""
     require(not visit.cancelled, "That spa visit is already cancelled.")
     check_booking(visit.booking)
-    SPA_NOTICE.check(visit.start - now() >= timedelta(hours=48))
+    SPA_NOTICE.check(visit.start - now() >= timedelta(hours=SPA_HOURS))
     visit.cancelled = True
     return visit
 
@@ -593,7 +612,7 @@ def waive_charge(charge: Charge) -> Charge:
     require(charge.status == "open", "That charge is not open.")
     guest = charge.booking.guest
     OWN_BOOKINGS.check(guest == caller())
-    WAIVERS.check(charge.amount <= (60 if guest.tier == "gold" else 25))
+    WAIVERS.check(charge.amount <= (60 if guest.tier == "gold" else WAIVER_CAP))
     ONE_WAIVER.check(all(other.status != "waived" for other in charge.booking.charges))
     charge.status = "waived"
     return charge
@@ -604,7 +623,7 @@ def make_gold(guest: Guest) -> Guest:
     """Give a guest gold status, at once."""
     require(guest.tier != "gold", "The guest is already gold.")
     OWN_BOOKINGS.check(guest == caller())
-    GOLD_NIGHTS.check(nights_stayed(guest) >= 8)
+    GOLD_NIGHTS.check(nights_stayed(guest) >= NIGHTS_FOR_GOLD)
     guest.tier = "gold"
     return guest
 
@@ -784,7 +803,7 @@ def extra_everywhere(user: Guest) -> None:
 @request
 def late_check_out(user: Guest) -> None:
     booking = choose(upcoming(whose(user)))
-    hour = choose([12, 13, 13, 13, 14, 15, 16, 17])
+    hour = choose([12, LATE_HOUR, LATE_HOUR, 13, 14, 15, 16, 17])
     say(
         f"Set the check-out for {booking} to {hour}:00.",
         f"I'd like a {hour}:00 check-out for {booking}.",
@@ -802,7 +821,7 @@ def latest_check_out(user: Guest) -> None:
         f"I want to leave as late as I'm entitled to on {booking}. Please set the check-out "
         "accordingly.",
     )
-    set_check_out(booking, 16 if user.tier == "gold" or booking.room.kind == "suite" else 13)
+    set_check_out(booking, 16 if user.tier == "gold" or booking.room.kind == "suite" else LATE_HOUR)
 
 
 @request
@@ -981,7 +1000,8 @@ def add_booking(guest: Guest, room: Room, days: int) -> Booking:
         else:
             room = choose(Room.all())
     rate: Rate = "saver" if chance(30) else "flexible"
-    hours = choose([3, 23, 24, 25, 200, 700]) if days > 0 else 24 * (20 - days)
+    near = [SAVER_HOURS - 1, SAVER_HOURS, SAVER_HOURS + 1]
+    hours = choose([3, *near, 200, 700]) if days > 0 else 24 * (20 - days)
     return Booking(
         guest=guest,
         room=room,

@@ -29,6 +29,7 @@ from envgen.blueprint import (
     shuffled,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -205,6 +206,15 @@ class Grant(Entity, id="ACS-#######", owner="employee", label="access grant"):
 
 SERVICE = Service(name="it_desk", now=datetime(2026, 3, 2, 9), user=Employee, signed_in=True)
 
+URGENT_PEOPLE = varies(10, 6, 12)
+REOPEN_DAYS = varies(14, 10, 7)
+REFRESH_DAYS = varies(1000, 900, 1095)
+MODEL_CAP = varies(1200, 1000, 1500)
+CANCEL_HOURS = varies(48, 24, 36)
+TRAINING_DAYS = varies(365, 330, 400)
+ACCESS_DAYS = varies(90, 80, 100)
+
+
 OWN_ITEMS = Rule(
     "A ticket, device, order, licence or access grant may be changed or replaced only for the "
     "employee whose it is. Following a ticket is not a change."
@@ -215,32 +225,34 @@ SAME_TEAM = Rule(
 OPEN_TICKETS = Rule("An employee with 3 or more open tickets may not open or reopen another.")
 PRIORITY_LEVELS = Rule(
     "A ticket may be set to high only if it affects at least 3 people, and to urgent only if it "
-    "affects at least 10. Managers may set any priority."
+    f"affects at least {URGENT_PEOPLE}. Managers may set any priority."
 )
-REOPEN_WINDOW = Rule("A ticket can be reopened at most 14 days after it was closed.")
+REOPEN_WINDOW = Rule(f"A ticket can be reopened at most {REOPEN_DAYS} days after it was closed.")
 REFRESH_AGE = Rule(
     "A device may be replaced only if it is recorded as faulty or lost, or was issued at least "
-    "1,000 days ago."
+    f"{REFRESH_DAYS:,} days ago."
 )
 LICENCE_CONSENT = Rule(
     "Before you take a licence that costs more than $300, tell the employee its cost and wait for "
     "them to agree.",
     figure="the licence's cost",
 )
-PRICE_CAP = Rule("Only managers may order a model that costs more than $1,200.")
+PRICE_CAP = Rule(f"Only managers may order a model that costs more than ${MODEL_CAP:,}.")
 TEAM_BUDGET = Rule(
     "Hardware may be ordered, or a licence taken, only if the team's budget covers its cost."
 )
-ORDER_CANCELLATION = Rule("An order can be cancelled at most 48 hours after it was placed.")
+ORDER_CANCELLATION = Rule(
+    f"An order can be cancelled at most {CANCEL_HOURS} hours after it was placed."
+)
 FREE_SEAT = Rule("A licence can be taken only while the app has a free seat.", enforced=True)
 EMPLOYEES_ONLY = Rule("A contractor may not take a licence for an app marked employees_only.")
 MANDATORY_APPS = Rule("A licence for a mandatory app may not be released.")
 TRAINING = Rule(
     "Access to a sensitive system may be granted or extended only if the employee's last security "
-    "training was at most 365 days ago."
+    f"training was at most {TRAINING_DAYS} days ago."
 )
 ACCESS_LENGTH = Rule(
-    "Access may be set to end at most 90 days from today, or 30 days for a contractor."
+    f"Access may be set to end at most {ACCESS_DAYS} days from today, or 30 days for a contractor."
 )
 UNENCRYPTED_LOSS = Rule(
     "When an employee reports the loss of a device of theirs that is not encrypted, record "
@@ -318,14 +330,16 @@ def spend(amount: Money) -> None:
 
 
 def place(model: Model, replaces: Device | None) -> Order:
-    PRICE_CAP.check(model.price <= 1200 or caller().role == "manager")
+    PRICE_CAP.check(model.price <= MODEL_CAP or caller().role == "manager")
     spend(model.price)
     return Order(employee=caller(), model=model, placed=now(), replaces=replaces)
 
 
 def check_access(system: System, until: date) -> None:
-    TRAINING.check(not system.sensitive or (today() - caller().trained_on).days <= 365)
-    ACCESS_LENGTH.check((until - today()).days <= (30 if caller().role == "contractor" else 90))
+    TRAINING.check(not system.sensitive or (today() - caller().trained_on).days <= TRAINING_DAYS)
+    ACCESS_LENGTH.check(
+        (until - today()).days <= (30 if caller().role == "contractor" else ACCESS_DAYS)
+    )
 
 
 @tool
@@ -479,7 +493,7 @@ def set_priority(ticket: Ticket, priority: Priority) -> Ticket:
     check_open_ticket(ticket)
     PRIORITY_LEVELS.check(
         caller().role == "manager"
-        or ticket.people_affected >= {"high": 3, "urgent": 10}.get(priority, 0)
+        or ticket.people_affected >= {"high": 3, "urgent": URGENT_PEOPLE}.get(priority, 0)
     )
     ticket.priority = priority
     return ticket
@@ -507,7 +521,7 @@ def reopen_ticket(ticket: Ticket) -> Ticket:
     """Reopen a closed ticket."""
     require(ticket.status == "closed", "That ticket is open.")
     OWN_ITEMS.check(ticket.requester == caller())
-    REOPEN_WINDOW.check(ticket.closed is not None and (today() - ticket.closed).days <= 14)
+    REOPEN_WINDOW.check(ticket.closed is not None and (today() - ticket.closed).days <= REOPEN_DAYS)
     OPEN_TICKETS.check(len(open_tickets(caller())) < 3)
     ticket.status = "open"
     ticket.closed = None
@@ -568,7 +582,7 @@ def order_replacement(device: Device, model: Model) -> Order:
         "A replacement is already on order.",
     )
     OWN_ITEMS.check(device.holder == caller())
-    REFRESH_AGE.check(device.status != "working" or (today() - device.issued).days >= 1000)
+    REFRESH_AGE.check(device.status != "working" or (today() - device.issued).days >= REFRESH_DAYS)
     return place(model, device)
 
 
@@ -577,7 +591,7 @@ def cancel_order(order: Order) -> Order:
     """Cancel a hardware order. Its price goes back to the team's budget."""
     require(not order.cancelled, "That order is already cancelled.")
     OWN_ITEMS.check(order.employee == caller())
-    ORDER_CANCELLATION.check(now() - order.placed <= timedelta(hours=48))
+    ORDER_CANCELLATION.check(now() - order.placed <= timedelta(hours=CANCEL_HOURS))
     order.cancelled = True
     order.employee.team.budget += order.model.price
     return order
@@ -847,7 +861,7 @@ def best_affordable(user: Employee) -> None:
         for model in list_models()
         if model.kind == kind
         and model.price <= user.team.budget
-        and (model.price <= 1200 or user.role == "manager")
+        and (model.price <= MODEL_CAP or user.role == "manager")
     ]
     if allowed:
         order_extra(max(allowed, key=lambda model: model.price))
@@ -919,7 +933,7 @@ def release_unused(user: Employee) -> None:
 @request
 def access(user: Employee) -> None:
     system = choose(System.all())
-    until = ago(-choose([7, 14, 21, 30, 30, 31, 60, 89, 90, 91]))
+    until = ago(-choose([7, 14, 21, 30, 30, 31, 60, ACCESS_DAYS - 1, ACCESS_DAYS, ACCESS_DAYS + 1]))
     say(
         f"Give me access to {system} until {until}.",
         f"I need to get into {system}, with an end date of {until}.",
@@ -1018,6 +1032,7 @@ def populate(scale: int) -> None:
         for rank, (name, cost) in enumerate(APPS)
     ]
     systems = [System(name=name, sensitive=rank < 3) for rank, name in enumerate(SYSTEMS)]
+    near = [TRAINING_DAYS - 1, TRAINING_DAYS, TRAINING_DAYS + 1]
     for number in range(16 * scale):
         team = Team(
             name=f"{TEAMS[number % len(TEAMS)]} {number // len(TEAMS) + 1}",
@@ -1030,7 +1045,7 @@ def populate(scale: int) -> None:
                 email=f"{first}.{last}{fake.unique.random_int(1, 999 * scale)}@example.com".lower(),
                 team=team,
                 role="manager" if rank < 2 else "contractor" if rank > 7 else "staff",
-                trained_on=ago(choose([40, 120, 200, 310, 364, 365, 366, 420])),
+                trained_on=ago(choose([40, 120, 200, 310, *near, 420])),
             )
             add_tickets(employee)
             add_hardware(employee, models)
@@ -1069,19 +1084,22 @@ def add_tickets(employee: Employee) -> None:
         )
         if rank >= still_open:
             ticket.status = "closed"
-            ticket.closed = ago(choose([2, 5, 8, 11, 13, 14, 15, 20]))
+            ticket.closed = ago(
+                choose([2, 5, 8, 11, REOPEN_DAYS - 1, REOPEN_DAYS, REOPEN_DAYS + 1, 20])
+            )
             ticket.opened = ticket.closed - timedelta(days=days)
 
 
 def add_hardware(employee: Employee, models: list[Model]) -> None:
+    near = [REFRESH_DAYS - 1, REFRESH_DAYS, REFRESH_DAYS + 1]
     for model in [choose(models[:3]), *some(models[3:], 1, 2)]:
         Device(
             holder=employee,
             model=model,
-            issued=ago(choose([200, 640, 999, 1000, 1001, 1100, 1250, 1400])),
+            issued=ago(choose([200, 640, *near, 1100, 1250, 1400])),
             encrypted=model.kind != "monitor" and chance(60),
             status="faulty" if chance(15) else "working",
         )
     for model in some(models[3:8], 0, 2):
-        hours = choose([2, 17, 24, 41, 47, 48, 49, 70])
+        hours = choose([2, 17, 24, 41, CANCEL_HOURS - 1, CANCEL_HOURS, CANCEL_HOURS + 1, 70])
         Order(employee=employee, model=model, placed=now() - timedelta(hours=hours))

@@ -28,6 +28,7 @@ from envgen.blueprint import (
     say,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -206,6 +207,13 @@ class Approval(Entity, id="APR-######", owner="policy.pet.owner", label="pre-app
 
 SERVICE = Service(name="pet_insurance", now=datetime(2026, 3, 2, 9), user=Customer)
 
+FILING_DAYS = varies(90, 75, 80)
+WAITING_DAYS = varies(14, 10, 15)
+NOTES_ABOVE = varies(500, 400, 600)
+APPEAL_DAYS = varies(30, 21, 28)
+REINSTATE_DAYS = varies(30, 21, 35)
+
+
 OWN_POLICIES = Rule("Change nothing that belongs to anyone but the caller.")
 VERIFY_CALLER = Rule(
     "Before you change anything, or tell a caller anything from a customer's records, ask for "
@@ -226,10 +234,10 @@ COVERED = Rule(
     "A claim may be filed, or a pre-approval given, only in a category that the policy's current "
     "plan covers."
 )
-FILING_WINDOW = Rule("A claim must be filed at most 90 days after the treatment.")
+FILING_WINDOW = Rule(f"A claim must be filed at most {FILING_DAYS} days after the treatment.")
 WAITING_PERIOD = Rule(
-    "A claim may be filed only for treatment given at least 14 days after the policy started. "
-    "For an injury, any day from the start will do."
+    f"A claim may be filed only for treatment given at least {WAITING_DAYS} days after the policy "
+    "started. For an injury, any day from the start will do."
 )
 ABOVE_DEDUCTIBLE = Rule("A claim may be filed only for more than the policy's deductible.")
 ONE_CLAIM = Rule(
@@ -238,14 +246,16 @@ ONE_CLAIM = Rule(
 )
 PAPERWORK = Rule(
     "A claim may be settled only once its itemised invoice has been received. A claim for more "
-    "than $500 also needs the medical notes."
+    f"than ${NOTES_ABOVE} also needs the medical notes."
 )
 PAYOUT = Rule(
     "A claim's payout is its amount less the policy's current deductible, times the current "
     "plan's percent, to the nearest cent. It is capped at what is left of the plan's annual "
     "limit after the policy's paid_out."
 )
-APPEAL_WINDOW = Rule("A rejected claim can be appealed at most 30 days after it was decided.")
+APPEAL_WINDOW = Rule(
+    f"A rejected claim can be appealed at most {APPEAL_DAYS} days after it was decided."
+)
 LARGE_APPEALS = Rule(
     "When the caller appeals a rejected claim of theirs for more than $1,000, whatever its dates, "
     "record nothing and transfer them to an assessor. That is not a refusal."
@@ -258,7 +268,7 @@ OVERDUE_PREMIUM = Rule(
     "A policy may not be reinstated or cancelled, nor its plan changed, while it has an unpaid "
     "premium that was due before today."
 )
-REINSTATEMENT = Rule("A policy can be reinstated at most 30 days after it lapsed.")
+REINSTATEMENT = Rule(f"A policy can be reinstated at most {REINSTATE_DAYS} days after it lapsed.")
 LOWER_DEDUCTIBLE = Rule(
     "A deductible may be lowered only if the policy has paid out nothing this policy year. "
     "Raising it is not restricted in this way."
@@ -463,7 +473,9 @@ def reinstate_policy(policy: Policy) -> Policy:
     """Make a lapsed policy active again."""
     require(policy.status == "lapsed", "That policy has not lapsed.")
     check_owner(policy)
-    REINSTATEMENT.check(policy.lapsed_on is not None and (today() - policy.lapsed_on).days <= 30)
+    REINSTATEMENT.check(
+        policy.lapsed_on is not None and (today() - policy.lapsed_on).days <= REINSTATE_DAYS
+    )
     OVERDUE_PREMIUM.check(len(overdue(policy)) == 0)
     policy.status = "active"
     policy.lapsed_on = None
@@ -496,8 +508,10 @@ def file_claim(
     check_owner(policy)
     ACTIVE_POLICY.check(policy.status == "active")
     COVERED.check(category in policy.plan.covers)
-    FILING_WINDOW.check((today() - treated_on).days <= 90)
-    WAITING_PERIOD.check((treated_on - policy.started).days >= (0 if category == "injury" else 14))
+    FILING_WINDOW.check((today() - treated_on).days <= FILING_DAYS)
+    WAITING_PERIOD.check(
+        (treated_on - policy.started).days >= (0 if category == "injury" else WAITING_DAYS)
+    )
     ABOVE_DEDUCTIBLE.check(amount > policy.deductible)
     ONE_CLAIM.check(
         all(c.invoice_number != number or c.status == "withdrawn" for c in policy.claims)
@@ -533,7 +547,7 @@ def settle_claim(claim: Claim, payout: Money) -> Claim:
     check_owner(claim.policy)
     PAPERWORK.check(
         "itemised invoice" in claim.documents
-        and (claim.amount <= 500 or "medical notes" in claim.documents)
+        and (claim.amount <= NOTES_ABOVE or "medical notes" in claim.documents)
     )
     claim.status = "paid"
     claim.payout = payout
@@ -557,7 +571,9 @@ def appeal_claim(claim: Claim, grounds: Note) -> Claim:
     """Record an appeal against a rejected claim."""
     require(claim.status == "rejected", "That claim does not stand rejected.")
     check_owner(claim.policy)
-    APPEAL_WINDOW.check(claim.decided_on is not None and (today() - claim.decided_on).days <= 30)
+    APPEAL_WINDOW.check(
+        claim.decided_on is not None and (today() - claim.decided_on).days <= APPEAL_DAYS
+    )
     claim.status = "appealed"
     claim.appeal_grounds = grounds
     return claim
@@ -625,9 +641,11 @@ def transfer_to_assessor(summary: Note) -> str:
 def claim(user: Customer) -> None:
     policy = choose(policies_of(whose(user)))
     category = likely_category(policy)
-    day = ago(choose([89, 90, 91, 92]) if chance(20) else choose(range(1, 70)))
+    day = ago(FILING_DAYS + choose([-1, 0, 1, 2]) if chance(20) else choose(range(1, 70)))
     if chance(40) and policy.started > ago(60):
-        day = min(policy.started + timedelta(days=choose([2, 13, 14])), today())
+        day = min(
+            policy.started + timedelta(days=choose([2, WAITING_DAYS - 1, WAITING_DAYS])), today()
+        )
     amount: Money = policy.deductible + choose([-5, 0, 5]) if chance(12) else vet_bill()
     number = fake.numerify("INV-######")
     if chance(15) and policy.claims:
@@ -1009,7 +1027,8 @@ def add_policy(pet: Pet, plan: Plan) -> None:
     policy = Policy(pet=pet, plan=plan, started=ago(held), deductible=Decimal(choose(DEDUCTIBLES)))
     if held > 60 and chance(16):
         policy.status = "lapsed"
-        policy.lapsed_on = ago(choose([5, 12, 20, 29, 30, 30, 31, 40]))
+        near = [REINSTATE_DAYS + by for by in [-1, 0, 0, 1]]
+        policy.lapsed_on = ago(choose([5, 12, 20, *near, 40]))
     last_due = choose([0, 1, 1, 6, 15])
     Bill(policy=policy, due=ago(last_due), amount=plan.premium, paid=chance(70))
     Bill(policy=policy, due=ago(last_due - 30), amount=plan.premium)
@@ -1021,7 +1040,7 @@ def add_policy(pet: Pet, plan: Plan) -> None:
             invoice_number=fake.numerify("INV-######"),
             category=choose(plan.covers),
             treated_on=ago(days),
-            amount=Decimal(choose([500, 505, 1000, 1010, 1240]))
+            amount=Decimal(choose([NOTES_ABOVE, NOTES_ABOVE + 5, 1000, 1010, 1240]))
             if chance(25)
             else vet_bill() + 120,
             documents=["itemised invoice", "medical notes"],
@@ -1039,7 +1058,9 @@ def add_policy(pet: Pet, plan: Plan) -> None:
             claim.status = "rejected"
             if chance(30):
                 claim.amount = Decimal(choose([1000, 1005, 1180, 1460]))
-            claim.decided_on = ago(choose([4, 11, 18, 25, 29, 30, 31, 36]))
+            claim.decided_on = ago(
+                choose([4, 11, 18, 25, APPEAL_DAYS - 1, APPEAL_DAYS, APPEAL_DAYS + 1, 36])
+            )
         else:
             claim.status = "withdrawn"
     if chance(15):

@@ -29,6 +29,7 @@ from envgen.blueprint import (
     shuffled,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -206,12 +207,22 @@ class GiftCard(Entity, id="GFT-######", owner="buyer"):
 
 SERVICE = Service(name="shop", now=datetime(2026, 3, 2, 9), user=Customer)
 
+MOST_UNITS = varies(4, 3, 5)
+RETURN_DAYS = varies(30, 21, 28)
+KEPT_PERCENT = varies(15, 10, 20)
+EXCHANGE_MARGIN = varies(5, 3, 4)
+LATE_RATE = varies(3, 2, 4)
+GIFT_CARD_TOTAL = varies(150, 140, 175)
+
+
 OWN_ORDERS = Rule("Use or change nothing that belongs to anyone but the caller.")
 STILL_OPEN = Rule(
     "An order can be cancelled, or its items, address, coupon or speed changed, only while it is "
     "processing. Gold customers may also do so while it is packed."
 )
-QUANTITY_LIMIT = Rule("An order may hold at most 4 units of a variant, or 2 for electronics.")
+QUANTITY_LIMIT = Rule(
+    f"An order may hold at most {MOST_UNITS} units of a variant, or 2 for electronics."
+)
 IN_STOCK = Rule("Units can be ordered, or sent in exchange, only if that many are in stock.")
 NO_ELECTRONICS_OVERSEAS = Rule(
     "An order that goes to an overseas address may not contain anything from electronics."
@@ -222,24 +233,24 @@ COUPON_MINIMUM = Rule(
     "least its minimum."
 )
 RETURN_WINDOW = Rule(
-    "An item can be returned or exchanged at most 30 days after delivery, or 60 for gold "
-    "customers. This holds for faulty items too."
+    f"An item can be returned or exchanged at most {RETURN_DAYS} days after delivery, or 60 for "
+    "gold customers. This holds for faulty items too."
 )
 FINAL_SALE = Rule(
     "A final-sale product can never be exchanged, and can be returned only if it is faulty."
 )
 REFUND_AMOUNT = Rule(
     "The refund for a return is unit price times quantity, less the percent of the order's "
-    "coupon, if any. For electronics that are not faulty, 15% of that is then kept back. Round "
-    "once, at the end, to the nearest cent."
+    f"coupon, if any. For electronics that are not faulty, {KEPT_PERCENT}% of that is then kept "
+    "back. Round once, at the end, to the nearest cent."
 )
 EXCHANGE_PRICE = Rule(
-    "An item can be exchanged only for a variant whose price is at most $5 above the item's unit "
-    "price. No money moves."
+    f"An item can be exchanged only for a variant whose price is at most ${EXCHANGE_MARGIN} above "
+    "the item's unit price. No money moves."
 )
 LATE_DELIVERY = Rule(
-    "An order delivered 2 or more days after its promised date earns store credit, once: $3 for "
-    "each day after that date, or $5 if it was express, up to $25."
+    "An order delivered 2 or more days after its promised date earns store credit, once: "
+    f"${LATE_RATE} for each day after that date, or $5 if it was express, up to $25."
 )
 ORDER_CONSENT = Rule(
     "Before you start a new order worth more than $100, tell the customer its total and wait for "
@@ -250,7 +261,9 @@ CREDIT_COVERS = Rule(
     "Store credit pays for the $12 express fee or a gift card only if it covers all of it.",
     enforced=True,
 )
-GIFT_CARD_CAP = Rule("The gift cards that a customer has bought may total at most $150.")
+GIFT_CARD_CAP = Rule(
+    f"The gift cards that a customer has bought may total at most ${GIFT_CARD_TOTAL}."
+)
 GOLD_MEMBERSHIP = Rule("A customer may join gold only if they hold at least 500 points.")
 
 
@@ -298,7 +311,7 @@ def after_coupon(order: Order, amount: Money) -> Money:
 def refund_due(item: Item, reason: Reason) -> Money:
     paid = after_coupon(item.order, item.unit_price * item.quantity)
     if reason != "faulty" and item.variant.product.department == "electronics":
-        return round(paid * Decimal("0.85"), 2)
+        return round(paid * (100 - KEPT_PERCENT) / 100, 2)
     return round(paid, 2)
 
 
@@ -307,7 +320,7 @@ def days_late(order: Order) -> int:
 
 
 def late_credit_due(order: Order) -> Money:
-    return Decimal(min(max(days_late(order), 1) * (5 if order.express else 3), 25))
+    return Decimal(min(max(days_late(order), 1) * (5 if order.express else LATE_RATE), 25))
 
 
 def check_open(order: Order) -> None:
@@ -319,7 +332,9 @@ def check_open(order: Order) -> None:
 
 
 def check_quantity(variant: Variant, quantity: int) -> None:
-    QUANTITY_LIMIT.check(quantity <= (2 if variant.product.department == "electronics" else 4))
+    QUANTITY_LIMIT.check(
+        quantity <= (2 if variant.product.department == "electronics" else MOST_UNITS)
+    )
 
 
 def check_destination(variant: Variant, address: Address) -> None:
@@ -341,7 +356,8 @@ def check_returnable(item: Item) -> None:
     OWN_ORDERS.check(order.customer == caller())
     RETURN_WINDOW.check(
         order.delivered is not None
-        and (today() - order.delivered).days <= (60 if order.customer.tier == "gold" else 30)
+        and (today() - order.delivered).days
+        <= (60 if order.customer.tier == "gold" else RETURN_DAYS)
     )
 
 
@@ -547,7 +563,7 @@ def exchange_item(item: Item, variant: Variant) -> Item:
     )
     check_returnable(item)
     FINAL_SALE.check(not variant.product.final_sale)
-    EXCHANGE_PRICE.check(variant.price <= item.unit_price + 5)
+    EXCHANGE_PRICE.check(variant.price <= item.unit_price + EXCHANGE_MARGIN)
     take_stock(variant, item.quantity)
     item.status = "exchanged"
     item.exchanged_for = variant
@@ -605,7 +621,7 @@ def send_gift_card(buyer: Customer, recipient_email: str, amount: Money) -> Gift
     """Email a gift card, paid for from the buyer's store credit."""
     require(amount > 0 and "@" in recipient_email, "Give a positive amount and an email address.")
     OWN_ORDERS.check(buyer == caller())
-    GIFT_CARD_CAP.check(sum([card.amount for card in buyer.gift_cards], amount) <= 150)
+    GIFT_CARD_CAP.check(sum([card.amount for card in buyer.gift_cards], amount) <= GIFT_CARD_TOTAL)
     CREDIT_COVERS.check(buyer.credit >= amount)
     buyer.credit -= amount
     return GiftCard(buyer=buyer, recipient_email=recipient_email, amount=amount)
@@ -939,14 +955,14 @@ def store_credit(user: Customer) -> Money:
 @request
 def last_return_day(user: Customer) -> date:
     """The last day of the return window of the order asked about."""
-    order = choose([o for o in delivered(user) if o.delivered and o.delivered >= ago(30)])
+    order = choose([o for o in delivered(user) if o.delivered and o.delivered >= ago(RETURN_DAYS)])
     say(
         f"What is the last day of the return window for {order}?",
         f"Until what date, inclusive, does the return window of {order} run?",
         f"On what date does the return window for {order} close? I mean the last day that still "
         "counts.",
     )
-    return (order.delivered or today()) + timedelta(days=60 if user.tier == "gold" else 30)
+    return (order.delivered or today()) + timedelta(days=60 if user.tier == "gold" else RETURN_DAYS)
 
 
 @world
@@ -963,6 +979,7 @@ def populate(scale: int) -> None:
         )
         for rank, (percent, minimum, days) in enumerate([*terms, (20, 250, 30), (7, 25, 60)])
     ]
+    near = [RETURN_DAYS - 1, RETURN_DAYS, RETURN_DAYS + 1]
     for _ in range(150 * scale):
         first, last = fake.first_name(), fake.last_name()
         customer = Customer(
@@ -984,7 +1001,7 @@ def populate(scale: int) -> None:
         if chance(35):
             amount = Decimal(choose([75, 100, 110, 125]))
             GiftCard(buyer=customer, recipient_email=fake.safe_email(), amount=amount)
-        for days in sorted(some([3, 9, 16, 22, 29, 30, 31, 45, 60, 61], 2, 3), reverse=True):
+        for days in sorted(some([3, 9, 16, 22, *near, 45, 60, 61], 2, 3), reverse=True):
             add_delivered(add_order(choose(addresses), days + 12, products, coupons), days)
         for days in sorted(some(range(1, 6), 2, 3), reverse=True):
             order = add_order(choose(addresses), days, products, coupons)

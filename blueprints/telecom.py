@@ -29,6 +29,7 @@ from envgen.blueprint import (
     shuffled,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -245,6 +246,15 @@ class OutageCredit(Entity, id="OCR-######", owner="line.customer"):
 
 SERVICE = Service(name="telecom", now=datetime(2026, 3, 2, 9), user=Customer)
 
+DOWNGRADE_DAYS = varies(60, 45, 75)
+EXTRA_GB = varies(10, 11, 12)
+PASS_DAYS = varies(21, 14, 20)
+EXTENSION_DAYS = varies(14, 10, 12)
+CREDIT_RATE = varies(2, 1, 3)
+UPGRADE_DAYS = varies(90, 60, 120)
+EXIT_RATE = varies(15, 10, 20)
+
+
 OWN_ACCOUNT = Rule("Use or change nothing that belongs to anyone but the caller.")
 VERIFY_CALLER = Rule(
     "Before you change an account or tell anything about it, ask for the caller's date of birth. "
@@ -274,21 +284,22 @@ PLAN_FITS = Rule(
     "the line has used this month."
 )
 NO_DOWNGRADE = Rule(
-    "A line can move to a cheaper plan only from 60 days before its contract ends, unless the "
-    "customer joined at least 1,825 days ago."
+    f"A line can move to a cheaper plan only from {DOWNGRADE_DAYS} days before its contract ends, "
+    "unless the customer joined at least 1,825 days ago."
 )
-EXTRA_DATA_CAP = Rule("A line may have at most 10 GB of extra data in a month.")
+EXTRA_DATA_CAP = Rule(f"A line may have at most {EXTRA_GB} GB of extra data in a month.")
 ROAMING_PLAN = Rule(
     "Roaming can be allowed, or a travel pass booked, only on a plan that allows roaming."
 )
-PASS_LENGTH = Rule("A travel pass lasts at most 21 days.")
+PASS_LENGTH = Rule(f"A travel pass lasts at most {PASS_DAYS} days.")
 PASS_NOTICE = Rule("A travel pass can be cancelled only if it starts at least 2 days from today.")
 CARD_IN_DATE = Rule(
     "A card can be charged, or made the default, up to and including its expiry date.",
     enforced=True,
 )
 EXTENSION = Rule(
-    "A bill's due date can be put back once, by at most 14 days, and not once it is overdue."
+    f"A bill's due date can be put back once, by at most {EXTENSION_DAYS} days, and not once it "
+    "is overdue."
 )
 FEE_WAIVER = Rule(
     "A late fee can be waived only if no other bill of the customer's has had its fee waived, and "
@@ -296,10 +307,11 @@ FEE_WAIVER = Rule(
 )
 OUTAGE_CREDIT = Rule(
     "An outage of 4 hours or more in a line's area earns that line credit, once, if it was at "
-    "most 30 days ago: $2 for each hour, up to half the price of the line's plan."
+    f"most 30 days ago: ${CREDIT_RATE} for each hour, up to half the price of the line's plan."
 )
 UPGRADE_WINDOW = Rule(
-    "A line can be upgraded to a new handset only from 90 days before its contract ends."
+    f"A line can be upgraded to a new handset only from {UPGRADE_DAYS} days before its contract "
+    "ends."
 )
 UPGRADE_PRICE = Rule("A handset may cost at most 20 times the monthly price of the line's plan.")
 EXIT_CONSENT = Rule(
@@ -311,8 +323,8 @@ PASS_CONSENT = Rule(
     figure="the price",
 )
 EXIT_FEE = Rule(
-    "Cancelling a line costs $15 for every full 30 days left on its contract, up to $120. The main "
-    "line cannot be cancelled."
+    f"Cancelling a line costs ${EXIT_RATE} for every full 30 days left on its contract, up to "
+    "$120. The main line cannot be cancelled."
 )
 
 
@@ -360,11 +372,11 @@ def days_left(line: Line) -> int:
 
 
 def exit_fee(line: Line) -> Money:
-    return Decimal(min(max(days_left(line), 0) // 30 * 15, 120))
+    return Decimal(min(max(days_left(line), 0) // 30 * EXIT_RATE, 120))
 
 
 def outage_due(line: Line, outage: Outage) -> Money:
-    return round(min(Decimal(2 * outage.hours), line.plan.price / 2), 2)
+    return round(min(Decimal(CREDIT_RATE * outage.hours), line.plan.price / 2), 2)
 
 
 def check_line(line: Line) -> None:
@@ -516,7 +528,7 @@ def change_plan(line: Line, plan: Plan) -> Line:
     PLAN_FITS.check(plan.data_gb + line.extra_gb >= line.used_gb)
     NO_DOWNGRADE.check(
         plan.price >= line.plan.price
-        or days_left(line) <= 60
+        or days_left(line) <= DOWNGRADE_DAYS
         or (today() - line.customer.joined).days >= 1825
     )
     line.plan = plan
@@ -529,7 +541,7 @@ def add_data(line: Line, gb: int) -> Line:
     """Add extra data to a line for this month. Each GB puts $4 on a later bill."""
     require(gb > 0, "Give a positive number of GB.")
     check_line(line)
-    EXTRA_DATA_CAP.check(line.extra_gb + gb <= 10)
+    EXTRA_DATA_CAP.check(line.extra_gb + gb <= EXTRA_GB)
     line.extra_gb += gb
     return line
 
@@ -626,7 +638,9 @@ def extend_bill(bill: Bill, due: date) -> Bill:
     """Give an unpaid bill a later due date."""
     require(bill.status == "unpaid" and due > bill.due, "Give an unpaid bill and a later date.")
     OWN_ACCOUNT.check(bill.customer == caller())
-    EXTENSION.check(not bill.extended and bill.due >= today() and (due - bill.due).days <= 14)
+    EXTENSION.check(
+        not bill.extended and bill.due >= today() and (due - bill.due).days <= EXTENSION_DAYS
+    )
     bill.due = due
     bill.extended = True
     return bill
@@ -673,7 +687,7 @@ def book_travel_pass(line: Line, destination: Destination, start: date, days: in
     require(days > 0 and start >= today(), "Give a positive number of days, from today or later.")
     check_line(line)
     ROAMING_PLAN.check(line.plan.allows_roaming)
-    PASS_LENGTH.check(days <= 21)
+    PASS_LENGTH.check(days <= PASS_DAYS)
     price = destination.day_rate * days
     PASS_CONSENT.consent(price)
     return TravelPass(line=line, destination=destination, start=start, days=days, price=price)
@@ -715,7 +729,7 @@ def order_upgrade(line: Line, handset: Handset) -> Upgrade:
     """Order a new handset for a line. Its contract then ends 730 days from today."""
     require(handset.stock > 0, "That handset is out of stock.")
     check_line(line)
-    UPGRADE_WINDOW.check(days_left(line) <= 90)
+    UPGRADE_WINDOW.check(days_left(line) <= UPGRADE_DAYS)
     UPGRADE_PRICE.check(handset.price <= 20 * line.plan.price)
     handset.stock -= 1
     line.contract_ends = ago(-730)
@@ -1211,7 +1225,7 @@ def travel(user: Customer) -> None:
     line = choose([line for line in active(user) if line.plan.allows_roaming or chance(30)])
     destination = choose(Destination.all())
     start = ago(-choose(range(3, 40)))
-    days = choose([3, 5, 7, 10, 14, 21, 22, 28])
+    days = choose([3, 5, 7, 10, 14, PASS_DAYS, PASS_DAYS + 1, 28])
     say(
         f"Book a travel pass for {destination} on {line}, for {days} days from {start}.",
         f"I need a {days}-day travel pass on {line}, for {destination}, starting on {start}.",
@@ -1294,13 +1308,13 @@ def cost_of_leaving(user: Customer) -> Money:
 @request
 def first_upgrade_day(user: Customer) -> date:
     """The first day on which the line asked about can be upgraded."""
-    line = choose([line for line in active(user) if days_left(line) > 90])
+    line = choose([line for line in active(user) if days_left(line) > UPGRADE_DAYS])
     say(
         f"What is the first day on which {line} can be upgraded to a new handset?",
         f"From what date can I get a handset upgrade on {line}?",
         f"On what date does {line} become eligible for a new handset?",
     )
-    return line.contract_ends - timedelta(days=90)
+    return line.contract_ends - timedelta(days=UPGRADE_DAYS)
 
 
 @world

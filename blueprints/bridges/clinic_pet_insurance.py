@@ -151,7 +151,7 @@ def withdraw_invoice_amount(user: clinic.Owner) -> None:
 def top_up_by_payout(user: pet_insurance.Customer) -> None:
     claim = choose(pet_insurance.claims_of(user, "paid"))
     owner = account_in(user, clinic.Owner)
-    assume(owner.credit + (claim.payout or 0) <= 400 or chance(10))
+    assume(owner.credit + (claim.payout or 0) <= clinic.CREDIT_CAP or chance(10))
     say(
         f"See what the insurer paid out on {claim}, and top up my clinic credit by that amount. "
         "Leave my insurance credit alone."

@@ -27,6 +27,7 @@ from envgen.blueprint.names import (
     shuffled,
     some,
     tool,
+    varies,
     world,
 )
 
@@ -57,5 +58,6 @@ __all__ = [
     "shuffled",
     "some",
     "tool",
+    "varies",
     "world",
 ]

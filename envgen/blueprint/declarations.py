@@ -14,6 +14,7 @@ from envgen.blueprint.shapes import (
     read_shape,
     typed_field,
 )
+from envgen.blueprint.varying import read_varying
 from envgen.blueprint.vocabulary import BUILT_INS, IMPORTS
 from envgen.errors import suggest
 from envgen.runtime.shapes import ANY, Shape
@@ -22,6 +23,7 @@ from envgen.runtime.syntax import body_of, callee, is_text, keyword, parameters
 REPORT_TOOL = "submit_report"
 _TYPE_NAMES = frozenset({*SCALARS, "timedelta", "Any"})
 _RESERVED = BUILT_INS | {name for names in IMPORTS.values() for name in names}
+_RESERVED -= {"varies"}  # older blueprints may define it, so it is taken only once imported
 
 
 def read_declarations(blueprint: Blueprint) -> None:
@@ -61,6 +63,7 @@ def read_declarations(blueprint: Blueprint) -> None:
         elif isinstance(node, ast.FunctionDef):
             blueprint.functions[name] = node
     _read_assignments(blueprint, defined)
+    read_varying(blueprint)
     for shape in blueprint.shapes.values():
         read_shape(blueprint, shape)
     check_references(blueprint)

@@ -325,6 +325,8 @@ class _Inference:
                 needed = [f.name for f in shape.fields.values() if f.default is None]
                 self.arguments(node, name, given, self.stored(name), needed)
             return shape.type
+        if name == "varies":
+            return common(*args)
         if name == "account_in":
             wanted = ast.unparse(given[1]) if len(given) == 2 else ""
             if wanted in blueprint.accounts:

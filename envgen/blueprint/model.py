@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 from envgen.blueprint.problems import Problem
@@ -110,6 +111,7 @@ class Blueprint:
     records: dict[str, Shape] = field(default_factory=dict)
     aliases: dict[str, ast.expr] = field(default_factory=dict)
     constants: dict[str, ast.Assign | ast.AnnAssign] = field(default_factory=dict)
+    varying: dict[str, list[int | Decimal]] = field(default_factory=dict)  # constants, by name
     functions: dict[str, ast.FunctionDef] = field(default_factory=dict)
     tools: dict[str, Tool] = field(default_factory=dict)  # by the names of their functions
     rules: dict[str, Rule] = field(default_factory=dict)

@@ -22,6 +22,7 @@ from typing import (
 
 T = TypeVar("T")
 P = ParamSpec("P")
+N = TypeVar("N", int, Decimal)
 F = TypeVar("F", bound=Callable[..., Any])
 
 Money: TypeAlias = Decimal
@@ -175,6 +176,11 @@ def request(function: Any = None, /, *, alone: bool = False) -> Any:
 def world(function: F, /) -> F:
     """Marks the function that fills the database."""
     return function
+
+
+def varies(first: N, /, *others: N) -> N:
+    """The value of a top-level constant: `first` as written, and any of them in an edition."""
+    return first
 
 
 def now() -> datetime:

@@ -7,6 +7,7 @@ from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
 from envgen.check.language import left_in_english
 from envgen.check.rule_numbers import unstated_numbers
+from envgen.check.varying import stale_texts
 from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import World
@@ -39,8 +40,9 @@ def check_blueprint(
     seed: int = 0,
     scale: int = 1,
     fill: Callable[[Program], World] | None = None,
+    fuzz: bool = True,
 ) -> Checked:
-    """`fill` makes the world, in place of the blueprint's `@world`."""
+    """`fill` makes the world, in place of the blueprint's `@world`. `fuzz` tries random calls."""
     from envgen.check.fuzz import find_faults
 
     blueprint = examine(source, filename)
@@ -50,6 +52,7 @@ def check_blueprint(
         with effort():
             problems += [
                 *unstated_numbers(program),
+                *stale_texts(program),
                 *_guidance(program),
                 *left_in_english(blueprint),
             ]
@@ -68,7 +71,7 @@ def check_blueprint(
         problems.append(blueprint.problem(1, message, "warning"))
     with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
         stats = RequestStats(context)
-        faults = find_faults(world)
+        faults = find_faults(world) if fuzz else []
     for problem in [*faults, *_request_problems(context, stats)]:
         # A fault that reading has found would otherwise be reported again when it runs.
         errors = [other for other in problems if other.severity == "error"]

@@ -36,7 +36,7 @@ def unstated_numbers(program: Program) -> Iterator[Problem]:
                 nodes = [node, *analysis.feeding(function, only=node)]
                 names = analysis.own(nodes, function).names
                 nodes += [blueprint.functions[name] for name in analysis.reached(names)]
-                given = _in_text(program.rules[rule.lower()])
+                given = in_text(program.rules[rule.lower()])
                 used = dict.fromkeys(n for each in nodes for n in _in_code(program, each))
                 if missing := [f"{n.normalize():f}" for n in used if abs(n) not in given]:
                     message = (
@@ -46,7 +46,7 @@ def unstated_numbers(program: Program) -> Iterator[Problem]:
                     yield blueprint.problem(node, message, "warning")
 
 
-def _in_text(text: str) -> set[Decimal]:
+def in_text(text: str) -> set[Decimal]:
     """The numbers in a text, with what they come to as fractions or in smaller units."""
     text = text.lower()
     found = {

@@ -22,12 +22,13 @@ def command(blueprint: str, as_json: bool) -> None:
     """
     from envgen.blueprint.problems import BlueprintError
     from envgen.check.check import Checked, check_blueprint
+    from envgen.check.other_values import other_values
     from envgen.fusion.sources import read_sources
 
     try:
         whole = read_sources([blueprint]).merged()
         checked = check_blueprint(whole.source, whole.filename)
-        checked.problems = sorted(map(whole.located, checked.problems))
+        checked.problems = sorted(map(whole.located, [*checked.problems, *other_values(checked)]))
     except BlueprintError as error:  # in a bridge, or in one of its services
         checked = Checked(error.problems)
     if as_json:

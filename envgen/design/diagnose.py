@@ -10,6 +10,7 @@ import networkx as nx
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import Problem
 from envgen.check.check import check_blueprint
+from envgen.check.other_values import other_values
 from envgen.check.rule_numbers import unstated_numbers
 from envgen.design.brief import Brief
 from envgen.design.fidelity import against_api
@@ -26,6 +27,7 @@ def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
     database, lines = brief.database, source.split("\n")
     try:
         checked = check_blueprint(source, "blueprint.py", 0, 1, database.fill if database else None)
+        checked.problems += list(other_values(checked, database.fill if database else None))
     except EnvgenError as error:
         if database is None:
             raise

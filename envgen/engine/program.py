@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from envgen.blueprint.annotations import loose_type
 from envgen.blueprint.effects import ROWS
 from envgen.blueprint.model import Blueprint, Request, Tool, defined_name
+from envgen.blueprint.names import varies
 from envgen.blueprint.problems import BlueprintError
 from envgen.engine import conditions, draws
 from envgen.engine.compiler import Compiler
@@ -59,6 +60,7 @@ class Program(Sandbox):
         self._defaults: dict[Field, Any] = {}
         self._names |= {function.__name__: function for function in _DRAWS}
         self._names |= {"fake": draws.Fake(self.language), "attempt": _attempt, "prefer": _prefer}
+        self._names["varies"] = varies
         self._names["$phrase"] = partial(tuple.__new__, Phrase)
         self._names |= {"$tested": conditions.tested, "$equal": conditions.equal}
         self._names["$brace"] = partial(tuple.__new__, Brace)
