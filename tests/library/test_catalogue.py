@@ -23,6 +23,7 @@ def test_each_entry_is_well_formed():
     names = {domain.name for domain in domains()}
     for domain in domains():
         assert re.fullmatch(r"[a-z][a-z0-9_]*", domain.sector) and domain.sector not in names
+        assert domain.name not in sys.stdlib_module_names  # bridges import a domain by its name
         assert domain.description.strip() and "\n" not in domain.description
         assert {
             type(domain.customer_service),
