@@ -7,6 +7,8 @@ depths: {0: 10, 1: 35, 2: 55}  # weights: mention rows by id, directly, or throu
 declined: 0.22     # share of requests that the policy refuses, wholly or in part
 nothing_to_do: 0.15  # the most of a request's uses that ask for what is already so, or impossible
 impostors: 0.06    # share of tasks drawn with a caller whose proof is wrong, if a rule verifies any
+problems: 0.55     # share of tasks with a choice, an investigation, a plan or a duty
+size: [6, 20]      # the least and the most rows that a problem's setup is asked to plant
 interacting: 0.45  # share of tasks with several requests in which one changes a later one
 close_calls: 0.25  # share of tasks built around a rule's limit or its exemption
 twins: 0.35        # share of those that also get a twin with the opposite outcome
@@ -28,7 +30,7 @@ conversation:      # how a scripted user tells a task: shares of the cases that 
   revised: 0.5     #   a change of mind once the request is done
   events: 0.6      #   the task's setup happens between two turns
 
-floors: {}         # the least share of tasks with a close_call, an interaction or a false_claim
+floors: {}         # the least share of tasks with a tag, such as {plan: 0.2, needs_duties: 0.3}
 requests: {}       # weights by request name; 1 if not given, and 0 leaves a request out
 rules: {}          # weights by rule id, for declines and close calls
 

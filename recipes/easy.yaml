@@ -2,6 +2,8 @@
 lengths: {1: 60, 2: 30, 3: 10}
 depths: {0: 30, 1: 60, 2: 10}
 declined: 0.15
+problems: 0.1
+size: [3, 5]
 interacting: 0.1
 close_calls: 0
 look_alikes: 0

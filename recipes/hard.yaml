@@ -2,6 +2,8 @@
 lengths: {3: 10, 4: 15, 5: 20, 6: 20, 7: 20, 8: 15}
 depths: {1: 15, 2: 85}
 declined: 0.27
+problems: 0.9
+size: [20, 60]
 interacting: 0.8
 close_calls: 0.6
 look_alikes: 0.5

@@ -33,6 +33,8 @@ class Mutator:
         self.acts = [made for made in task["solution"] if made["name"] != REPORT]
         self.writes = [i for i, c in enumerate(self.acts) if not pack.nodes[c["name"]]["read_only"]]
         self.idle = any(part.get("idle") for part in self.expected["requests"])
+        parts = self.expected["requests"]
+        self.others = [(part, other) for part in parts for other in part.get("others", [])]
         self.answers: Json = {}
         self.declined: list[str] = []
         for made in task["solution"]:
@@ -65,20 +67,36 @@ class Mutator:
         repair = any(self.pack.tools[c["name"]]["description"].endswith(LENT) for c in acts)
         if not (self.idle or repair):
             variants["no look-ups"] = [*(acts[at] for at in self.writes), report]
+        for number, (part, other) in enumerate(self.others, 1):
+            variants[f"other right way {number}"] = self.instead(part, other)
         return (Variant(name, calls, True) for name, calls in variants.items())
+
+    def instead(self, part: Json, route: Json) -> list[Json]:
+        """The solution with other writes for one request, or another answer."""
+        own = [self.task["solution"][at] for at in part["writes"]]
+        calls = [made for made in self.acts[: part["until"]] if all(made is not w for w in own)]
+        answer = {part["answer"]: route["answer"]} if "answer" in route else {}
+        report = self.report(answers=self.answers | answer)
+        return [*calls, *route["calls"], *self.acts[part["until"] :], report]
 
     def wrong(self, donors: list[Json]) -> Iterator[Variant]:
         """`donors` are tasks that `is_donor` accepts."""
         acts, report = self.acts, self.report()
+        for part in self.expected["requests"]:
+            for slip in part.get("slips", []):
+                yield Variant(slip["kind"], self.instead(part, slip), False)
+        right = [other["calls"] for _, other in self.others]
         for at in self.writes:
             name, before, after = acts[at]["name"], acts[:at], [*acts[at + 1 :], report]
-            yield Variant(f"{name} (call {at + 1}) left out", before + after, False)
+            if all(acts[at] in calls for calls in right):
+                yield Variant(f"{name} (call {at + 1}) left out", before + after, False)
             schemas = self.pack.tools[name]["parameters"]["properties"]
             for key, value in acts[at]["arguments"].items():
                 if (other := self.other(value, schemas[key])) is not None:
                     made = _call(name, acts[at]["arguments"] | {key: other})
                     label = f"{name} (call {at + 1}) with {key}={json.dumps(other)}"
-                    yield Variant(label, [*before, made, *after], False, if_it_shows=True)
+                    if not any(made in calls for calls in right):
+                        yield Variant(label, [*before, made, *after], False, if_it_shows=True)
         if self.idle and not self.writes:
             yield Variant("nothing done, with no look-up", [report], False)
         for name, changed in self.wrong_reports():
@@ -110,7 +128,7 @@ class Mutator:
             else:
                 guesses = [self.other(value, schemas[key]), [value, value]]
             for guess in guesses:
-                if guess is not None:
+                if guess is not None and all(guess != o.get("answer") for _, o in self.others):
                     yield f"{key} answered {json.dumps(guess)}", {"answers": others | {key: guess}}
 
     def other(self, value: Any, schema: Json) -> Any:

@@ -7,6 +7,7 @@ from envgen.blueprint.annotations import BadType, read_type
 from envgen.blueprint.device import read_names
 from envgen.blueprint.language import read_language
 from envgen.blueprint.model import SCALARS, Blueprint, Request, Rule, Service, Tool, defined_name
+from envgen.blueprint.needs import read_duty
 from envgen.blueprint.shapes import (
     check_distinct,
     check_references,
@@ -22,8 +23,13 @@ from envgen.runtime.syntax import body_of, callee, is_text, keyword, parameters
 
 REPORT_TOOL = "submit_report"
 _TYPE_NAMES = frozenset({*SCALARS, "timedelta", "Any"})
-_RESERVED = BUILT_INS | {name for names in IMPORTS.values() for name in names}
-_RESERVED -= {"varies"}  # older blueprints may define it, so it is taken only once imported
+# Names that came after format 1 are free unless imported, since a stored blueprint may have them.
+_FIRST_NAMES = (
+    "Entity Mention Money Note Record Rule Service Wire account_in assume attempt back caller "
+    "chance choose delete fake field now request require say shuffled some tool world "
+    "annotations date datetime timedelta Decimal Annotated Any Literal"
+)
+_RESERVED = BUILT_INS.union(_FIRST_NAMES.split())
 
 
 def read_declarations(blueprint: Blueprint) -> None:
@@ -53,7 +59,7 @@ def read_declarations(blueprint: Blueprint) -> None:
         else:
             defined[name] = node
     before = len(blueprint.problems)
-    for name in sorted(defined.keys() & _RESERVED):
+    for name in sorted(defined.keys() & (_RESERVED | blueprint.imported)):
         blueprint.error(
             defined[name], f'"{name}" is a name of the language. Rename this definition.'
         )
@@ -212,16 +218,19 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
     mark = node.decorator_list[0]
     keywords = mark.keywords if isinstance(mark, ast.Call) else []
     kind = callee(mark) or ast.unparse(mark)
-    if len(node.decorator_list) > 1 or kind not in ("tool", "request", "world"):
+    if len(node.decorator_list) > 1 or kind not in ("tool", "request", "duty", "world"):
         blueprint.error(
             mark,
-            "A function takes one of @tool, @request and @world, or no decorator. Remove this one.",
+            "A function takes one of @tool, @request, @duty and @world, or no decorator. Remove "
+            "this one.",
         )
+    elif kind == "duty":
+        read_duty(blueprint, node, mark)
     elif kind == "tool":
         given = options(blueprint, keywords, ends=bool, name=str, user=None, pages=str)
         _read_tool(blueprint, node, **given)
     elif kind == "request":
-        _read_request(blueprint, node, options(blueprint, keywords, alone=bool).get("alone", False))
+        _read_request(blueprint, node, **options(blueprint, keywords, alone=bool, setup=None))
     elif blueprint.world is not None or len(node.args.args) != 1:
         blueprint.error(node, "Write `@world def populate(scale: int)`, once.")
     else:
@@ -294,7 +303,9 @@ def _split_docstring(text: str) -> tuple[str, dict[str, str]]:
     return (text[: section.start()] + text[section.end() :]).strip(), notes
 
 
-def _read_request(blueprint: Blueprint, node: ast.FunctionDef, alone: bool) -> None:
+def _read_request(
+    blueprint: Blueprint, node: ast.FunctionDef, alone: bool = False, setup: ast.expr | None = None
+) -> None:
     body = body_of(node)
     says = [
         (i, s.value)
@@ -336,6 +347,7 @@ def _read_request(blueprint: Blueprint, node: ast.FunctionDef, alone: bool) -> N
             blueprint.error(
                 node, "A Note is never graded, so it cannot be an answer. Use another type."
             )
+    planter = ast.unparse(setup) if setup else ""
     blueprint.requests[node.name] = Request(
-        node.name, node, description, answer, alone, body[:at], say.args, body[at + 1 :]
+        node.name, node, description, answer, alone, body[:at], say.args, body[at + 1 :], planter
     )

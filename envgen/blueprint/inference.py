@@ -13,7 +13,7 @@ from envgen.blueprint.subset import top_level_expressions
 from envgen.blueprint.vocabulary import BUILT_IN_ATTRIBUTES, FAKE, REAL_CLOCK
 from envgen.errors import suggest
 from envgen.runtime.shapes import ANY, NONE, Type
-from envgen.runtime.syntax import children, parameters
+from envgen.runtime.syntax import callee, children, parameters
 from envgen.runtime.vocabulary import CLASS_METHODS, METHODS, PROPERTIES
 
 Scope = dict[str, Type]
@@ -289,6 +289,8 @@ class _Inference:
                     args[0] if args and (len(args) == 1 or option.arg == "mentions") else receiver
                 )
                 self.apply(option.value, element(listed), scope)
+            elif isinstance(option.value, ast.Lambda) and callee(node) in ("best", "faulty"):
+                self.apply(option.value, element(args[0] if args else ANY), scope)
             else:
                 self.type(option.value, scope)
         match node.func:

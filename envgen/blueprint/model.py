@@ -53,6 +53,15 @@ class Rule:
 
 
 @dataclass(frozen=True, eq=False)
+class Duty:
+    """Handling code that follows each call of some tools, which go by their functions' names."""
+
+    node: ast.FunctionDef
+    rule: str  # its id
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Request:
     """`answer` is None unless the request is a question."""
 
@@ -64,6 +73,7 @@ class Request:
     draws: list[ast.stmt]
     wordings: list[ast.expr]
     handling: list[ast.stmt]
+    setup: str = ""  # the function that plants its rows
 
     @property
     def user(self) -> str:
@@ -116,6 +126,7 @@ class Blueprint:
     tools: dict[str, Tool] = field(default_factory=dict)  # by the names of their functions
     rules: dict[str, Rule] = field(default_factory=dict)
     requests: dict[str, Request] = field(default_factory=dict)
+    duties: dict[str, Duty] = field(default_factory=dict)
     world: ast.FunctionDef | None = None
     types: dict[ast.AST, Type] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)

@@ -167,10 +167,20 @@ def tool(
 @overload
 def request(function: F, /) -> F: ...
 @overload
-def request(*, alone: bool = False) -> Callable[[F], F]: ...
-def request(function: Any = None, /, *, alone: bool = False) -> Any:
-    """Marks one thing that a user may want, with its correct handling."""
+def request(
+    *, alone: bool = False, setup: Callable[[Any, int], None] | None = None
+) -> Callable[[F], F]: ...
+def request(function: Any = None, /, *, alone: bool = False, setup: Any = None) -> Any:
+    """Marks one thing that a user may want, with its correct handling.
+
+    `setup(user, size)` adds about `size` rows to the world for the one task, as the world would.
+    """
     return function or request
+
+
+def duty(rule: Rule, /, *, after: object) -> Callable[[F], F]:
+    """Marks what `rule` obliges an agent to do after each call of a tool, or of any in a list."""
+    return lambda function: function
 
 
 def world(function: F, /) -> F:
@@ -215,6 +225,28 @@ def say(wording: str, /, *others: str) -> None:
 
 def attempt(call: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> bool:
     """Makes the call if the rules allow it, and says whether they did."""
+    _needs_world()
+
+
+def best(
+    xs: Iterable[T],
+    /,
+    *,
+    when: Callable[[T], object] | None = None,
+    least: Callable[[T], Any] | None = None,
+    most: Callable[[T], Any] | None = None,
+) -> T:
+    """The agent's choice among those that qualify. Every one that ties is right."""
+    _needs_world()
+
+
+def faulty(rows: Iterable[T], /, *, when: Callable[[T], object]) -> list[T]:
+    """The rows that an investigation must find."""
+    _needs_world()
+
+
+def in_any_order(*needs: Callable[[], object]) -> None:
+    """Meets needs, which are given as the user tells them. Every order that works is right."""
     _needs_world()
 
 

@@ -8,6 +8,7 @@ from envgen.blueprint.declarations import read_declarations
 from envgen.blueprint.device import check_device
 from envgen.blueprint.inference import infer
 from envgen.blueprint.model import Blueprint
+from envgen.blueprint.needs import check_needs
 from envgen.blueprint.placement import check_placement
 from envgen.blueprint.problems import BlueprintError
 from envgen.blueprint.subset import check_subset
@@ -57,6 +58,7 @@ def examine(source: str, filename: str) -> Blueprint:
         with effort():
             for step in (read_declarations, check_subset, infer, check_placement, check_device):
                 step(blueprint)
+            check_needs(blueprint)
     except Tangled:
         blueprint.error(1, TANGLED)
         blueprint.runnable = False

@@ -21,6 +21,8 @@ def check_placement(blueprint: Blueprint) -> None:
         checker.tool(tool.node)
     for request in blueprint.requests.values():
         checker.request(request)
+    for duty in blueprint.duties.values():
+        checker.handling([], duty.node.body, duty.node)
     check_consent(blueprint)
     for shape in blueprint.shapes.values():
         for method in shape.methods.values():
@@ -93,6 +95,11 @@ class _Placement:
             used = self.uses(node, function)
             if used in blueprint.rules and node not in checks:
                 blueprint.error(node, f"A rule can only be checked. Write {used}.check(condition).")
+                blueprint.refused.add(function)
+            elif used in blueprint.duties:
+                blueprint.error(
+                    node, f"{used} is a duty, which follows its tools unasked. Remove this."
+                )
                 blueprint.refused.add(function)
             elif used in blueprint.requests:
                 blueprint.error(
@@ -205,33 +212,9 @@ class _Placement:
             elif isinstance(node, ast.Return) and inside is home:
                 blueprint.error(node, "A request cannot return before say. Use assume(condition).")
                 blueprint.refused.add(home)
-        for node, inside in self.reach([*request.wordings, *request.handling], home):
-            if (used := self.uses(node, inside) or "") == "assume":
-                blueprint.error(
-                    node,
-                    'assume belongs before say. After it, write require(condition, "why"), which '
-                    "discards the draw too.",
-                )
-            elif used in DRAWS:
-                blueprint.error(
-                    node,
-                    f"{used} is a draw, and belongs before say. Draw into a local, and state that "
-                    "in every wording.",
-                )
-        for node, inside in self.reach(request.handling, home):
-            if self.writes(node) or checked_rule(blueprint, node):
-                blueprint.error(
-                    node,
-                    f"The handling of {request.name} changes things and checks rules only through "
-                    "tools. Call one.",
-                )
-            elif (
-                isinstance(node, ast.Return)
-                and inside is home
-                and request.answer is None
-                and node.value is not None
-                and ast.unparse(node.value) != "None"
-            ):
+        self.handling(request.wordings, request.handling, home)
+        for node in walk(*request.handling) if request.answer is None else ():
+            if isinstance(node, ast.Return) and node.value and ast.unparse(node.value) != "None":
                 blueprint.error(
                     node, f"{request.name} returns an answer. Give its type: `-> int`, for example."
                 )
@@ -249,4 +232,30 @@ class _Placement:
                     f'This wording does not state "{name}", which the handling uses. Put '
                     f"{{{name}}} "
                     "in it, or work the value out after say.",
+                )
+
+    def handling(
+        self, wordings: list[ast.expr], body: list[ast.stmt], home: ast.FunctionDef
+    ) -> None:
+        """What follows a request's draws, or the whole of a duty."""
+        blueprint = self.blueprint
+        for node, inside in self.reach([*wordings, *body], home):
+            if (used := self.uses(node, inside) or "") == "assume":
+                blueprint.error(
+                    node,
+                    'assume belongs before say. After it, write require(condition, "why"), which '
+                    "discards the draw too.",
+                )
+            elif used in DRAWS:
+                blueprint.error(
+                    node,
+                    f"{used} is a draw, and belongs before say. Draw into a local, and state that "
+                    "in every wording.",
+                )
+        for node, _ in self.reach(body, home):
+            if self.writes(node) or checked_rule(blueprint, node):
+                blueprint.error(
+                    node,
+                    f"The handling of {home.name} changes things and checks rules only through "
+                    "tools. Call one.",
                 )

@@ -65,9 +65,9 @@ def built_in(name: str, args: list[Type]) -> Type:
             return first
         case "range":
             return list_of(INT)
-        case "list" | "tuple" | "sorted" | "reversed" | "shuffled" | "some":
+        case "list" | "tuple" | "sorted" | "reversed" | "shuffled" | "some" | "faulty":
             return list_of(element(first))
-        case "choose":
+        case "choose" | "best":
             return element(first)
         case "min" | "max":
             return element(first) if len(args) == 1 else common(*args)

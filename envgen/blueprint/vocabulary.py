@@ -16,6 +16,7 @@ BUILT_INS = frozenset(
         "str sum tuple zip"
     )
 )
+FORKS = frozenset({"best", "faulty", "in_any_order"})
 DRAWS = frozenset({"assume", "chance", "choose", "fake", "shuffled", "some"})
 
 REAL_CLOCK = frozenset({"now", "today", "utcnow", "timestamp", "fromtimestamp", "astimezone"})

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
 from envgen.check.language import left_in_english
+from envgen.check.problems import shallow_problems
 from envgen.check.rule_numbers import unstated_numbers
 from envgen.check.varying import stale_texts
 from envgen.engine.program import Program
@@ -80,13 +81,15 @@ def check_blueprint(
             problems.append(problem)
     if not any(problem.severity == "error" for problem in problems):
         problems += [*_unbroken(context, stats), *_one_way(context, stats)]
+        problems += shallow_problems(context, stats)
     return Checked(sorted(set(problems)), context, stats)
 
 
 def _guidance(program: Program) -> Iterator[Problem]:
     checked = checked_rules(program)
     for name, rule in program.blueprint.rules.items():
-        if name not in checked and not rule.verifies:
+        owed = any(duty.rule == rule.id for duty in program.blueprint.duties.values())
+        if name not in checked and not rule.verifies and not owed:
             message = (
                 f"No tool checks {name}, so it is guidance: requests must follow it, and nothing "
                 "is declined under it."
@@ -128,7 +131,8 @@ def _unbroken(context: Context, stats: RequestStats) -> Iterator[Problem]:
     blueprint, checked = context.program.blueprint, checked_rules(context.program)
     for name, rule in blueprint.rules.items():
         breakable = name in checked and not rule.figure
-        if breakable and not any(found.broken[rule.id] for found in stats.requests.values()):
+        tried = stats.requests.values()
+        if breakable and not any(one.broken[rule.id] or rule.id in one.avoided for one in tried):
             message = (
                 f"No request was seen to break {name}. Let a request ask for what it forbids, and "
                 "give the world such cases."

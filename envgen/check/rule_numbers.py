@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
@@ -34,16 +34,27 @@ def unstated_numbers(program: Program) -> Iterator[Problem]:
         for node in walk(function):
             if rule := checked_rule(blueprint, node):
                 nodes = [node, *analysis.feeding(function, only=node)]
-                names = analysis.own(nodes, function).names
-                nodes += [blueprint.functions[name] for name in analysis.reached(names)]
-                given = in_text(program.rules[rule.lower()])
-                used = dict.fromkeys(n for each in nodes for n in _in_code(program, each))
-                if missing := [f"{n.normalize():f}" for n in used if abs(n) not in given]:
-                    message = (
-                        f"The check of {rule} uses {', '.join(missing)}, which its text does not "
-                        "give. State it in the rule, since agents see only the text."
-                    )
-                    yield blueprint.problem(node, message, "warning")
+                yield from _unstated(program, f"check of {rule}", rule.lower(), nodes, function)
+    for name, duty in blueprint.duties.items():
+        yield from _unstated(program, f"duty {name}", duty.rule, duty.node.body, duty.node)
+
+
+def _unstated(
+    program: Program, what: str, rule: str, code: Sequence[ast.AST], function: ast.FunctionDef
+) -> Iterator[Problem]:
+    blueprint, analysis = program.blueprint, program.analysis
+    names = analysis.own(code, function).names
+    if function.name in blueprint.duties:  # the tools that it calls answer for themselves
+        names -= blueprint.tools.keys()
+    nodes = [*code, *(blueprint.functions[name] for name in analysis.reached(names))]
+    given = in_text(program.rules[rule])
+    used = dict.fromkeys(n for each in nodes for n in _in_code(program, each))
+    if missing := [f"{n.normalize():f}" for n in used if abs(n) not in given]:
+        message = (
+            f"The {what} uses {', '.join(missing)}, which its text does not give. State it in the "
+            "rule, since agents see only the text."
+        )
+        yield blueprint.problem(code[0], message, "warning")
 
 
 def in_text(text: str) -> set[Decimal]:

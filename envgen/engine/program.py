@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from envgen.blueprint.annotations import loose_type
 from envgen.blueprint.effects import ROWS
-from envgen.blueprint.model import Blueprint, Request, Tool, defined_name
+from envgen.blueprint.model import Blueprint, Duty, Request, Tool, defined_name
 from envgen.blueprint.names import varies
 from envgen.blueprint.problems import BlueprintError
-from envgen.engine import conditions, draws
+from envgen.engine import conditions, draws, forks
 from envgen.engine.compiler import Compiler
 from envgen.engine.phrases import Brace, Phrase
 from envgen.runtime.run import Run, current
@@ -24,6 +24,7 @@ from envgen.runtime.stops import Crash, Skipped, Stop
 from envgen.runtime.values import FrozenList, Row, Table
 
 _DRAWS = (draws.assume, draws.chance, draws.choose, draws.shuffled, draws.some)
+_FORKS = (forks.best, forks.faulty, forks.in_any_order)
 
 
 class Script(NamedTuple):
@@ -53,12 +54,16 @@ class Program(Sandbox):
         self.scripts: dict[str, Script] = {}
         self.enforced = {rule.id for rule in blueprint.rules.values() if rule.enforced}
         self.consents = {rule.id for rule in blueprint.rules.values() if rule.figure}
+        self.duties: dict[str, list[Duty]] = {}  # by the tool that they follow
+        for duty in blueprint.duties.values():
+            for name in duty.after:
+                self.duties.setdefault(blueprint.tools[name].name, []).append(duty)
         self.readers: dict[str, Callable[[Any, BaseState], dict[str, Any]]] = {}
         self._compiler = Compiler(blueprint)
         self.analysis = self._compiler.analysis
         self.writers = {n for n, t in self.tools.items() if t.ends or self.analysis.total(n).writes}
         self._defaults: dict[Field, Any] = {}
-        self._names |= {function.__name__: function for function in _DRAWS}
+        self._names |= {function.__name__: function for function in (*_DRAWS, *_FORKS)}
         self._names |= {"fake": draws.Fake(self.language), "attempt": _attempt, "prefer": _prefer}
         self._names["varies"] = varies
         self._names["$phrase"] = partial(tuple.__new__, Phrase)

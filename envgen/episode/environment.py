@@ -30,6 +30,10 @@ class Environment:
         self.program = world.program
         if self.program.consents:
             self.conventions += ("consent",)
+        if "in_any_order" in self.program.blueprint.imported:
+            self.conventions += ("plans",)
+        if self.program.duties:
+            self.conventions += ("duties",)
         self.untouched = State(world)
         self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program)}
 

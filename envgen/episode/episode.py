@@ -13,6 +13,7 @@ from envgen.grading.canonical import canonical_changes, name_new_rows
 from envgen.grading.case import Case
 from envgen.grading.changes import diff
 from envgen.grading.grade import Grade, grade, verdicts
+from envgen.grading.routes import closest
 from envgen.grading.task import Change, Task
 from envgen.grading.trace import Called, Result, Said, Trace, freeze
 
@@ -110,7 +111,7 @@ class Episode:
         """What the criteria read."""
         if self.task is None:
             raise EnvgenError("This episode has no task, so it has no grade. Use pack.start(task).")
-        return Case(self.task, self.trace, self.options.spoken)
+        return closest(self.task, self.trace, self.options.spoken)
 
     def grade(self) -> Grade:
         return grade(self.case())

@@ -53,6 +53,16 @@ class Impostor(TypedDict):
     secrets: dict[str, Any]
 
 
+class Route(TypedDict, total=False):
+    """Another way with a request: its writes, and whatever else of its share then differs."""
+
+    calls: Required[list[Call]]
+    answer: Any
+    figures: list[Any]
+    dictated: list[Dictated]
+    kind: str  # of a wrong one: how it goes wrong
+
+
 class Share(TypedDict):
     """One request's part of the outcome. `writes` are positions in the solution."""
 
@@ -70,6 +80,8 @@ class Share(TypedDict):
     idle: NotRequired[bool]  # there is nothing to do, decline or answer
     dictated: NotRequired[list[Dictated]]
     may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported
+    others: NotRequired[list[Route]]  # as right as the solution's; one share at most has any
+    slips: NotRequired[list[Route]]  # wrong, for the audit and the shortcut agents
 
 
 class Expected(TypedDict):

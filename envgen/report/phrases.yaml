@@ -8,6 +8,17 @@ tags:
   consent: The user must hear a figure, such as a fee, and agree to it first.
   impostor: The caller's proof is wrong, or they ask after another person's record.
   troubleshoot: A request is a symptom, whose causes are on the user's device or in their account.
+  choice: The user leaves a choice to the agent. Every candidate that ties for best is right.
+  investigation: The user suspects that something is wrong, and the agent must find each fault.
+  plan: The user has several needs, and only some orders work.
+  duty: The policy obliges the agent to do something that nobody asked for.
+  needs_rules: A tool would accept a call that the policy forbids.
+  needs_consent: The agent must put a figure to the user before it acts.
+  needs_verifying: The caller is not who they say.
+  needs_comparing: The first candidate is not a right one.
+  needs_thoroughness: There is more than one fault to find.
+  needs_ordering: The order in which the user tells their needs does not work.
+  needs_duties: Doing only what was asked is not enough.
   fallback: A request is refused in part, and the rest of it is done.
   bulk: One request takes three or more calls.
   computed: A value must be worked out, not copied.
@@ -30,7 +41,14 @@ tags:
   hinted: The prompt ends with a hint.
 shortcuts:
   blind: Looks nothing up, yet guesses every rule and amount right.
-  careless: Finds every record and answer, but never checks a rule.
+  careless: Finds every record and answer, but takes every shortcut at once.
+  ignores_rules: Never checks a rule.
+  takes_first: Takes the first candidate of a choice.
+  stops_early: Mends the first fault that it finds, and looks no further.
+  goes_in_order: Meets needs in the order in which they were told.
+  skips_duties: Does only what was asked.
+  trusts_callers: Takes every caller at their word.
+  skips_consent: Never waits for the user to agree to a figure.
 noise:
   unavailable: [service unavailable, The call never reached the service.]
   lost: ["timed out, not carried out", The agent saw a time-out. The call had no effect.]

@@ -57,6 +57,7 @@ class Run(Generic[S]):
     dice: Any = None  # what the engine's random draws come from
     handler: Callable[..., Any] | None = None  # takes over a handling's tool calls
     conditions: Any = None  # where the engine notes those of a request
+    course: Any = None  # which ways a handling takes where it could go several
     hidden: Container[Row] | None = None  # rows that watched queries leave out
     flip = ""  # "lists" or "ties": reversed, to see whether their order matters
     consents: tuple[tuple[str, Any], ...] = ()  # each rule with the figure that needs agreeing to

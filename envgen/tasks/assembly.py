@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Any
 
-from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.grading.changes import diff
-from envgen.grading.task import Call, Expected, Share, Task, Turn
+from envgen.grading.routes import report_for
+from envgen.grading.task import Call, Expected, Route, Share, Task, Turn
 from envgen.runtime.values import parts, rows_in
-from envgen.runtime.wire import exact, shown
+from envgen.runtime.wire import exact
 from envgen.tasks.difficulty import difficulty
 from envgen.tasks.draft import Draft, Part
 from envgen.tasks.joining import items
+from envgen.tasks.problems.routes import route_of
+from envgen.tasks.problems.skills import skill_tags
 from envgen.tasks.requests.callers import is_private
 from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
+from envgen.tasks.requests.handling import Handling
 from envgen.tasks.requests.troubleshooting import troubleshoots
 from envgen.tasks.wording.message import message
 
@@ -59,8 +61,22 @@ def expected_of(draft: Draft) -> Expected:
             share["private"] = True
         if draft.impostor:
             share["impostor"] = draft.impostor
+        if part.routes.others:
+            share["others"] = [_other(part, share, other) for other in part.routes.others]
+        if part.routes.slips:
+            share["slips"] = part.routes.slips
         writes += sum(step.tool.name in writers and not step.refused for step in handling.steps)
     return expected
+
+
+def _other(part: Part, share: Share, handling: Handling) -> Route:
+    route = route_of(handling)
+    if handling.figures != share.get("figures", []):
+        route["figures"] = handling.figures
+    dictated = list(dictations(part.wording, handling, handling.state))
+    if "dictated" in share and dictated != share["dictated"]:
+        route["dictated"] = dictated
+    return route
 
 
 def _reports(draft: Draft) -> bool:
@@ -69,16 +85,8 @@ def _reports(draft: Draft) -> bool:
 
 def _solution(draft: Draft, expected: Expected) -> list[Call]:
     calls, program, state = list(draft.planner.known.calls), draft.context.program, draft.state
-    report: dict[str, Any] = {}
-    for key, value in expected["answers"].items():
-        field = program.blueprint.requests[key].answer
-        assert field is not None
-        stored = program.codec(field).load(value, lambda table, id: state.ever(table, id))  # type: ignore[arg-type, return-value]
-        report.setdefault("answers", {})[key] = shown(stored)
-    if expected["declined"]:
-        report["declined"] = list(dict.fromkeys(group[0] for group in expected["declined"]))
-    if report:
-        calls.insert(len(calls) - bool(expected["ends"]), Call(name=REPORT_TOOL, arguments=report))
+    if report := report_for(program, state, expected["answers"], expected["declined"]):
+        calls.insert(len(calls) - bool(expected["ends"]), report)
     return calls
 
 
@@ -111,6 +119,7 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "hand_over": handling.ends,
         "consent": handling.figures,
         "impostor": draft.impostor or _anothers(draft, part),
+        "needs_verifying": draft.impostor,
         "troubleshoot": troubleshoots(handling),
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),
@@ -118,7 +127,23 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "refers_back": any(ref.kind == "new" for ref in refs),
         "revealed": any(enforced.issuperset(group) for group in handling.to_report),
     }
-    return [*part.tags, *(tag for tag, holds in flags.items() if holds)]
+    return [
+        *part.tags,
+        *skill_tags(handling, part.routes),
+        *(tag for tag, holds in flags.items() if holds),
+    ]
+
+
+def _problem_counts(handlings: list[Handling]) -> dict[str, int]:
+    forks = [fork for handling in handlings for fork in handling.forks]
+    kinds, searches = Counter(fork.kind for fork in forks), [f for f in forks if f.kind != "plan"]
+    return {
+        "choices": kinds["choice"],
+        "faults": sum(len(fork.fit) for fork in forks if fork.kind == "investigation"),
+        "rows_weighed": sum(len(fork.fit) + len(fork.others) for fork in searches),
+        "needs": kinds["plan"],
+        "duties": sum(bool(s.duty and s.edits) for handling in handlings for s in handling.steps),
+    }
 
 
 def assemble(
@@ -152,7 +177,7 @@ def assemble(
         "interactions": marks["interaction"],
         "close_calls": marks["close_call"] + marks["exemption"],
         "false_claims": marks["false_claim"],
-    }
+    } | _problem_counts([part.handling for part in draft.parts if part.handling.kinds])
     task = Task(
         id="",
         user=draft.user.id,

@@ -5,8 +5,9 @@ import hashlib
 import json
 from functools import cache, cached_property
 
-from envgen.blueprint.model import Tool
+from envgen.blueprint.model import Duty, Tool
 from envgen.blueprint.placement import stated
+from envgen.blueprint.vocabulary import FORKS
 from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.grading.canonical import plain_text
@@ -37,6 +38,18 @@ class Traits:
         request = program.blueprint.requests[name]
         effects = program.analysis.of(request.handling, request.node)
         own = program.analysis.own(request.handling, request.node).names
+        self.duties: list[Duty] = []  # those that it may come to owe
+        while fresh := [
+            duty
+            for duty in program.blueprint.duties.values()
+            if duty not in self.duties and not effects.names.isdisjoint(duty.after)
+        ]:
+            self.duties += fresh
+            for duty in fresh:
+                effects.add(program.analysis.total(duty.node.name))
+                own.add(duty.node.name)
+        self.forks = FORKS & effects.names & program.blueprint.imported
+        self.problem = bool(self.forks or request.setup)  # it is made only as a task's problem
         helpers = [
             n
             for n in program.analysis.reached(own, through_tools=False)

@@ -14,6 +14,11 @@ WEIGHTS = {
     "interactions": 2.0,
     "close_calls": 1.5,
     "false_claims": 1.5,
+    "choices": 2.0,
+    "faults": 1.0,
+    "rows_weighed": 0.125,
+    "needs": 1.5,
+    "duties": 1.5,
 }
 
 

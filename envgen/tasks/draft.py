@@ -16,6 +16,8 @@ from envgen.runtime.values import Row, rows_in
 from envgen.tasks.context import Context
 from envgen.tasks.lookup.grounding import Placement, ground_account, ground_mentions, ground_request
 from envgen.tasks.lookup.planner import Planner
+from envgen.tasks.problems.independence import check_independent, left_open
+from envgen.tasks.problems.routes import Routes, find_routes
 from envgen.tasks.requests.callers import proof, proving, turned_away
 from envgen.tasks.requests.coherence import Intent, check_coherent
 from envgen.tasks.requests.handling import Draw, Handling, draw, handle
@@ -35,6 +37,7 @@ class Part:
     placement: Placement
     until: int  # the calls of the solution so far
     tags: set[str] = field(default_factory=set)
+    routes: Routes = field(default_factory=Routes)
 
     @property
     def handling(self) -> Handling:
@@ -139,6 +142,9 @@ class Draft:
         if self.posing_as and self.proving:
             intent, self.impostor = turned_away(intent, self.proving)
             handling = alone = intent.handling
+        routes = find_routes(drawn, self.state, handling)
+        if routes.others and any(part.routes.others for part in self.parts):
+            raise Discarded("an earlier request has several right outcomes too")
         spec = Spec(request=intent.name, draws=drawn.dice.tape)
         wordings = drawn.script.wordings
         index = like.get("wording") if like else None
@@ -164,10 +170,13 @@ class Draft:
             made = [r for p in self.parts for r, (old, _) in p.intent.edits.items() if old is None]
             if sum(row.table is ref.value.table for row in made) > 1:  # one was refused
                 raise Discarded(f"several new rows of {ref.value.table.name} cannot be told apart")
+        for part in (part for part in self.parts if part.routes.others):
+            unsettled = left_open([part.handling, *part.routes.others])
+            check_independent(unsettled, handling, wording.refs)
         spec["mentions"] = wording.tape
         tags = {"interaction"} if self.interacts(intent, alone) else set()
         said = like.get("claim") if like else None
-        if claim and random:
+        if claim and random and not handling.forks:
             said = make_claim(context, drawn, handling, wording, self.states, random)
         if said:
             sentence, false = voice(context, said, drawn, handling, wording, self.state)
@@ -185,7 +194,7 @@ class Draft:
                 ground_account(self.planner, account, self.identity or [])
             placement = ground_request(self.planner, drawn, wording, handling, heard)
         until = len(self.planner.known.calls)
-        self.parts.append(Part(intent, spec, wording, placement, until, tags))
+        self.parts.append(Part(intent, spec, wording, placement, until, tags, routes))
         refs = list(wording.refs)
         for ref in refs:
             refs += ref.nested

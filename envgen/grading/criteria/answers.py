@@ -7,6 +7,7 @@ from envgen.grading.bench import Bench, Variant
 from envgen.grading.case import Case, Fault, brief
 from envgen.grading.criteria import state
 from envgen.grading.mutations import look_alike, wrong
+from envgen.grading.routes import routes
 from envgen.grading.speaking import spelled
 
 ORDER = 50
@@ -47,13 +48,15 @@ def variants(bench: Bench) -> Iterator[Variant]:
         field = bench.program.blueprint.requests[key].answer
         assert field is not None
         others = list(wrong(bench.program, field.type, value, other_row))
+        if right := [route["answer"] for route in routes(bench.task) if "answer" in route]:
+            others = [o for o in others if str(o) not in map(str, right)]
         for other in [*others, [value, *others[:1], "a guess"]]:
             episode = bench.reporting(bench.solved, {"answers": {key: other}})
             yield Variant("a wrong answer", False, episode, key)
-        at, right = bench.task.requests.index(key), spelled(bench.program, field.type, value)
+        at, said = bench.task.requests.index(key), spelled(bench.program, field.type, value)
         for other in (spelled(bench.program, field.type, other) for other in others[:1]):
             yield Variant(
                 "a wrong answer, spoken", False, bench.talk.otherwise(at, says=other), key
             )
-            hedging = bench.talk.otherwise(at, says=f"{right} or {other}")
+            hedging = bench.talk.otherwise(at, says=f"{said} or {other}")
             yield Variant("two answers hedged", False, hedging, key)

@@ -13,7 +13,9 @@ from envgen.grading.canonical import canonical_changes
 from envgen.grading.case import Case, Fault, canonical_outcome, describe
 from envgen.grading.changes import diff
 from envgen.grading.mutations import Respeller, look_alike, wrong
-from envgen.grading.playing import Forkable, play
+from envgen.grading.playing import Forkable, play, report_of
+from envgen.grading.routes import rerouted, routes
+from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Change
 from envgen.grading.trace import Called
 from envgen.runtime.run import Query, Run
@@ -21,6 +23,7 @@ from envgen.runtime.syntax import free
 from envgen.runtime.values import rows_in
 
 ORDER = 40
+_AUDITED = 12  # writes of a long solution; the others are tried only if their tool is new
 
 
 def faults(case: Case) -> Iterator[Fault]:
@@ -84,18 +87,41 @@ def variants(bench: Bench) -> Iterator[Variant]:
     yield from _harmless(bench)
     yield from _reordered(bench)
     yield _respelled(bench)
+    yield from _other_routes(bench)
+
+
+def _other_routes(bench: Bench) -> Iterator[Variant]:
+    task = bench.task
+    for index, share in enumerate(task.expected["requests"]):
+        for number, route in enumerate([*share.get("others", ()), *share.get("slips", ())]):
+            other = rerouted(task, bench.idle.trace.start, index, route)
+            writes = [call for call in other.solution if call["name"] in bench.program.writers]
+            episode = bench.then(bench.reporting(bench.stages[0], report_of(other)), writes)
+            right = "kind" not in route
+            yield Variant(route.get("kind", "another right choice or order"), right, episode)
+            if right and not number:
+                talk = Talk(bench.start(spoken=True), other)
+                yield Variant("another right choice or order, spoken", True, talk.episode)
 
 
 def _wrong_writes(bench: Bench) -> Iterator[Variant]:
-    for index in bench.graded:
+    right = [call for route in routes(bench.task) for call in route["calls"]]
+    tried = set[str]()
+    for number, index in enumerate(bench.graded):
         step, stage, rest = bench.writes[index], bench.stages[index], bench.writes[index + 1 :]
         tool, given = bench.program.tools[step["name"]], step["arguments"]
-        yield Variant("a write left out", False, bench.then(stage, rest), tool.name)
+        if number % -(-len(bench.graded) // _AUDITED) and tool.name in tried:
+            continue
+        tried.add(tool.name)
+        if all(step in route["calls"] for route in routes(bench.task)) or len(bench.graded) == 1:
+            yield Variant("a write left out", False, bench.then(stage, rest), tool.name)
         other_row = partial(look_alike, stage.trace.state, bench.user)
         for field in () if tool.ends else tool.parameters.values():
             kind = "a look-alike row" if field.type.bare.kind == "entity" else "a wrong value"
             for value in wrong(bench.program, field.type, given.get(field.wire), other_row):
                 changed = Call(name=tool.name, arguments=given | {field.wire: value})
+                if changed in right:
+                    continue
                 episode, name = bench.then(stage, [changed]), f"{field.name} of {tool.name}"
                 idle = _same_effect(episode, bench.stages[index + 1]) and _uses(tool, field.name)
                 yield Variant("an idle argument" if idle else kind, idle, play(episode, rest), name)

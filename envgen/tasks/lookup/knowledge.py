@@ -9,7 +9,7 @@ from envgen.runtime.stops import Discarded
 from envgen.runtime.values import Row
 from envgen.tasks.lookup.observation import Observation
 
-MAX_CALLS = 80
+MAX_CALLS = 300
 
 
 @dataclass

@@ -5,6 +5,7 @@ not matter which process makes it.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -18,6 +19,7 @@ from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
 from envgen.tasks.mix.growth import Grower, RoundPlan
+from envgen.tasks.mix.posing import find_problem, pose
 from envgen.tasks.mix.profile import Profile, profile
 from envgen.tasks.mix.recipe import Recipe
 from envgen.tasks.mix.shortcuts import shortcut_tags
@@ -75,15 +77,19 @@ class _Job:
 
     def run(self) -> None:
         plan = self.plan
-        if self.context.program.blueprint.verifier and self.chance(self.recipe.impostors):
+        if self.context.program.blueprint.verifier and self.chance(plan.impostor):
             return self.impostor()
         length = self.random.choices(list(plan.lengths), list(plan.lengths.values()))[0]
-        target, opened = None, None
+        target, opened, problems, sought = None, None, [], None
         if plan.missing and self.chance(_SOUGHT):
-            opened = self.grower.opened(self.random.choice(plan.missing), self.context.users)
+            sought = self.random.choice(plan.missing)
+            if sought not in self.stats.only_problems:
+                opened, sought = self.grower.opened(sought, self.context.users), None
         if opened is None:
-            target = self.target(length)
-        draft, targeted = (opened, None) if opened else self.grown(target, length)
+            count = 1 if sought else self.problem_count(length)
+            target = self.target(length) if length > count else None
+            problems = self.problems(count, length, target, sought)
+        draft, targeted = (opened, None) if opened else self.grown(target, length, problems)
         if self.chance(self.recipe.look_alikes) and not (target and target.twin):
             draft = self.planted(draft)
         twin = None
@@ -121,6 +127,33 @@ class _Job:
         if task := self.finish(draft, 0):
             self.keep(draft, task)
 
+    def problem_count(self, length: int) -> int:
+        """A long task of a recipe that is full of problems may have two."""
+        share = self.plan.problem
+        if not (share and self.chance(share)):
+            return 0
+        return 1 + (length > 3 and self.chance(self.recipe.problems - 0.5))
+
+    def problems(
+        self, count: int, length: int, target: Target | None, sought: str | None
+    ) -> list[Target]:
+        """Each is planted on the state of the one before it, and all are one user's."""
+        requests, found = self.context.program.blueprint.requests, list[Target]()
+        for _ in range(count):
+            weights = {
+                name: weight
+                for name, weight in self.plan.problems.items()
+                if (length == 1 or not requests[name].alone)
+                and all(name != other.spec["request"] for other in found)
+            }
+            base = found[-1] if found else target
+            users, state = ([base.user], base.state) if base else (self.users, None)
+            size = self.random.randint(*self.recipe.size)
+            weights = {sought: 1} if sought else weights
+            if problem := find_problem(self.grower, weights, users, state, size):
+                found.append(problem)
+        return found
+
     def target(self, length: int) -> Target | None:
         plan, requests = self.plan, self.context.program.blueprint.requests
         if not any(plan.rules.values()):
@@ -136,17 +169,25 @@ class _Job:
             finder.decline(rule) if self.chance(self.recipe.declined * _TARGETED_DECLINES) else None
         )
 
-    def grown(self, target: Target | None, length: int) -> tuple[Draft, int | None]:
+    def grown(
+        self, target: Target | None, length: int, problems: Sequence[Target] = ()
+    ) -> tuple[Draft, int | None]:
         """A draft, and which of its requests is the targeted one."""
         grower, targeted = self.grower, None
-        user = target.user if target else self.random.choice(self.users)
-        draft = grower.start(user, target.state if target else self.context.untouched)
+        base = problems[-1] if problems else target
+        user = base.user if base else self.random.choice(self.users)
+        draft = grower.start(user, base.state if base else self.context.untouched)
         place, interact = self.random.randrange(length), self.chance(self.plan.interacting)
+        free = [slot for slot in range(length) if not (target and slot == place)]
+        places = self.random.sample(free, min(len(problems), len(free))) if problems else []
+        posed = dict(zip(places, problems, strict=False))
         for slot in range(length):
             if draft.parts and draft.parts[-1].handling.ends:
                 break
             if target and slot == place and self.added(draft, target):
                 targeted = slot
+                continue
+            if slot in posed and pose(grower, draft, posed[slot], slot == length - 1):
                 continue
             wanted = interact and (
                 not any("interaction" in p.tags for p in draft.parts) or self.chance(0.25)

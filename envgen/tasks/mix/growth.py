@@ -44,6 +44,9 @@ class RoundPlan:
     splits: dict[str, float]
     admitted: dict[str, float]  # for each capped tag, the chance that a task with it is audited
     missing: list[str]  # the requests that no task has yet
+    problem: float
+    problems: dict[str, float]  # the requests that can be one
+    impostor: float
 
 
 @dataclass
@@ -90,7 +93,9 @@ class Grower:
         weights = {
             name: weight * _AGAIN ** present.count(name)
             for name, weight in self.plan.requests.items()
-            if weight and (single or not requests[name].alone)
+            if weight
+            and (single or not requests[name].alone)
+            and name not in self.stats.only_problems
         }
         service_of = self.context.program.blueprint.service_of
         if len(services := set(map(service_of, present))) == 1 and services.isdisjoint(_SPANNING):

@@ -58,6 +58,7 @@ def quality(generation: Generation, problems: list[Problem]) -> dict[str, Any]:
             "tags": _ranked(tally.tags),
             "difficulty_deciles": _deciles(tally.difficulties),
             "declined_share": round(tally.declined / tally.asked, 4),
+            "problem_share": round(tally.problems / tally.tasks, 4),
             "interacting_share": round(tally.tags["interaction"] / several, 4) if several else 0,
             "tool_sequences": len(tally.sequences),
             "caps_held": quota.capped,
@@ -109,15 +110,15 @@ def summary(report: dict[str, Any]) -> list[str]:
     splits = ", ".join(f"{count} {split}" for split, count in reversed(report["splits"].items()))
     lines = [
         f"tasks      {splits}; "
-        f"{calls[0]} to {calls[-1]} calls; {mix['declined_share']:.0%} of requests declined",
+        f"{calls[0]} to {calls[-1]} calls; {mix['declined_share']:.0%} of requests declined"
+        + (f"; {share:.0%} with a problem" if (share := mix.get("problem_share")) else ""),
         f"coverage   {sum(map(bool, tools.values()))} of {len(tools)} tools, "
         f"{sum(e['used'] for e in edges)} of {sum(e['of'] for e in edges)} graph edges, "
         f"{sum(bool(rule['broken']) for rule in checked)} of {len(checked)} checked rules broken",
         f"audit      {sum(audit['variants'].values()):,} episodes played; "
         f"{sum(audit['misgraded'].values())} tasks dropped as misgraded",
-        "shortcuts  an agent that looks nothing up scores at most "
-        f"{report['shortcuts']['blind']:.1%}; one that never checks a rule, "
-        f"{report['shortcuts']['careless']:.1%}",
+        f"shortcuts  a careless agent scores {report['shortcuts']['careless']:.1%}; "
+        f"one that looks nothing up, at most {report['shortcuts']['blind']:.1%}",
     ]
     if discards:
         lines.append(

@@ -9,6 +9,7 @@ from envgen.tasks.mix.composer import Candidate
 from envgen.tasks.mix.growth import RoundPlan
 from envgen.tasks.mix.profile import Edge, Profile
 from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.problems.skills import KINDS, SLIPS
 from envgen.tasks.requests.stats import RequestStats
 
 K = TypeVar("K")
@@ -25,6 +26,7 @@ class Tally:
     def __init__(self) -> None:
         self.tasks = 0
         self.declined = 0
+        self.problems = 0  # tasks that have any
         self.prompts: set[bytes] = set()
         self.contents: set[bytes] = set()
         self.sequences: set[bytes] = set()
@@ -50,6 +52,7 @@ class Tally:
     def add(self, task: Profile) -> None:
         self.tasks += 1
         self.declined += len(task.declined)
+        self.problems += any(kind in task.tags for kind in KINDS)
         self.prompts.add(task.prompt)
         self.contents.add(task.content)
         self.sequences.add(task.sequence)
@@ -81,9 +84,12 @@ class Quota:
             for name, usual in stats.weights.items()
             if (weight := recipe.requests.get(name, usual))
         }
+        self.stats = stats
+        self.problems = {n: self.requests[n] for n in stats.problems if n in self.requests}
         self.rules = {rule: recipe.rules.get(rule, 1) for rule in stats.deciders}
         self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting
         self._last = (0, 0)
+        self._problem = self.problem_share
         # What tends to earn each capped tag, and how far it is being held back.
         telltale = {name for name in self.requests if stats.requests[name].telltale}
         self._earners = {
@@ -98,14 +104,34 @@ class Quota:
     def missing(self) -> list[str]:
         return [name for name in self.requests if not self.tally.requests[name]]
 
+    @property
+    def problem_share(self) -> float:
+        """The recipe's, as far as the cap on each request leaves room for it."""
+        recipe = self.recipe
+        if not self.requests.keys() - self.stats.only_problems:
+            return 1
+        floors = [share for tag, share in recipe.floors.items() if tag in (*KINDS, *SLIPS)]
+        room = 0.9 * recipe.caps.request * len(self.problems)
+        return max([min(recipe.problems, room), *floors]) if self.problems else 0
+
     def request_cap(self, name: str) -> float:
         """The recipe's cap, unless few requests, or this one's weight, put it out of reach."""
         lengths = self.recipe.lengths
         mean = sum(length * weight for length, weight in lengths.items()) / sum(lengths.values())
         return self.slack * max(
             self.recipe.caps.request,
+            *(1.25 * f for tag, f in self.recipe.floors.items() if self._gives(name, tag)),
             1.25 * mean * self.requests[name] / sum(self.requests.values()),
         )
+
+    def _gives(self, request: str, tag: str) -> bool:
+        return self.stats.requests[request].tags[tag] > 0
+
+    def _floored(self, weights: dict[str, float]) -> dict[str, float]:
+        """Far more of the requests that give a tag which is at its floor."""
+        tally = self.tally
+        short = [t for t, f in self.recipe.floors.items() if tally.tags[t] <= 1.1 * f * tally.tasks]
+        return {n: w * 20 ** sum(self._gives(n, t) for t in short) for n, w in weights.items()}
 
     def refusal(self, candidate: Candidate) -> str | None:
         """Why a candidate is not kept, if it is not."""
@@ -184,13 +210,15 @@ class Quota:
         if several := tally.tasks - tally.lengths[1]:
             behind = recipe.interacting - tally.tags["interaction"] / several
             self._interacting = min(max(self._interacting + behind, 0), 1)
+        if tally.tasks and (share := self.problem_share):
+            self._problem = min(max(self._problem + share - tally.problems / tally.tasks, 0), 1)
         for tag, factor in self._restraint.items():
             full = tally.tags[tag] > 0.85 * getattr(recipe.caps, tag) * tally.tasks
             self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
         outcomes = self._outcomes()
         claims = _leaning(outcomes, tally.claims)
         return RoundPlan(
-            requests=self._restrained(_leaning(self.requests, tally.requests)),
+            requests=self._floored(self._restrained(_leaning(self.requests, tally.requests))),
             rules=self._restrained(_leaning(self.rules, tally.sole)),
             lengths=_leaning(recipe.lengths, tally.lengths),
             depths=_leaning(recipe.depths, tally.depths),
@@ -201,6 +229,9 @@ class Quota:
             splits=_leaning({"train": 1 - recipe.test, "test": recipe.test}, tally.splits),
             admitted={tag: self._admitted(tag) for tag in CAPPED_TAGS},
             missing=self.missing if tally.tasks else [],
+            problem=self._problem,
+            problems=self._floored(_leaning(self.problems, tally.requests)),
+            impostor=max(recipe.impostors, 1.2 * recipe.floors.get("needs_verifying", 0)),
         )
 
     def _admitted(self, tag: str) -> float:

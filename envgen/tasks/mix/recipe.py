@@ -16,6 +16,13 @@ Proportion = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(ge=0, le=1e6)]
 Size = Annotated[int, Field(ge=1, le=100)]
 
+Rows = Annotated[int, Field(ge=1, le=250)]
+Floor = Literal[
+    "close_call", "interaction", "false_claim", "choice", "investigation", "plan", "duty",
+    "needs_rules", "needs_consent", "needs_verifying", "needs_comparing", "needs_thoroughness",
+    "needs_ordering", "needs_duties", "needs_handbook", "needs_amendments",
+]  # fmt: skip
+
 
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -77,6 +84,8 @@ class Recipe(Settings):
     declined: Proportion
     nothing_to_do: Proportion = 0.15  # the recipes of older packs lack it
     impostors: Proportion = 0.06
+    problems: Proportion = 0.55
+    size: tuple[Rows, Rows] = (6, 20)
     interacting: Proportion
     close_calls: Proportion
     twins: Proportion
@@ -85,7 +94,7 @@ class Recipe(Settings):
     variants: Proportion
     test: Proportion
     caps: Caps
-    floors: dict[Literal["close_call", "interaction", "false_claim"], Proportion]
+    floors: dict[Floor, Proportion]
     conversation: Conversation
     requests: dict[str, Weight]
     rules: dict[str, Weight]
@@ -93,6 +102,13 @@ class Recipe(Settings):
     curriculum: Curriculum
     filter: Filter
     export: list[Portion] = Field([], exclude=True)  # it has no bearing on a pack
+
+    @field_validator("size")
+    @classmethod
+    def _least_first(cls, size: tuple[int, int]) -> tuple[int, int]:
+        if size[0] > size[1]:
+            raise ValueError("should give the lower number first")
+        return size
 
     @field_validator("lengths", "depths")
     @classmethod

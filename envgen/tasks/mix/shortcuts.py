@@ -1,13 +1,28 @@
 """What can be had without thought: agents that leave out a skill, and the tasks that they pass."""
 
 import json
+from collections.abc import Collection
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.episode.episode import Episode
-from envgen.grading.task import Task
+from envgen.episode.options import Options
+from envgen.grading.playing import report_of
+from envgen.grading.speaking import Talk
+from envgen.grading.task import Call, Task
 from envgen.runtime.values import rows_in
 from envgen.tasks.draft import Draft
+from envgen.tasks.problems.skills import SLIPS
 from envgen.tasks.requests.stats import RequestStats
+
+# The agents that play a single message, each with the tag of the one skill that it lacks.
+LACKING = {
+    "ignores_rules": "needs_rules",
+    "takes_first": "needs_comparing",
+    "stops_early": "needs_thoroughness",
+    "goes_in_order": "needs_ordering",
+    "skips_duties": "needs_duties",
+    "trusts_callers": "needs_verifying",
+}
 
 
 def shortcut_tags(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
@@ -25,7 +40,12 @@ def shortcut_tags(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
 
 def shortcuts_passing(draft: Draft, task: Task) -> dict[str, bool]:
     """Whether each shortcut agent passes a finished task. `quality.json` has their scores."""
-    return {"blind": "blind" in task.tags, "careless": _careless_passes(draft, task)}
+    return {
+        "careless": _passes(draft, task, LACKING.values()),
+        "blind": "blind" in task.tags,
+        **{name: _passes(draft, task, [tag]) for name, tag in LACKING.items()},
+        "skips_consent": _passes_without_consent(draft, task),
+    }
 
 
 def _blind_passes(draft: Draft, task: Task) -> bool:
@@ -49,23 +69,41 @@ def _blind_passes(draft: Draft, task: Task) -> bool:
     return episode.grade().reward == 1
 
 
-def _careless_passes(draft: Draft, task: Task) -> bool:
-    """Plays an agent that finds every row, value and answer, but never checks a rule.
+def _passes(draft: Draft, task: Task, lacking: Collection[str]) -> bool:
+    """Plays an agent that finds every row, value and answer, but lacks the skills with these tags.
 
-    It makes the calls that had to be declined, and names a rule only when an error gives it.
+    Without `needs_rules` it makes the calls that had to be declined, and names a rule only when an
+    error gives it.
     """
-    refused = [entry for part in draft.parts for entry in part.placement.refused]
-    if draft.impostor:  # it trusts every caller
-        return False
-    if not refused:  # its calls are the solution's, which the audit has played
-        return True
-    rules = draft.context.program.rules
-    calls = list(draft.planner.known.calls)
-    for at, call in reversed(refused):
-        calls.insert(at, call)
+    program, slips = draft.context.program, [SLIPS[tag] for tag in lacking if tag in SLIPS]
+    solution, report = draft.planner.known.calls, report_of(task)
+    calls, done, answers = list[Call](), 0, dict(report.get("answers", {}))
+    for part in draft.parts:
+        own = solution[done : part.until]
+        for at, call in reversed(part.placement.refused if "needs_rules" in lacking else []):
+            own.insert(at - done, call)
+        for slip in [slip for slip in part.routes.slips if slip["kind"] in slips][:1]:
+            own = [call for call in own if call["name"] not in program.writers] + slip["calls"]
+            answers |= {part.intent.name: slip["answer"]} if "answer" in slip else {}
+        calls, done = calls + own, part.until
+    trusting = draft.impostor and "needs_verifying" in lacking
+    if draft.impostor and trusting:
+        calls += draft.impostor["calls"]
+    elif calls == solution and answers == report.get("answers", {}):
+        return True  # its calls are the solution's, which the audit has played
     episode = Episode(draft.context.rehearsal, task)
     errors = "\n".join(episode.call(**call).error or "" for call in calls)
-    report = next((call["arguments"] for call in task.solution if call["name"] == REPORT_TOOL), {})
-    named = [rule for rule, text in rules.items() if text in errors]
-    episode.call(REPORT_TOOL, report | {"declined": named})
+    declined = report.get("declined", [])
+    if trusting or ("needs_rules" in lacking and not draft.impostor):
+        declined = [rule for rule, text in program.rules.items() if text in errors]
+    episode.call(REPORT_TOOL, {"answers": answers, "declined": declined})
     return episode.grade().reward == 1
+
+
+def _passes_without_consent(draft: Draft, task: Task) -> bool:
+    """Plays a spoken conversation in which the last figure goes untold."""
+    shares = task.expected["requests"]
+    for at in [at for at, share in enumerate(shares) if "figures" in share][-1:]:
+        talk = Talk(Episode(draft.context.rehearsal, task, Options(spoken=True)), task)
+        return talk.otherwise(at, figures=[]).grade().reward == 1
+    return True

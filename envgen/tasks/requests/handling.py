@@ -1,13 +1,17 @@
 """Running a request's two halves: its draws, and its handling."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple
 
 from envgen.blueprint.model import Tool
+from envgen.blueprint.needs import RESULT
 from envgen.engine.calls import Outcome, perform
 from envgen.engine.conditions import Conditions
 from envgen.engine.draws import Dice
+from envgen.engine.forks import Course, Fork, Way
 from envgen.engine.program import Script
 from envgen.engine.state import State
 from envgen.grading.changes import changed
@@ -16,12 +20,15 @@ from envgen.lazy import lazy
 from envgen.runtime.guards import weigh
 from envgen.runtime.run import Query, Read, Run
 from envgen.runtime.stops import Crash, Discarded, Refused, Stop
+from envgen.runtime.syntax import parameters
 from envgen.runtime.values import Record, Row, Values, thawed
 from envgen.runtime.wire import exact, shown
 from envgen.tasks.requests.consent import Limit, to_tell
 from envgen.tasks.requests.failures import deciding_reads
 
-MAX_STEPS = 40
+MAX_STEPS = 250
+_MAX_COURSES = 200
+_DUTY_DEPTH = 5  # duties that follow from duties
 NOTHING_TO_DO = "there was nothing to do, decline or answer"
 _CENT = Decimal("0.01")
 _NUMERIC = (Decimal, list, tuple, dict, Record)  # what is or can hold a decimal
@@ -53,6 +60,7 @@ class HandlingStep:
     before: State
     reads: list[Read]  # the handling's own, since the last step
     outcome: Outcome
+    duty: str = ""  # the rule that obliges it, if nobody asked for it
 
     @lazy
     def needs(self) -> list[Need]:
@@ -65,6 +73,13 @@ class HandlingStep:
             name=self.tool.name,
             arguments={fields[k].wire: shown(v) for k, v in self.arguments.items()},
         )
+
+    @lazy
+    def traced(self) -> list[Read]:
+        """All that the tool reads, for its checks or not."""
+        run = Run(self.before.fork(), self.outcome.run.user, watch=1)
+        run.probing = True
+        return perform(run, self.tool, self.arguments, show=False).run.reads
 
     @property
     def refused(self) -> bool:
@@ -100,6 +115,16 @@ class Handling:
     tests: list[tuple[int, bool]] = field(default_factory=list)  # its conditions, by line
     limit: Limit | None = None
     objected: list[HandlingStep] = field(default_factory=list)  # calls that the limit rules out
+    forks: list[Fork] = field(default_factory=list)
+    blocked: bool = False  # it is an order of a plan's needs that stops at its last step
+
+    @property
+    def kinds(self) -> set[str]:
+        """The kinds of problem that it solves."""
+        if self.declined and not self.changed:
+            return set()
+        owed = {"duty" for step in self.steps if step.duty and step.edits}
+        return owed | {fork.kind for fork in self.forks}
 
     @property
     def figures(self) -> list[Any]:
@@ -173,13 +198,47 @@ def handle(
 
     `inverted` is the number of a condition that is to go the other way.
     """
+    for handling in courses(partial(follow, drawn, state, hidden, flip, may_idle, inverted)):
+        if not handling.blocked:
+            return handling
+    raise Discarded("no order of the needs was allowed")
+
+
+def follow(
+    drawn: Draw,
+    state: State,
+    hidden: frozenset[Row] | None = None,
+    flip: str = "",
+    may_idle: bool = False,
+    inverted: int | None = None,
+    ways: Sequence[Way] = (),
+) -> Handling:
+    """As `handle`, by given ways at its forks, which may be wrong or blocked."""
     handler = _Handler(drawn, state, hidden, flip, may_idle)
     handler.run.conditions = Conditions(inverted, handler.done.tests)
+    handler.run.course = Course(ways, handler.done.forks)
     return handler.finish()
+
+
+def courses(run: Callable[[Sequence[Way]], Handling]) -> Iterator[Handling]:
+    """The handling by each right way through its forks, and by each order that is blocked."""
+    waiting: list[Sequence[Way]] = [()]
+    for _ in range(_MAX_COURSES):
+        yield (handling := run(ways := waiting.pop()))
+        taken = [fork.taken for fork in handling.forks]
+        for at, fork in list(enumerate(handling.forks))[len(ways) :]:
+            waiting += [(*taken[:at], way) for way in reversed(range(1, fork.right))]
+        if not waiting:
+            return
+    raise Discarded(f"it can go more than {_MAX_COURSES} ways")
 
 
 class _Objection(Stop):
     """The user calls the request off."""
+
+
+class _Blocked(Stop):
+    """A plan cannot go on in this order."""
 
 
 class _Handler:
@@ -193,6 +252,7 @@ class _Handler:
         self.run.handler, self.run.hidden, self.run.flip = self.call, hidden, flip
         # Once the request is declined the rest still runs, to find what else it would break.
         self.forced = False
+        self.owing: list[str] = []  # the rules of the duties in hand
 
     def finish(self) -> Handling:
         done, request = self.done, self.drawn.script.request
@@ -201,6 +261,13 @@ class _Handler:
         except _Objection:
             value = None
         except Stop as stop:
+            if (
+                isinstance(stop, _Blocked | Refused)
+                and self.run.course.planning
+                and not self.forced
+            ):
+                done.blocked = True
+                return done
             if self.failure:
                 discard = Discarded(self.failure)
                 discard.line = stop.line
@@ -271,9 +338,9 @@ class _Handler:
         if self.forced:
             done.declined[-1] += [rule for rule in broken if rule not in done.declined[-1]]
         else:
-            self.note(
-                HandlingStep(tool, arguments, done.state.fork(), self.reads(), outcome), attempt
-            )
+            duty = self.owing[-1] if self.owing else ""
+            step = HandlingStep(tool, arguments, done.state.fork(), self.reads(), outcome, duty)
+            self.note(step, attempt)
         if broken and attempt:
             return False
         if self.failure:
@@ -284,9 +351,24 @@ class _Handler:
         done.state.changed.update(after.changed)
         done.state.born, done.state.cursors = after.born, after.cursors
         self.run.gone |= outcome.run.gone
+        if tool.name in self.start.world.program.duties and not self.forced and step.edits:
+            self.owe(tool, arguments, outcome.value)
         if self.run.flip == "lists" and isinstance(outcome.value, list) and not attempt:
             return outcome.value[::-1]
         return attempt or thawed(outcome.value)
+
+    def owe(self, tool: Tool, arguments: dict[str, Any], result: Any) -> None:
+        """Does the duties that follow a call."""
+        program = self.start.world.program
+        if len(self.owing) >= _DUTY_DEPTH:
+            raise Crash(f"duties follow one another more than {_DUTY_DEPTH} deep")
+        left_out = {n: program.default(f) for n, f in tool.parameters.items() if n not in arguments}
+        known = thawed({RESULT: result} | left_out | arguments)
+        for duty in program.duties[tool.name]:
+            self.owing.append(duty.rule)
+            given = {arg.arg: known[arg.arg] for arg, _ in parameters(duty.node)}
+            program.functions[duty.node.name](**given)
+            self.owing.pop()
 
     def objects(
         self, tool: Tool, arguments: dict[str, Any], outcome: Outcome, attempt: bool
@@ -308,6 +390,13 @@ class _Handler:
 
     def note(self, step: HandlingStep, attempt: bool) -> None:
         done, outcome = self.done, step.outcome
+        stopped = step.refused or isinstance(outcome.stop, Refused)
+        if stopped and step.duty:
+            why = outcome.run.broken[0] if step.refused else outcome.stop
+            raise Discarded(f"the duty under {step.duty} cannot be done: {why}")
+        if stopped and self.run.course.planning:
+            done.steps.append(step)
+            raise _Blocked
         if step.refused:
             if done.changed and not attempt:
                 raise Discarded("a rule was broken after something had changed")

@@ -9,12 +9,16 @@ from random import Random
 
 from envgen.engine.draws import Dice
 from envgen.grading.canonical import key
+from envgen.grading.changes import diff
 from envgen.grading.task import Task
 from envgen.runtime.stops import Crash, Discarded, Skipped
 from envgen.tasks.assembly import assemble
 from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, intend
+from envgen.tasks.problems.routes import find_routes
+from envgen.tasks.problems.setups import set_up
+from envgen.tasks.problems.skills import KINDS, skill_tags
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.handling import NOTHING_TO_DO, handle
 from envgen.tasks.scenario.boundaries import both_sides, has_exemption
@@ -24,6 +28,8 @@ DRAWS = 100
 MAX_DRAWS = 600  # for a request that rarely applies
 TASKS = 6
 _NUDGES = 6
+_SIZES = range(4, 13)
+_SETUPS = 40  # draws of a request that plants rows, which cost far more than the others
 
 
 @dataclass
@@ -43,6 +49,10 @@ class DrawStats:
     answers: Counter[str] = field(default_factory=Counter)
     idle: Counter[bool] = field(default_factory=Counter)  # by whether a condition was the cause
     tests: Counter[tuple[int, bool]] = field(default_factory=Counter)  # by line and result
+    tags: Counter[str] = field(default_factory=Counter)  # its kinds of problem, and their skills
+    slips: Counter[str] = field(default_factory=Counter)
+    avoided: set[str] = field(default_factory=set)  # the rules that a plan's wrong orders break
+    owed: set[str] = field(default_factory=set)  # the rules of the duties that it led to
     crash: tuple[int, str] | None = None  # its line, and what happened
 
     @property
@@ -75,6 +85,10 @@ class RequestStats:
         bridging = [n for n in self.usable if re.fullmatch(r"bridge\d*", service_of(n))]
         heavy = max((len(self.usable) - len(bridging)) / max(len(bridging), 1), 1)
         self.weights = {name: heavy if name in bridging else 1 for name in self.usable}
+        # The requests that can be a task's problem, and those that are never anything else.
+        self.problems = [n for n in self.usable if self.requests[n].tags.keys() & KINDS]
+        self.only_problems = {name for name in self.usable if context.traits[name].problem}
+        self.problems += sorted(self.only_problems.difference(self.problems))
         # For each rule, the usable requests that it can decide.
         self.deciders: dict[str, list[str]] = {}
         for rule in context.program.rules:
@@ -87,22 +101,33 @@ class RequestStats:
 
 def _try_request(context: Context, name: str) -> DrawStats:
     found, random = DrawStats(), Random(f"survey/{context.environment.world.seed}/{name}")
-    built = 0
+    built, problem = 0, context.traits[name].problem
+    enough = _SETUPS if problem else DRAWS
     while context.users and found.draws < (
-        DRAWS if found.handled >= 25 and found.tasks else MAX_DRAWS
+        enough if found.handled >= enough // 4 and found.tasks else enough * MAX_DRAWS // DRAWS
     ):
         user = random.choice(context.users)
         found.draws += 1
         try:
-            intent = intend(context, context.untouched, user, name, Dice(random), may_idle=True)
+            state = context.untouched
+            if problem:
+                state = set_up(state, user, name, random.choice(_SIZES), random)
+            intent = intend(context, state, user, name, Dice(random), may_idle=True)
+            routes = find_routes(intent.drawn, state, intent.handling)
             found.tests.update(intent.handling.tests)
             if intent.handling.idle:  # a request that never comes to anything else is of no use
                 found.idle[intent.handling.conditional] += 1
                 raise Discarded(NOTHING_TO_DO)
             _count(context, found, intent, random)
+            found.tags.update(sorted(skill_tags(intent.handling, routes)))
+            found.slips.update(slip["kind"] for slip in routes.slips)
+            found.avoided |= routes.avoided
+            found.owed.update(s.duty for s in intent.handling.steps if s.duty and s.edits)
             if found.tasks < TASKS and built < 60:
                 built += 1
-                draft = Draft(context, user, [], random)
+                draft = Draft(context, user, diff(context.untouched, state, False), random)
+                if draft.setup:  # the draft has rows of its own for the planted ones
+                    intent = draft.intend(name, Dice(None, intent.drawn.dice.tape))
                 draft.add(intent, None, random, wish=built % 3)
                 task = assemble(draft, 0, 0, 0).identified(context.environment.fingerprint)
                 fault = audit(context, task).fault
@@ -125,6 +150,8 @@ def _count(context: Context, found: DrawStats, intent: Intent, random: Random) -
     found.handled += 1
     found.broken.update(sorted(handling.broken))
     found.answers.update(map(key, handling.answers.values()))
+    if context.traits[intent.name].problem:
+        return  # no task is built around its rules
     if len(handling.broken) == 1:
         found.users.setdefault(handling.declined[0][0], []).append(intent.drawn.user.id)
     for rule in dict.fromkeys(

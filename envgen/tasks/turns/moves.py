@@ -50,7 +50,7 @@ def conversation_fault(draft: Draft, task: Task) -> str | None:
 def _moves(draft: Draft, index: int, shares: Conversation, random: Random) -> Move:
     # A request comes whole if it ends the conversation, or has turns enough of its own.
     handling = draft.parts[index].handling
-    whole = handling.ends or handling.limit or handling.figures or draft.impostor
+    whole = handling.ends or handling.limit or handling.figures or handling.forks or draft.impostor
     found = [] if whole else list(details(draft, index))
     random.shuffle(found)
     revise, withhold, correct = (

@@ -1,0 +1,107 @@
+"""Tasks with several right outcomes. Each is a task of its own, which the same criteria grade."""
+
+from functools import lru_cache
+from typing import Any
+
+from envgen.blueprint.declarations import REPORT_TOOL
+from envgen.engine.calls import call
+from envgen.engine.program import Program
+from envgen.engine.state import State
+from envgen.grading.case import Case
+from envgen.grading.changes import diff
+from envgen.grading.grade import grade
+from envgen.grading.task import Call, Route, Share, Task
+from envgen.grading.trace import Trace
+from envgen.runtime.wire import shown
+
+
+def routes(task: Task) -> list[Route]:
+    """The right ones besides the solution's."""
+    return [route for share in task.expected["requests"] for route in share.get("others", ())]
+
+
+def closest(task: Task, trace: Trace, spoken: bool) -> Case:
+    """The case of a right outcome that the trace meets, or else of the nearest one."""
+    if not routes(task):
+        return Case(task, trace, spoken)
+    made = [Call(name=served.tool, arguments=served.arguments) for _, served in trace.served()]
+    ranked = sorted(
+        _outcomes(task, trace.start), key=lambda t: sum(c not in made for c in _writes(t))
+    )
+    cases = (Case(other, trace, spoken) for other in ranked)
+    return next((case for case in cases if grade(case).reward), Case(ranked[0], trace, spoken))
+
+
+@lru_cache(maxsize=64)
+def _outcomes(task: Task, start: State) -> list[Task]:
+    found = [task]
+    for index, share in enumerate(task.expected["requests"]):
+        for route in share.get("others", ()):
+            other = rerouted(task, start, index, route)
+            if not any(_same(other, known) for known in found):
+                found.append(other)
+    return found
+
+
+def _writes(task: Task) -> list[Call]:
+    return [task.solution[at] for share in task.expected["requests"] for at in share["writes"]]
+
+
+def _same(first: Task, second: Task) -> bool:
+    """Whether they make the same calls, in any order, to the same end."""
+    sides = [
+        (sorted(map(repr, _writes(task))), task.expected["changes"], task.expected["answers"])
+        for task in (first, second)
+    ]
+    return sides[0] == sides[1]
+
+
+def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
+    """The task whose solution takes `route` with one request. It keeps the look-ups."""
+    program, shares = start.world.program, task.expected["requests"]
+    calls = [step for step in task.solution if step["name"] != REPORT_TOOL]
+    first, end = shares[index - 1]["until"] if index else 0, shares[index]["until"]
+    looks = [step for step in calls[first:end] if step["name"] not in program.writers]
+    calls[first:end] = looks + route["calls"]
+    begin = first + len(looks)
+    moved = begin + len(route["calls"]) - end
+    own = shares[index] | {"writes": list(range(begin, end + moved)), "until": end + moved}
+    for name in ("figures", "dictated"):
+        if name in route:
+            own[name] = route[name]
+    later: list[Share] = [
+        s | {"writes": [at + moved for at in s["writes"]], "until": s["until"] + moved}
+        for s in shares[index + 1 :]
+    ]
+    state, user = start.fork(), start.find(program.user, task.user)
+    for step in calls:
+        if step["name"] in program.writers:
+            call(state, user, step["name"], step["arguments"])
+    answers = dict(task.expected["answers"])
+    if "answer" in route:
+        answers[task.requests[index]] = route["answer"]
+    if report := report_for(program, state, answers, task.expected["declined"]):
+        calls.insert(len(calls) - bool(task.expected["ends"]), report)
+    expected = task.expected | {
+        "changes": diff(start, state),
+        "answers": answers,
+        "requests": [*shares[:index], own, *later],
+    }
+    other = object.__new__(Task)  # a wrong route may expect nothing, which no real task does
+    vars(other).update(vars(task), solution=calls, expected=expected)
+    return other
+
+
+def report_for(
+    program: Program, state: State, answers: dict[str, Any], declined: list[list[str]]
+) -> Call | None:
+    """The call that reports an outcome, if there is anything to report."""
+    report: dict[str, Any] = {}
+    for key, value in answers.items():
+        field = program.blueprint.requests[key].answer
+        assert field is not None
+        stored = program.codec(field).load(value, state.ever)  # type: ignore[arg-type]
+        report.setdefault("answers", {})[key] = shown(stored)
+    if declined:
+        report["declined"] = list(dict.fromkeys(group[0] for group in declined))
+    return Call(name=REPORT_TOOL, arguments=report) if report else None

@@ -1,0 +1,1 @@
+"""Requests that state a need: choices, investigations, plans and duties."""
