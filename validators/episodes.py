@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
+from operator import is_
 from typing import Any
 
 from validators.contents import Contents, Json, strings
@@ -9,11 +11,21 @@ from validators.findings import Finding, brief
 from validators.mutations import Mutator
 
 
-def play(loaded: Any, id: str, calls: list[Json]) -> Any:
-    episode = loaded.start(id)
-    for made in calls:
-        episode.call(made["name"], made["arguments"])
-    return episode
+class _Player:
+    """Plays a variant from the point at which it leaves the solution."""
+
+    def __init__(self, loaded: Any, task: Json) -> None:
+        self.solution, self.after = task["solution"], [loaded.start(task["id"])]
+        for made in self.solution:
+            self.after.append(self.after[-1].fork())
+            self.after[-1].call(made["name"], made["arguments"])
+
+    def play(self, calls: list[Json]) -> Any:
+        shared = sum(takewhile(bool, map(is_, calls, self.solution)))
+        episode = self.after[shared].fork()
+        for made in calls[shared:]:
+            episode.call(made["name"], made["arguments"])
+        return episode
 
 
 def check_solution(pack: Contents, loaded: Any, task: Json) -> Iterator[Finding]:
@@ -50,10 +62,10 @@ def _stands_in(id: str, text: str) -> bool:
 def check_mutations(
     pack: Contents, loaded: Any, task: Json, donors: list[Json], counts: dict[str, int]
 ) -> Iterator[Finding]:
-    id, mutator = task["id"], Mutator(pack, task)
-    solved = play(loaded, id, task["solution"]).state_hash()
+    id, mutator, player = task["id"], Mutator(pack, task), _Player(loaded, task)
+    solved = player.play(task["solution"]).state_hash()
     for variant in [*mutator.right(), *mutator.wrong(donors)]:
-        episode = play(loaded, id, variant.calls)
+        episode = player.play(variant.calls)
         if variant.if_it_shows and episode.state_hash() == solved:
             continue
         counts["right variants" if variant.right else "wrong variants"] += 1

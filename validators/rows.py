@@ -44,14 +44,19 @@ class Database:
                 self.db.execute(statement[change["op"]], values)
 
     def changed(self) -> Rows:
-        """The rows that differ from the world's."""
+        """The rows that differ from the world's, and any that have only moved.
+
+        Rows are paired by their place in the table, which needs no sorting.
+        """
         found: Rows = {}
-        for entity in self.pack.entities:
-            table = self._table(entity)
-            query = f"SELECT * FROM main.{table} EXCEPT SELECT * FROM seed.{table}"
-            found |= {(entity, row["id"]): dict(row) for row in self.db.execute(query)}
-            query = f"SELECT id FROM seed.{table} EXCEPT SELECT id FROM main.{table}"
+        for entity, shape in self.pack.entities.items():
+            table, columns = self._table(entity), ["id", *(f["wire"] for f in shape["fields"])]
+            differs = " OR ".join(f"a.{name} IS NOT b.{name}" for name in map(quoted, columns))
+            paired = f"{table} b ON a._rowid_ = b._rowid_ WHERE"
+            query = f"SELECT a.id FROM seed.{table} a LEFT JOIN main.{paired} a.id IS NOT b.id"
             found |= {(entity, row["id"]): None for row in self.db.execute(query)}
+            query = f"SELECT a.* FROM main.{table} a LEFT JOIN seed.{paired} {differs}"
+            found |= {(entity, row["id"]): dict(row) for row in self.db.execute(query)}
         return found
 
     def _seeded(self, entity: str, id: str) -> Json | None:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -28,7 +29,7 @@ _SECONDS = 120  # for the server to start, and for each call
 def check_service(pack: Contents, loaded: Any, tasks: Iterable[Json]) -> list[Finding]:
     """Runs the pack's `service/server.py`, and makes each solution's calls against it."""
     found: list[Finding] = []
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(dir=_in_memory(pack)) as scratch:
         path, log = Path(scratch, "state.sqlite"), Path(scratch, "log")
         with _running(pack.folder / SERVER, path, log) as url:
             try:
@@ -43,6 +44,13 @@ def check_service(pack: Contents, loaded: Any, tasks: Iterable[Json]) -> list[Fi
                 last = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
                 found.append(Finding("service", SERVER, f"It does not serve: {last or cause}"))
     return found
+
+
+def _in_memory(pack: Contents) -> Path | None:
+    """A folder that no disk backs, if one has room: each reset and write waits for a sync."""
+    folder, needed = Path("/dev/shm"), 8 * (pack.folder / "world.sqlite").stat().st_size + 2**25
+    usable = os.access(folder, os.W_OK) and shutil.disk_usage(folder).free > needed
+    return folder if usable else None
 
 
 @contextmanager
