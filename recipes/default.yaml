@@ -34,7 +34,12 @@ floors: {}         # the least share of tasks with a tag, such as {plan: 0.2, ne
 requests: {}       # weights by request name; 1 if not given, and 0 leaves a request out
 rules: {}          # weights by rule id, for declines and close calls
 
-design: {entities: 8, tools: 18, rules: 10, requests: 15}  # the least that --describe asks for
+design:            # the least that --describe asks for
+  entities: 8
+  tools: 18
+  rules: 10
+  requests: 15
+  library: false   # whether to insist on four problems of three kinds, six wordings, and mypy
 
 curriculum:        # for `envgen rollout --noise auto`
   levels: [0.2, 0.4, 0.6, 0.8, 1.0]

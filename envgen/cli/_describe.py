@@ -143,8 +143,12 @@ def read_brief(
     from envgen.design.brief import Brief, read_description
     from envgen.design.database import read_database
     from envgen.design.plan import Size
+    from envgen.design.standard import check_tools
 
-    tables, least = flags.tables(data), Size(**size)
+    counts = {key: count for key, count in size.items() if key != "library"}
+    tables, least = flags.tables(data), Size(**counts)
+    if library := bool(size.get("library")):
+        check_tools()
     api = read_api(flags.origin, flags.only) if flags.origin and flags.origin != tables else None
     description = (
         (api.about or "The service behind the API below.")
@@ -160,7 +164,7 @@ def read_brief(
         notes = [*notes, *database.notes]
     for note in notes:
         _tell(f"Note: {note}")
-    return Brief(description, least, api, database)
+    return Brief(description, least, api, database, library)
 
 
 def design_packs(flags: ModelFlags, brief: "Brief", out: Path | None, build: Build) -> None:

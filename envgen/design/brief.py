@@ -23,6 +23,7 @@ class Brief:
     size: Size
     api: Api | None = None
     database: Database | None = None
+    library: bool = False  # it is held to the library's standard
 
     def api_text(self, *, for_code: bool = False) -> str:
         if not self.api:

@@ -17,6 +17,7 @@ from envgen.design.fidelity import against_api
 from envgen.design.finding import Finding
 from envgen.design.lessons import implausible, wasteful
 from envgen.design.plan import ServicePlan, Size
+from envgen.design.standard import below_standard
 from envgen.engine.program import Program
 from envgen.errors import EnvgenError
 from envgen.graph.tools import ToolGraph
@@ -54,6 +55,7 @@ def diagnose(source: str, plan: ServicePlan, brief: Brief) -> list[Finding]:
                 f if not database else replace(f, message=database.screen(f.message, source))
                 for f in _misgraded(checked.stats)
             ]
+            found += below_standard(program.blueprint, checked.stats) if brief.library else ()
             found += _unused(graph)
             found += _unreachable(graph)
             found += _against_plan(graph, plan)
@@ -114,6 +116,8 @@ def _unused(graph: ToolGraph) -> Iterator[Finding]:
     program, used = graph.program, set[str]()
     for request in program.blueprint.requests.values():
         used |= program.analysis.of(request.handling, request.node).names
+    for name in program.blueprint.duties:
+        used |= program.analysis.total(name).names
     for name, node in graph.graph.nodes(data=True):
         if not node["read_only"] and program.tools[name].node.name not in used:
             yield Finding("shallow", name, "No request calls this tool. Add one that does.")

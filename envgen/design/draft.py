@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from envgen.blueprint.vocabulary import BUILT_INS, IMPORTS
+from envgen.blueprint.vocabulary import BUILT_INS, FORKS, IMPORTS
 
 # The order of a finished file.
-DECORATED = ("tool", "request", "world")
+DECORATED = ("tool", "duty", "request", "world")
 KINDS = ("doc", "constant", "record", "entity", "service", "rule", "helper", *DECORATED)
 RESERVED = BUILT_INS.union(*IMPORTS.values())
 
@@ -39,6 +39,10 @@ class Draft:
 
     def named(self, kind: str) -> list[str]:
         return [name for name, definition in self.definitions.items() if definition.kind == kind]
+
+    @property
+    def has_problems(self) -> bool:
+        return any(d.uses() & {*FORKS, "duty"} for d in self.definitions.values())
 
     def merge(self, reply: str) -> "Draft":
         """This draft with a reply's definitions. The ValueError says what the model must fix."""

@@ -123,6 +123,7 @@ class PlannedRule(BaseModel):
     name: str
     text: str
     enforced: bool = False
+    checked: bool = True  # or else it states a duty, a formula or what verifies a caller
 
 
 class PlannedRequest(BaseModel):
@@ -141,7 +142,8 @@ class ServicePlan(BaseModel):
         rules = [rule.name for rule in self.rules]
         yield from _names([*tools, *rules, *(request.name for request in self.requests)])
         yield from _enough("tools", len(tools), size.tools)
-        yield from _enough("rules", len(rules), size.rules)
+        to_check = [rule.name for rule in self.rules if rule.checked]
+        yield from _enough("rules", len(to_check), size.rules)
         yield from _enough("requests", len(self.requests), size.requests)
         yield from (
             f"The API's tool {name} is missing." for name in given_tools if name not in tools
@@ -152,7 +154,7 @@ class ServicePlan(BaseModel):
         for request in self.requests:
             yield from _known(request.name, request.tools, tools, "tool")
         checked = {rule for tool in self.tools for rule in tool.rules}
-        yield from (f"No tool checks the rule {rule}." for rule in rules if rule not in checked)
+        yield from (f"No tool checks the rule {rule}." for rule in to_check if rule not in checked)
 
     def outline(self) -> str:
         lines = ["Tools:"]
@@ -161,7 +163,9 @@ class ServicePlan(BaseModel):
             notes = "".join(f"; {how} {', '.join(names)}" for how, names in links.items() if names)
             lines.append(f"- {tool.name}: {tool.does.rstrip('.')}{notes}")
         lines.append("Rules:")
-        lines += [f"- {r.name}{' (enforced)' * r.enforced}: {r.text}" for r in self.rules]
+        for rule in self.rules:
+            how = " (enforced)" if rule.enforced else "" if rule.checked else " (no tool checks it)"
+            lines.append(f"- {rule.name}{how}: {rule.text}")
         return "\n".join([*lines, "Requests:", self.wishes()])
 
     def wishes(self) -> str:

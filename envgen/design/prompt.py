@@ -9,17 +9,19 @@ PROMPTS = Templates(__file__)
 
 def planning(name: str, /, **values: object) -> list[Message]:
     """Tools, rules and requests are planned in the knowledge of what the language can say."""
-    system = [PROMPTS.fill("purpose"), *([_language()] if name == "plan" else [])]
+    system = [PROMPTS.fill("purpose"), *([_language(True)] if name == "plan" else [])]
     return [{"role": "system", "content": "\n".join(system)}, *PROMPTS.chat(name, **values)]
 
 
-def coding(name: str, /, **values: object) -> list[Message]:
-    system = [PROMPTS.fill("purpose"), _language(), PROMPTS.fill("replies")]
+def coding(name: str, problems: bool = False, /, **values: object) -> list[Message]:
+    system = [PROMPTS.fill("purpose"), _language(problems), PROMPTS.fill("replies")]
     return [{"role": "system", "content": "\n".join(system)}, *PROMPTS.chat(name, **values)]
 
 
-def _language() -> str:
-    return PROMPTS.fill("language", example=PROMPTS.fill("example").strip())
+def _language(problems: bool) -> str:
+    """What it says of problems is long, and left out where a stage has no use for it."""
+    text = PROMPTS.fill("language", example=PROMPTS.fill("example").strip())
+    return f"{text}\n{PROMPTS.fill('problems')}" if problems else text
 
 
 def in_language(language: Language) -> str:

@@ -92,4 +92,4 @@ async def _repaired(client: Client, brief: Brief, design: Design) -> Draft:
         "round": str(design.repairs + 1),
         "findings": "\n".join(f"- {finding}" for finding in findings[:MOST_FINDINGS]),
     }
-    return await write(client, "repair", design.draft, lambda _: (), values)
+    return await write(client, "repair", design.draft, lambda _: (), values, brief.library)

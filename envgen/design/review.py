@@ -34,7 +34,8 @@ def claims(draft: Draft) -> dict[str, Draft]:
     found = {}
     for name, definition in draft.definitions.items():
         if definition.kind == "rule":
-            checkers = [t for t in draft.named("tool") if name in draft.around([t]).definitions]
+            users = draft.named("tool") + draft.named("duty")
+            checkers = [t for t in users if name in draft.around([t]).definitions]
             found[name] = draft.around([name, *checkers])
         elif definition.kind == "request":
             found[name] = draft.around([name])
@@ -58,7 +59,7 @@ def changed(before: Draft, after: Draft) -> list[str]:
 async def review(client: Client, draft: Draft, names: list[str], rows: str = "") -> list[Finding]:
     """With some `rows` of the world, it also asks what is implausible."""
     code = claims(draft)
-    shown = ["__doc__", *draft.named("service"), *draft.named("rule")]
+    shown = ["__doc__", *draft.named("service"), *draft.named("rule"), *draft.named("duty")]
     shown += [used for name in names for used in code[name].definitions]
     if set(names) >= set(draft.named("rule")):
         shown += draft.named("tool")  # a tool that should check a rule, and does not, counts too
@@ -70,6 +71,7 @@ async def review(client: Client, draft: Draft, names: list[str], rows: str = "")
     messages = PROMPTS.chat(
         "review",
         blueprint=draft.around(shown).text().strip(),
+        problems=PROMPTS.fill("review_problems") if draft.has_problems else "",
         names=", ".join(names),
         plausible=PROMPTS.fill("plausible", rows=rows) if rows else "",
     )

@@ -45,16 +45,17 @@ async def first_draft(
 
     tell("writing the code")
     api = brief.api_text(for_code=True) + brief.tables_text(for_code=True)
+    typing = prompt.PROMPTS.fill("library") if brief.library else ""
     draft = await write(
         client,
         "code",
         draft,
         lambda new: _lacking(new, "entity", "service", "rule", "tool"),
-        {"api": api, "plan": plan.outline(), **known},
+        {"api": api + typing, "plan": plan.outline(), **known},
     )
     space.best = space.save("3-code.py", draft.text(imports=True))
 
-    values = {"requests": plan.wishes(), "tables": brief.tables_text()}
+    values = {"requests": plan.wishes(), "tables": brief.tables_text() + typing}
     if not brief.database:
         tell("writing the world")
         # The world needs to know what the rules test, and nothing of the tools that only read.
@@ -66,7 +67,9 @@ async def first_draft(
 
     tell("writing requests and mentions")
     values["blueprint"] = draft.text().strip()
-    draft = await write(client, "requests", draft, lambda new: _lacking(new, "request"), values)
+    draft = await write(
+        client, "requests", draft, lambda new: _lacking(new, "request"), values, problems=True
+    )
     if wanted := phrases_wanted(draft):
         tell(f"writing the phrases in {wanted['language']}")
         draft = await write(client, "phrases", draft, phrase_faults, wanted)
@@ -113,6 +116,7 @@ async def write(
     draft: Draft,
     faults: Callable[[Draft], Iterable[str]],
     values: dict[str, str],
+    problems: bool = False,
 ) -> Draft:
     """The draft with the definitions that the stage's prompt gets from the model."""
 
@@ -122,7 +126,7 @@ async def write(
             raise ValueError("\n".join(found))
         return new
 
-    messages = prompt.coding(stage, **values)
+    messages = prompt.coding(stage, problems or draft.has_problems, **values)
     return await client.insist(ROLE, messages, read, stage=stage, max_tokens=CODE_TOKENS)
 
 

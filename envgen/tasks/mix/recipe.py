@@ -48,6 +48,7 @@ class Design(Settings):
     tools: Size
     rules: Size
     requests: Size
+    library: bool = False
 
 
 class Curriculum(Settings):
