@@ -29,6 +29,7 @@ def rollout(
     search: bool = False,
     seed: int = 0,
     spoken: bool = False,
+    handbook: bool = False,
     concurrency: int = DEFAULT_CONCURRENCY,
 ) -> dict[str, Any]:
     """Does what `envgen rollout --json` does, with `agent(messages, tools)` as the agent.
@@ -42,7 +43,7 @@ def rollout(
         raise UsageError("The agent must be a function of (messages, tools).")
     Options(noise=noise, seed=seed)  # refuses what is no number, before it is converted
     ways = bool(dialogue and not spoken), float(noise), int(seed), bool(search), bool(spoken)
-    setup = Setup(name, Options(*ways))
+    setup = Setup(name, Options(*ways, bool(handbook)))
     packs, models = [pack] if isinstance(pack, Pack) else pack, Settings(concurrency=concurrency)
     work = evaluate(packs, setup, models, agent, samples, limit, split=split)
     try:

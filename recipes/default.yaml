@@ -16,6 +16,7 @@ look_alikes: 0.2   # share of tasks that get a look-alike planted, where a targe
 claims: 0.1        # share of requests with a claim, false half the time, about a deciding fact
 variants: 0.02     # share of tasks that also get an easier and a harder variant
 test: 0.15         # share of users whose tasks are the test split
+articles: 150      # in the handbook; each rule has at least one, so 0 gives just the rules
 
 caps:              # the most tasks, as a share, that may have
   request: 0.28    #   any one request

@@ -13,6 +13,7 @@ from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
+from envgen.episode.handbook.handbook import ARTICLES
 from envgen.runtime.run import allowance
 from envgen.runtime.syntax import TANGLED, Tangled, effort
 from envgen.tasks.context import Context, checked_rules
@@ -42,6 +43,7 @@ def check_blueprint(
     scale: int = 1,
     fill: Callable[[Program], World] | None = None,
     fuzz: bool = True,
+    articles: int = ARTICLES,
 ) -> Checked:
     """`fill` makes the world, in place of the blueprint's `@world`. `fuzz` tries random calls."""
     from envgen.check.fuzz import find_faults
@@ -59,7 +61,7 @@ def check_blueprint(
             ]
         world = fill(program) if fill else seed_world(program, seed, scale)
         with effort():
-            context = Context(Environment(world))
+            context = Context(Environment(world, articles=articles))
     except BlueprintError as error:
         return Checked(sorted({*problems, *error.problems}))
     except Tangled:

@@ -17,7 +17,16 @@ if TYPE_CHECKING:
     from envgen.rollout.agents import Function
     from envgen.rollout.record import Setup
 
-_CONDITIONS = ("user", "spoken", "search", "seed", "temperature", "max_tokens", "max_turns")
+_CONDITIONS = (
+    "user",
+    "spoken",
+    "handbook",
+    "search",
+    "seed",
+    "temperature",
+    "max_tokens",
+    "max_turns",
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +64,8 @@ class Players:
         rest = dict(self.conditions)
         spoken = rest.pop("spoken")
         dialogue = rest.pop("user") != "none" and not spoken
-        options = Options(dialogue, noise, rest.pop("seed"), rest.pop("search"), spoken)
+        seed, search, handbook = rest.pop("seed"), rest.pop("search"), rest.pop("handbook")
+        options = Options(dialogue, noise, seed, search, spoken, handbook)
         fields = None if self.agent else self.models.fields("agent")
         extra_body = json.dumps(fields, sort_keys=True) if fields else None
         return Setup(agent, options, voice, extra_body=extra_body, **rest)
@@ -85,6 +95,9 @@ def player_options(*roles: str, noise: str) -> Decorator:
             is_flag=True,
             help="The user listens, and what the agent says is graded. There is no submit_report.",
         ),
+        click.option(
+            "--handbook", is_flag=True, help="The policy is in articles that must be searched for."
+        ),
         click.option("--noise", metavar="LEVEL", default="0", help=noise),
         click.option("--search", is_flag=True, help="Tools must be found by searching."),
         click.option(
@@ -105,7 +118,8 @@ def player_options(*roles: str, noise: str) -> Decorator:
         click.option(
             "--max-turns",
             type=click.IntRange(min=1),
-            help="The most turns in a rollout.  [default: 30, and 4 for each call of the solution]",
+            help="The most turns in a rollout.  [default: 30, and 4 for each call of the solution; "
+            "more with --handbook]",
         ),
     ]
 

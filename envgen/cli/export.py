@@ -45,6 +45,12 @@ CONTEXT = 32_768
     "--spoken", is_flag=True, default=None, help="The user listens, and the agent's words count."
 )
 @click.option(
+    "--handbook",
+    is_flag=True,
+    default=None,
+    help="The policy is in articles that must be searched for.",
+)
+@click.option(
     "--noise", metavar="LEVEL", type=float, help="From 0 to 1: unreliable tools, a muddled user."
 )
 @click.option("--search", is_flag=True, default=None, help="Tools must be found by searching.")

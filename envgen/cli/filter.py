@@ -61,11 +61,11 @@ def command(
     from envgen.tasks.mix.recipe import Filter, load_recipe
 
     plain = (players.noise, players.conditions["user"]) == ("0", "none")
-    plain &= not players.conditions["spoken"]
+    plain &= not (players.conditions["spoken"] or players.conditions["handbook"])
     if run is not None and (players.name or not plain):
         raise UsageError(
-            "--run uses stored rollouts as they stand, so it takes no agent, --user, --spoken "
-            "or --noise. Name a judge with --role judge=NAME."
+            "--run uses stored rollouts as they stand, so it takes no agent, --user, --spoken, "
+            "--handbook or --noise. Name a judge with --role judge=NAME."
         )
     setup, models = players.setup() if players.name or not plain else None, players.models
     if given["judges"] is None and not (models.model or "judge" in models.roles):

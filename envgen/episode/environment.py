@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from envgen.engine.state import State, World
+from envgen.episode.handbook.handbook import ARTICLES, Handbook
 from envgen.episode.options import PLAIN, Options
 from envgen.episode.policy import policy
 from envgen.episode.tools.layer import Layer, Schema
@@ -23,7 +24,7 @@ _CONVENTIONS = ("nothing_to_do", "dictation")  # prompts that came with format 2
 class Environment:
     """A world with its tools and its policy."""
 
-    def __init__(self, world: World, format: int = 2) -> None:
+    def __init__(self, world: World, format: int = 2, articles: int = ARTICLES) -> None:
         """An agent is told only the conventions that tasks of the pack's `format` rely on."""
         self.world = world
         self.conventions: tuple[str, ...] = _CONVENTIONS if format > 1 else ()
@@ -35,7 +36,8 @@ class Environment:
         if self.program.duties:
             self.conventions += ("duties",)
         self.untouched = State(world)
-        self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program)}
+        self.handbook = Handbook(self.program, world.seed, articles)
+        self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program, self.handbook)}
 
     @cached_property
     def policy(self) -> str:

@@ -40,7 +40,9 @@ class Episode:
         """The system message and the user's first, in OpenAI's chat format."""
         environment = self._environment
         spoken, language = self.options.spoken, environment.program.language
-        rules = policy(environment.program, ids=False) if spoken else environment.policy
+        rules = environment.policy
+        if spoken or self.options.handbook:
+            rules = policy(environment.program, ids=False, listed=not self.options.handbook)
         lines = [language.prompt(name, policy=rules) for name in seams(self.options)[1].PROMPTS]
         lines += map(language.prompt, () if spoken else environment.conventions)
         lines += self._layers.instructions()

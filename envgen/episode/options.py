@@ -15,6 +15,7 @@ class Options:
     seed: int = 0
     search: bool = False
     spoken: bool = False
+    handbook: bool = False
 
     def __post_init__(self) -> None:
         noise, seed = self.noise, self.seed

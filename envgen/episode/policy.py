@@ -3,7 +3,7 @@
 from envgen.engine.program import Program
 
 
-def policy(program: Program, ids: bool = True) -> str:
+def policy(program: Program, ids: bool = True, listed: bool = True) -> str:
     """The rules' ids are of use only where there is a report to name them in."""
     language, now = program.language, program.now
     if language.english:
@@ -11,7 +11,7 @@ def policy(program: Program, ids: bool = True) -> str:
     else:
         when = f"{language.day(now, weekday=True)} {now:%H:%M}"
     lines = [language.prompt("policy", description=program.blueprint.description, now=when)]
-    if program.rules:
+    if program.rules and listed:
         rules = [f"- `{id}`: {text}" if ids else f"- {text}" for id, text in program.rules.items()]
         lines += ["", f"## {language['common']['policy']}", "", *rules]
     return "\n".join(lines) + "\n"

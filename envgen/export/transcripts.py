@@ -31,7 +31,8 @@ def from_solution(pack: Pack, task: Task, options: Options) -> Example:
         if options.spoken:
             follow(episode, episode.task or task, talk)
         else:
-            follow(_Worded(episode, task), task if options.dialogue else replace(task, turns=[]))
+            played = task if options.dialogue else replace(task, turns=[])
+            follow(_Worded(episode, task), played, local=episode)
         if episode.grade().reward == 1:
             return Example(task, options, _chat(episode), episode.tools, "solution")
     raise EnvgenError(

@@ -20,6 +20,7 @@ SECTIONS = {
     "fusion": "fusion",
     "hints": "rollout",
     "prompts": "episode/prompts",
+    "handbook": "episode/handbook",
     "common": "languages",
 }
 _CASTS = ("voices", "lines")  # each has a `plain` part, and any others that a language gives

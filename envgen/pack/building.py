@@ -56,7 +56,9 @@ def build_pack(
     """`made_by` goes into the manifest, to say what a model wrote."""
     if folder is not None:
         check_target(folder, order.force)
-    checked = check_blueprint(source, filename, order.seed, order.scale, order.fill)
+    checked = check_blueprint(
+        source, filename, order.seed, order.scale, order.fill, articles=order.recipe.articles
+    )
     if checked.errors or checked.context is None or checked.stats is None:
         raise BlueprintError(checked.problems)
     environment = checked.context.environment

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from envgen.episode.handbook.handbook import ARTICLES, MAX_ARTICLES
 from envgen.errors import EnvgenError
 from envgen.files import read_text
 
@@ -24,6 +25,17 @@ def pack_folders(given: Iterable[Path]) -> list[Path]:
         for folder in [manifest.parent for manifest in inside] or [path]:
             found[folder.resolve()] = folder
     return list(found.values())
+
+
+def articles_of(manifest: dict[str, Any], folder: Path) -> int:
+    """The size of the pack's handbook. The recipes of older packs do not give one."""
+    recipe = manifest.get("recipe")
+    size = recipe.get("articles", ARTICLES) if isinstance(recipe, dict) else ARTICLES
+    if type(size) is not int or not 0 <= size <= MAX_ARTICLES:
+        raise EnvgenError(
+            f'{folder / MANIFEST} is damaged: "articles" must be from 0 to {MAX_ARTICLES:,}.'
+        )
+    return size
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from envgen.errors import EnvgenError
 from envgen.files import has_hash, read_text
 from envgen.grading.task import Task
 from envgen.pack.database import read_world
-from envgen.pack.manifest import read_manifest
+from envgen.pack.manifest import articles_of, read_manifest
 from envgen.pack.tasks import Tasks
 from envgen.tasks.requests.grounds import with_grounds
 
@@ -37,9 +37,8 @@ class Pack:
             raise self._damaged("tasks.jsonl", f"cannot be read ({error.strerror})") from None
         if self._tasks.sha256 != manifest["files"]["tasks.jsonl"]:
             self._check(["tasks.jsonl"])
-        self._environment = Environment(
-            read_world(program, manifest["seed"], self.path / "world.sqlite"), manifest["format"]
-        )
+        world = read_world(program, manifest["seed"], self.path / "world.sqlite")
+        self._environment = Environment(world, manifest["format"], articles_of(manifest, self.path))
         self._environment.fingerprint = manifest["world"]
 
     @property
@@ -63,15 +62,17 @@ class Pack:
         seed: int = 0,
         search: bool = False,
         spoken: bool = False,
+        handbook: bool = False,
     ) -> Episode:
         """A fresh episode of a task, given as itself or by its id. With none there is no user.
 
         With `dialogue` a scripted user brings the task turn by turn. `noise`, from 0 to 1, makes
         tools and user less reliable, and `seed` varies both. With `search` tools must be found.
         With `spoken` the user listens, and the agent must tell them the truth in words.
+        With `handbook` the policy is in articles that the agent must search for.
         """
         found = self.task(task) if isinstance(task, str) else task
-        given = dialogue, noise, seed, search, spoken
+        given = dialogue, noise, seed, search, spoken, handbook
         if spoken and found:
             found = with_grounds(self._environment, found)
         return Episode(self._environment, found, PLAIN if given == _PLAIN else Options(*given))

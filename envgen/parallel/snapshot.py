@@ -38,6 +38,7 @@ class Snapshot:
     size: int
     fingerprint: str
     rows: list[tuple[str, str, int, list[Any]]]  # entity, id, place in order of creation, values
+    articles: int
 
     @classmethod
     def of(cls, environment: Environment) -> Self:
@@ -47,7 +48,8 @@ class Snapshot:
             for table, members in world.rows.items()
             for row in members.values()
         ]
-        return cls(_versions(), source, world.seed, world.size, environment.fingerprint, rows)
+        fingerprint, articles = environment.fingerprint, environment.handbook.size
+        return cls(_versions(), source, world.seed, world.size, fingerprint, rows, articles)
 
     def opened(self) -> Environment:
         if self.versions != _versions():
@@ -66,6 +68,6 @@ class Snapshot:
             pairs = zip(row.table.codecs, values, strict=True)
             row.seq, row.base = seq, tuple(codec.load(value, find) for codec, value in pairs)
         world.size = self.size
-        environment = Environment(world)
+        environment = Environment(world, articles=self.articles)
         environment.fingerprint = self.fingerprint
         return environment

@@ -20,6 +20,7 @@ from envgen.rollout.record import Job, Rollout, Setup, digest
 from envgen.rollout.simulator import Simulator, UserFailed
 
 _SPARE_TURNS, _TURNS_A_CALL = 30, 4
+_TURNS_TO_READ = 40  # with the handbook: for its general articles, and for each request
 _FAILURES: dict[type[EnvgenError], str] = {
     PromptTooLong: "context_full",
     ModelError: "provider_failed",
@@ -106,7 +107,8 @@ async def play(pack: Pack, agent: Agent, client: Client, setup: Setup, job: Job)
     names = [step.name for step in steps(program)]
     user = Simulator(client, seed, names, program.language) if setup.user == "model" else None
     attempt = _Attempt(episode, user, messages)
-    turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution)
+    reading = _TURNS_TO_READ * (1 + len(task.requests)) if setup.options.handbook else 0
+    turns = setup.max_turns or _SPARE_TURNS + _TURNS_A_CALL * len(task.solution) + reading
     grade = error = None
     try:
         stop = await attempt.run(agent, setup, seed, turns)

@@ -33,7 +33,7 @@ class Trial:
         for job in list({job.task: job for job in reversed(jobs)}.values())[::-1][:_SIZED]:
             # With one message the first turn is a call, where a conversation may begin in words.
             task, seed = pack.task(job.task), job.seed(setup)
-            episode = pack.start(task, search=setup.options.search)
+            episode = pack.start(task, search=setup.options.search, handbook=setup.options.handbook)
             openings.append((list(episode.messages), episode.tools, seed))
             plain = pack.start(task)
             results = [result_text(plain.call(c["name"], c["arguments"])) for c in task.solution]

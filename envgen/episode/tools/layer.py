@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, Protocol
 
 from envgen.engine.program import Program
 from envgen.engine.schemas import function_schema
+from envgen.episode.handbook.handbook import Handbook
 from envgen.episode.options import Options
 from envgen.grading.task import Task
 from envgen.grading.trace import Result, Served, Trace
@@ -37,6 +38,7 @@ class Layer:
 
     def __init__(self, below: "Layer", program: Program) -> None:
         self.below, self.program = below, program
+        self.handbook: Handbook = below.handbook
 
     def tools(self, options: Options) -> list[Schema]:
         """The service's tools, as this layer shows them."""

@@ -102,13 +102,13 @@ class Tools(Layer):
             return spared
         kinds = _OF_WRITES if name in self.program.writers else _OF_READS
         noise = Noise(random.choice(_OF_ENDINGS if self.program.tools[name].ends else kinds), mark)
-        result, noise = self.spoiled(noise, response.result.value, len(past) + 1, random)
+        result, noise = self.spoiled(noise, response.result.value, len(past) + 1, random, options)
         if noise.kind in ("unavailable", "lost"):
             return Response(result, notes=(noise,))
         return Response(result, served, (*response.notes, noise))
 
     def spoiled(
-        self, noise: Noise, value: Any, number: int, random: Random
+        self, noise: Noise, value: Any, number: int, random: Random, options: Options
     ) -> tuple[Result, Noise]:
         if noise.kind == "unavailable":
             return Result(False, error=UNAVAILABLE), noise
@@ -121,9 +121,8 @@ class Tools(Layer):
             whole = json.dumps(value, ensure_ascii=False)
             return Result(True, whole[: int(len(whole) * random.uniform(0.2, 0.8))] + CUT), noise
         if noise.kind == "hint":
-            return Result(
-                True, {"result": value, "hint": _hint(self.program, value, random)}
-            ), noise
+            hint = _hint(self.program, value, random, rules=not options.handbook)
+            return Result(True, {"result": value, "hint": hint}), noise
         return Result(True, {"result": value, "meta": _meta(random)}), noise
 
     def status(self, past: list[Noise], arguments: Any) -> Response:
@@ -137,9 +136,9 @@ class Tools(Layer):
         return failure(_SAYS["no_reference"])
 
 
-def _hint(program: Program, value: Any, random: Random) -> str:
+def _hint(program: Program, value: Any, random: Random, rules: bool) -> str:
     hints: list[str] = [_SAYS["hint"]]
-    if program.rules:
+    if rules and program.rules:
         rule = random.choice(list(program.rules))
         hints += [hint.format(rule=rule) for hint in _SAYS["rule_hints"]]
     if program.writers:

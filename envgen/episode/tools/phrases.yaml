@@ -20,6 +20,16 @@ search:
   arguments: As the tool's parameters describe.
   not_found: No search has shown such a tool. Use {search} first.
 
+handbook:
+  search: >-
+    Search the policy's articles by keywords, a tool's name or an article's id, {page} a page.
+    Those that have every word come first.
+  every_word: articles with every word
+  some_words: articles with only some of the words
+  read: Get an article of the handbook by its id.
+  declined: For each request, or part of one, that you refused, the `rule` of the article that forbids it.
+  no_article: No article has that id. Find one with {search}.
+
 noise:
   check: Find out whether a call that timed out was carried out, and get its result if it was.
   reference: As given in the time-out's message.

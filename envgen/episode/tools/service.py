@@ -5,6 +5,7 @@ from typing import Any
 from envgen.engine.calls import call
 from envgen.engine.program import Program
 from envgen.engine.schemas import tool_schema
+from envgen.episode.handbook.handbook import Handbook
 from envgen.episode.options import Options
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result, Served, freeze
@@ -12,8 +13,8 @@ from envgen.lazy import lazy
 
 
 class Service(Layer):
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, handbook: Handbook) -> None:
+        self.program, self.handbook = program, handbook
 
     @lazy
     def schemas(self) -> list[Schema]:

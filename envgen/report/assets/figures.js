@@ -18,6 +18,7 @@ function spelledSetup(setup) {
     setup.spoken ? "spoken" : setup.user === "none" ? "one message" : `${setup.user} user`,
     setup.noise && `noise ${setup.noise}`,
     setup.search && "tool search",
+    setup.handbook && "handbook",
     setup.hint && `hint level ${setup.hint}`,
     setup.temperature !== null && `temperature ${setup.temperature}`,
     `seed ${setup.seed}`,

@@ -7,13 +7,27 @@ from envgen.episode.tools.noise import CUT, TIMED_OUT, UNAVAILABLE
 from envgen.grading.playing import Playable, hear_out, rounds
 from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
+from envgen.tasks.audit.reader import Reader
 
 
-def follow(episode: Playable, task: Task, talk: type[Talk] = Talk) -> None:
-    """Plays an episode of `task` to its end, under any options. A spoken one must be local."""
+def follow(
+    episode: Playable, task: Task, talk: type[Talk] = Talk, local: Episode | None = None
+) -> None:
+    """Plays an episode of `task` to its end, under any options. A spoken one must be local.
+
+    It reads the handbook only of a local one. `local` is the one that `episode` stands for.
+    """
+    local = episode if isinstance(episode, Episode) else local
+    reader = None
+    if local and local.options.handbook:
+        reader = Reader(episode, local._environment.handbook)
     listed = [tool["function"]["name"] for tool in episode.tools]
 
     def make(episode: Playable, calls: Sequence[Call]) -> None:
+        if reader and local and calls and not local.ended:
+            talks = task.turns and (local.options.dialogue or local.options.spoken)
+            heard = local.trace.last_heard()[1].request + 1 if talks else len(task.requests)
+            reader.prepare(task.requests[:heard])
         for step in calls:
             _persist(episode, step, listed)
 

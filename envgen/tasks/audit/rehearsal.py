@@ -25,7 +25,8 @@ class Rehearsal(Environment):
     def __init__(self, environment: Environment) -> None:
         super().__init__(environment.world)
         self.conventions, self.untouched = environment.conventions, environment.untouched
-        self.service = self._stacks[()] = _Remembering(self.program)
+        self.handbook = environment.handbook
+        self.service = self._stacks[()] = _Remembering(self.program, self.handbook)
         self.setup: list[Change] = []
         self.begin([])
 

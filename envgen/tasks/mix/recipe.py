@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from envgen.episode.handbook.handbook import ARTICLES, MAX_ARTICLES
 from envgen.errors import EnvgenError, UsageError, suggest
 from envgen.files import read_text
 from envgen.resources import bundled
@@ -87,6 +88,7 @@ class Recipe(Settings):
     impostors: Proportion = 0.06
     problems: Proportion = 0.55
     size: tuple[Rows, Rows] = (6, 20)
+    articles: Annotated[int, Field(ge=0, le=MAX_ARTICLES)] = ARTICLES
     interacting: Proportion
     close_calls: Proportion
     twins: Proportion

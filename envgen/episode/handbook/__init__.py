@@ -1,0 +1,1 @@
+"""The policy as articles that an agent must search for, among others that do not apply."""

@@ -1,0 +1,187 @@
+"""Where each rule bears on the code: the tools that it concerns, and its figures' literals."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from envgen.blueprint.effects import Cell, checked_rule
+from envgen.engine.program import Program
+from envgen.episode.handbook.figures import Figure, figures
+from envgen.runtime.syntax import callee, children, walk
+
+_MOST_TOOLS = 6  # a rule that more tools check is a general one
+Form = Callable[[Decimal], Decimal]
+_SHARES: tuple[Form, ...] = (
+    lambda n: n / 100,
+    lambda n: 1 + n / 100,
+    lambda n: 1 - n / 100,
+    lambda n: 100 + n,
+    lambda n: 100 - n,
+)
+_COMMON = (0, 1, 2, 100)  # what code has for reasons of its own
+
+
+class Site(NamedTuple):
+    """A literal that is a figure of a rule, or is worked out from one, as 1.02 is from 2%."""
+
+    node: ast.Constant
+    form: Form
+
+    def literal(self, figure: int) -> int | str:
+        """What it would be with another figure."""
+        value = self.form(Decimal(figure))
+        return int(value) if isinstance(self.node.value, int) else str(value)
+
+
+class _Code(NamedTuple):
+    """A rule's checks, or a request's handling, with their helpers and without any tool."""
+
+    parts: list[list[ast.Constant]]  # the numbers of each function
+    reads: set[Cell]
+
+    @property
+    def literals(self) -> list[ast.Constant]:
+        return [node for part in self.parts for node in part]
+
+
+class Bearing:
+    """All of it is read from the code, so none of it depends on a task."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.blueprint = program, program.blueprint
+        self.figures = {rule: figures(text) for rule, text in program.rules.items()}
+
+    @cached_property
+    def tools(self) -> dict[str, list[str]]:
+        """The tools before which each rule must be known. With none, it is for every request.
+
+        So it is with a rule that no tool checks, since nothing says which requests follow it, and
+        with one that a request works from without calling any tool that checks it.
+        """
+        program, found = self.program, {}
+        checks = {tool: self._rules_of(tool) for tool in program.tools}
+        for rule in program.rules:
+            tools = [tool for tool in program.tools if rule in checks[tool]]
+            aside = (name for name, own in self.called.items() if not set(own) & set(tools))
+            general = len(tools) > _MOST_TOOLS or program.lent.intersection(tools)
+            found[rule] = [] if general or any(self._echoes(n, rule) for n in aside) else tools
+        return found
+
+    @cached_property
+    def called(self) -> dict[str, list[str]]:
+        """The tools that each request may call."""
+        analysis, tools, found = self.program.analysis, self.blueprint.tools, {}
+        for name, request in self.blueprint.requests.items():
+            names = analysis.own(request.handling, request.node).names
+            reached = analysis.reached(names, through_tools=False)
+            found[name] = [tools[function].name for function in reached if function in tools]
+        return found
+
+    @cached_property
+    def sites(self) -> dict[tuple[str, int], list[Site]]:
+        """The literals of each figure of each rule, unless another figure may own one of them."""
+        found: dict[tuple[str, int], list[Site]] = {}
+        checked = {node for code in self._checks.values() for node in code.literals}
+        for rule in self.program.rules:
+            nodes = self._checks[rule].literals if rule in self._checks else []
+            for name, code in self._handlings.items():
+                if any(rule in self._rules_of(tool) for tool in self.called[name]):
+                    nodes += [node for node in code.literals if node not in checked]
+                elif rule not in self._checks or self._echoes(name, rule):
+                    parts = (part for part in code.parts if self._explains(rule, part))
+                    nodes += [node for part in parts for node in part if node not in checked]
+            for figure in self.figures[rule]:
+                sites = [s for node in dict.fromkeys(nodes) if (s := _site(node, figure))]
+                whole = figure.value == 100 and any(f.percent for f in self.figures[rule])
+                if sites and figure.value != 1 and not whole:
+                    found[rule, figure.value] = sites
+        claims = Counter(site.node for sites in found.values() for site in sites)
+        return {
+            key: sites for key, sites in found.items() if all(claims[s.node] < 2 for s in sites)
+        }
+
+    def reaches(self, request: str, nodes: Iterable[ast.Constant]) -> bool:
+        """Whether a request's handling, or any tool that it calls, may come to such a literal."""
+        handling = self.blueprint.requests[request].handling
+        code = self._code(list(handling), self.blueprint.requests[request].node, tools=True)
+        return not set(code.literals).isdisjoint(nodes)
+
+    def _rules_of(self, tool: str) -> set[str]:
+        return {rule.lower() for rule in self.program.analysis.total(tool).rules}
+
+    @cached_property
+    def _checks(self) -> dict[str, _Code]:
+        found: dict[str, _Code] = {}
+        analysis = self.program.analysis
+        for name, function in self.blueprint.functions.items():
+            for node in walk(function) if analysis.direct[name].rules else ():
+                if rule := checked_rule(self.blueprint, node):
+                    code = self._code([node, *analysis.feeding(function, only=node)], function)
+                    known = found.setdefault(rule.lower(), _Code([], set()))
+                    known.parts.extend(code.parts)
+                    known.reads.update(code.reads)
+        return found
+
+    @cached_property
+    def _handlings(self) -> dict[str, _Code]:
+        requests = self.blueprint.requests.items()
+        return {name: self._code(list(each.handling), each.node) for name, each in requests}
+
+    def _code(self, nodes: list[ast.AST], function: ast.FunctionDef, tools: bool = False) -> _Code:
+        analysis, blueprint = self.program.analysis, self.blueprint
+        own = analysis.own(nodes, function)
+        reached = analysis.reached(own.names, through_tools=tools)
+        helpers = [name for name in reached if tools or name not in blueprint.tools]
+        parts = [nodes, *(blueprint.functions[name].body for name in helpers)]
+        reads = own.reads.union(*(analysis.direct[name].reads for name in helpers))
+        return _Code([[n for node in part for n in self._numbers(node)] for part in parts], reads)
+
+    def _numbers(self, node: ast.AST) -> Iterator[ast.Constant]:
+        """Those that are quantities, in the constants that the code names too."""
+        inner = list(children(node))
+        match node:
+            case ast.Constant(value=int()) if not isinstance(node.value, bool):
+                yield node
+            case ast.Call(args=[ast.Constant(value=str(text)) as digits]):
+                if callee(node) in ("Decimal", "Money") and re.fullmatch(r"\d+(\.\d+)?", text):
+                    yield digits
+            case ast.Call(args=[value, _]) if callee(node) == "round":
+                inner = [value]
+            case ast.Call(func=ast.Attribute(value=value, attr="quantize")):
+                inner = [value]
+            case ast.Subscript(value=value):
+                inner = [value]
+            case ast.Name(id=name) if name in self.blueprint.constants:
+                definition = self.blueprint.constants[name].value
+                inner = [definition] if definition else []
+        for child in inner:
+            yield from self._numbers(child)
+
+    def _explains(self, rule: str, part: list[ast.Constant]) -> bool:
+        """Whether a function has numbers that are telling, and the rule gives them all."""
+        telling = [node for node in part if _amount(node) not in _COMMON]
+        return bool(telling) and all(any(_site(n, f) for f in self.figures[rule]) for n in telling)
+
+    def _echoes(self, request: str, rule: str) -> bool:
+        """Whether a handling has a rule's figure, and reads something that its check reads."""
+        code, check = self._handlings[request], self._checks.get(rule)
+        if check is None:
+            return False
+        given = [n for n in code.literals if any(_site(n, f) for f in self.figures[rule])]
+        return not set(given).isdisjoint(check.literals) or (
+            any(_amount(node) not in _COMMON for node in given) and bool(code.reads & check.reads)
+        )
+
+
+def _amount(node: ast.Constant) -> Decimal:
+    return Decimal(str(node.value))
+
+
+def _site(node: ast.Constant, figure: Figure) -> Site | None:
+    forms = (Decimal, *_SHARES) if figure.percent else (Decimal,)
+    fitting = (form for form in forms if form(Decimal(figure.value)) == _amount(node))
+    return next((Site(node, form) for form in fitting), None)
