@@ -38,7 +38,7 @@ class Site(NamedTuple):
 
 
 class _Code(NamedTuple):
-    """A rule's checks, or a request's handling, with their helpers and without any tool."""
+    """A rule's checks and duties, or a request's handling, with their helpers and without any tool."""
 
     parts: list[list[ast.Constant]]  # the numbers of each function
     reads: set[Cell]
@@ -73,12 +73,18 @@ class Bearing:
 
     @cached_property
     def called(self) -> dict[str, list[str]]:
-        """The tools that each request may call."""
+        """The tools that each request may call, for its duties too."""
         analysis, tools, found = self.program.analysis, self.blueprint.tools, {}
         for name, request in self.blueprint.requests.items():
             names = analysis.own(request.handling, request.node).names
             reached = analysis.reached(names, through_tools=False)
-            found[name] = [tools[function].name for function in reached if function in tools]
+            found[name] = called = [tools[each].name for each in reached if each in tools]
+            for tool in called:  # which grows
+                owed = (duty.node.name for duty in self.program.duties.get(tool, ()))
+                reached = analysis.reached(owed, through_tools=False)
+                called += [
+                    tools[n].name for n in reached if n in tools and tools[n].name not in called
+                ]
         return found
 
     @cached_property
@@ -106,24 +112,34 @@ class Bearing:
 
     def reaches(self, request: str, nodes: Iterable[ast.Constant]) -> bool:
         """Whether a request's handling, or any tool that it calls, may come to such a literal."""
-        handling = self.blueprint.requests[request].handling
-        code = self._code(list(handling), self.blueprint.requests[request].node, tools=True)
-        return not set(code.literals).isdisjoint(nodes)
+        own = self.blueprint.requests[request]
+        duties = (
+            d.node for tool in self.called[request] for d in self.program.duties.get(tool, ())
+        )
+        parts = [(own.handling, own.node), *((node.body, node) for node in duties)]
+        found = (self._code(list(body), node, tools=True).literals for body, node in parts)
+        return not set(nodes).isdisjoint(node for literals in found for node in literals)
 
     def _rules_of(self, tool: str) -> set[str]:
-        return {rule.lower() for rule in self.program.analysis.total(tool).rules}
+        owed = {duty.rule for duty in self.program.duties.get(tool, ())}
+        return owed | {rule.lower() for rule in self.program.analysis.total(tool).rules}
 
     @cached_property
     def _checks(self) -> dict[str, _Code]:
         found: dict[str, _Code] = {}
         analysis = self.program.analysis
+
+        def add(rule: str, nodes: list[ast.AST], function: ast.FunctionDef) -> None:
+            code, known = self._code(nodes, function), found.setdefault(rule, _Code([], set()))
+            known.parts.extend(code.parts)
+            known.reads.update(code.reads)
+
         for name, function in self.blueprint.functions.items():
             for node in walk(function) if analysis.direct[name].rules else ():
                 if rule := checked_rule(self.blueprint, node):
-                    code = self._code([node, *analysis.feeding(function, only=node)], function)
-                    known = found.setdefault(rule.lower(), _Code([], set()))
-                    known.parts.extend(code.parts)
-                    known.reads.update(code.reads)
+                    add(rule.lower(), [node, *analysis.feeding(function, only=node)], function)
+        for duty in self.blueprint.duties.values():
+            add(duty.rule, list(duty.node.body), duty.node)
         return found
 
     @cached_property
@@ -146,6 +162,8 @@ class Bearing:
         match node:
             case ast.Constant(value=int()) if not isinstance(node.value, bool):
                 yield node
+            case ast.Call(args=[value, *_]) if callee(node) == "varies":
+                inner = [value]
             case ast.Call(args=[ast.Constant(value=str(text)) as digits]):
                 if callee(node) in ("Decimal", "Money") and re.fullmatch(r"\d+(\.\d+)?", text):
                     yield digits
