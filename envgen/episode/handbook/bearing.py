@@ -38,7 +38,7 @@ class Site(NamedTuple):
 
 
 class _Code(NamedTuple):
-    """A rule's checks and duties, or a request's handling, with their helpers and without any tool."""
+    """A rule's checks and duties, or a request's handling, with helpers but no tools."""
 
     parts: list[list[ast.Constant]]  # the numbers of each function
     reads: set[Cell]

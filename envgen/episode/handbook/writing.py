@@ -5,6 +5,7 @@ version of each rule applies, and comes to the rule's own text. The others are w
 way, but each has a *flaw* that puts it out of force, as has any notice that would lead astray.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -56,9 +57,11 @@ class Writer:
         """As many as `size`, and at least one for each rule. Their order says nothing."""
         rules, found = self.program.rules, list[Article]()
         order = self.random.sample(list(rules), len(rules))
+        amendable = [rule for rule in order if self.traced(rule)]
+        amended = amendable[: math.ceil(_AMENDED * len(amendable))]
         for at, rule in enumerate(order):
             room = size - len(found) - (len(order) - at - 1)
-            found += self.in_force(rule, room)
+            found += self.in_force(rule, rule in amended, room)
         flaws = {rule: self.flaws() for rule in order}
         for rule in cycle(order):
             if len(found) >= size:
@@ -74,14 +77,16 @@ class Writer:
         near, far = self.random.sample(_NEAR, 2), self.random.sample(_FAR, 2)
         return chain([near[0], far[0], near[1]], cycle(far[::-1]))
 
-    def in_force(self, rule: str, room: int) -> list[Article]:
-        """Only a figure that the code is seen to use is amended, so that the audit can follow."""
-        text, random = self.program.rules[rule], self.random
-        traced = [value for value in self.choices[rule] if (rule, value) in self.bearing.sites]
-        amended = None
-        # The error of an enforced rule gives its text away.
-        if traced and rule not in self.program.enforced and random.random() < _AMENDED:
-            value = random.choice(traced)
+    def traced(self, rule: str) -> list[int]:
+        """The figures that may be amended: those that the audit can follow into the code."""
+        if rule in self.program.enforced:  # its error gives its text away
+            return []
+        return [value for value in self.choices[rule] if (rule, value) in self.bearing.sites]
+
+    def in_force(self, rule: str, amend: bool, room: int) -> list[Article]:
+        text, random, amended = self.program.rules[rule], self.random, None
+        if amend:
+            value = random.choice(self.traced(rule))
             amended = value, random.choice(self.choices[rule][value])
         version = self.version(rule, text, amended, self.scope())
         if len(version) > room:
