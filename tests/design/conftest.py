@@ -9,8 +9,10 @@ from tests.design.designer import SMALL_RECIPE
 _checked = cache(check_blueprint)
 
 
-def check_once(source, _filename, seed=0, scale=1, fill=None):
-    return (check_blueprint if fill else _checked)(source, "blueprint.py", seed, scale, fill)
+def check_once(source, _filename, seed=0, scale=1, fill=None, **more):
+    return (check_blueprint if fill else _checked)(
+        source, "blueprint.py", seed, scale, fill, **more
+    )
 
 
 @pytest.fixture
