@@ -82,6 +82,8 @@ def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
         answers[task.requests[index]] = route["answer"]
     if report := report_for(program, state, answers, task.expected["declined"]):
         calls.insert(len(calls) - bool(task.expected["ends"]), report)
+        if task.expected["ends"] and not later:  # the report has moved its last call one place on
+            own["writes"][-1] += 1
     expected = task.expected | {
         "changes": diff(start, state),
         "answers": answers,

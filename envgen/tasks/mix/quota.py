@@ -127,10 +127,15 @@ class Quota:
     def _gives(self, request: str, tag: str) -> bool:
         return self.stats.requests[request].tags[tag] > 0
 
+    @property
+    def _short(self) -> set[str]:
+        """The tags that are at their floors."""
+        tally, floors = self.tally, self.recipe.floors
+        return {t for t, f in floors.items() if f and tally.tags[t] <= 1.1 * f * tally.tasks}
+
     def _floored(self, weights: dict[str, float]) -> dict[str, float]:
-        """Far more of the requests that give a tag which is at its floor."""
-        tally = self.tally
-        short = [t for t, f in self.recipe.floors.items() if tally.tags[t] <= 1.1 * f * tally.tasks]
+        """Far more of the requests that give such a tag."""
+        short = self._short
         return {n: w * 20 ** sum(self._gives(n, t) for t in short) for n, w in weights.items()}
 
     def refusal(self, candidate: Candidate) -> str | None:
@@ -229,7 +234,7 @@ class Quota:
             splits=_leaning({"train": 1 - recipe.test, "test": recipe.test}, tally.splits),
             admitted={tag: self._admitted(tag) for tag in CAPPED_TAGS},
             missing=self.missing if tally.tasks else [],
-            problem=self._problem,
+            problem=max(self._problem, 0.9 * bool(self._short & {*KINDS, *SLIPS})),
             problems=self._floored(_leaning(self.problems, tally.requests)),
             impostor=max(recipe.impostors, 1.2 * recipe.floors.get("needs_verifying", 0)),
         )

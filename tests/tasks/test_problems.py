@@ -1,0 +1,166 @@
+"""Choices, investigations, plans and duties. What is right is worked out from the agent's side."""
+
+import json
+from datetime import date
+from itertools import permutations
+
+import pytest
+
+import envgen
+from tests.conftest import DATA, generated, shared
+from validators.validate import validate
+
+MARINA = (DATA / "marina.py").read_text()
+
+
+@pytest.fixture(scope="module")
+def marina(tmp_path_factory):
+    recipe = tmp_path_factory.mktemp("recipe") / "single.yaml"
+    recipe.write_text("lengths: {1: 3, 2: 1}\nproblems: 0.8\ncaps: {guessable: 1, blind: 1}\n")
+    return envgen.load(
+        shared(tmp_path_factory, "marina", DATA / "marina.py", 70, "--recipe", recipe)
+    )
+
+
+def alone(pack, request):
+    found = [task for task in pack.tasks if task.requests == [request]]
+    assert len(found) >= 3
+    return found
+
+
+def boat_of(pack, task):
+    boats = pack.start(task).call("list_boats", {"owner_id": task.user}).value
+    (boat,) = [boat for boat in boats if boat["name"] in task.prompt]
+    return boat
+
+
+def reward(pack, task, *calls):
+    episode = pack.start(task)
+    for name, arguments in calls:
+        episode.call(name, arguments)
+    return episode.grade().reward
+
+
+def test_each_cheapest_berth_is_paid_with_its_letter_and_no_other_is(marina):
+    ties = 0
+    for task in alone(marina, "cheapest_berth"):
+        boat, free = boat_of(marina, task), marina.start(task).call("list_free_berths").value
+        fitting = [berth for berth in free if berth["metres"] >= boat["metres"]]
+        right = [b["id"] for b in fitting if b["rent"] == min(b["rent"] for b in fitting)]
+        letter = "send_letter", {"boat_id": boat["id"], "topic": "new_berth"}
+        for berth in free:
+            given = "give_berth", {"boat_id": boat["id"], "berth_id": berth["id"]}
+            assert reward(marina, task, given, letter) == (berth["id"] in right)
+            assert reward(marina, task, given) == 0
+            assert reward(marina, task, given, letter, letter) == 0
+        ties += len(right) > 1
+        assert {"choice", "duty", "needs_duties"} <= set(task.tags)
+        assert ("needs_comparing" in task.tags) == (free[0]["id"] not in right)
+    assert ties
+
+
+def test_any_berth_that_qualifies_is_a_right_answer_in_a_report_and_aloud(marina):
+    for task in alone(marina, "powered_berth")[:3]:
+        boat = boat_of(marina, task)
+        for berth in marina.start(task).call("list_free_berths").value:
+            right = berth["power"] and berth["metres"] >= boat["metres"]
+            report = "submit_report", {"answers": {"powered_berth": berth["id"]}}
+            assert reward(marina, task, report) == right
+            talk = marina.start(task, spoken=True)
+            talk.reply("Who am I speaking with?")
+            talk.call("list_free_berths")
+            while talk.reply(f"{berth['id']} would suit.") is not None:
+                pass
+            assert talk.grade().reward == right
+
+
+def test_an_investigation_pays_for_every_fault_and_nothing_else(marina):
+    for task in alone(marina, "check_bills"):
+        boat = boat_of(marina, task)["id"]
+        readings = marina.start(task).call("list_readings", {"boat_id": boat}).value
+        assert 6 <= len(readings) <= 20
+        fixes, sound = [], []
+        for reading in readings:
+            rate = 25 if date.fromisoformat(reading["day"]).weekday() >= 5 else 40
+            due = reading["units"] * rate / 100
+            call = "rebill", {"reading_id": reading["id"], "amount": due}
+            (sound if due == reading["billed"] else fixes).append(call)
+        assert reward(marina, task, *reversed(fixes)) == 1
+        assert reward(marina, task, *fixes, *sound) == 1  # to set what is so already is harmless
+        assert all(reward(marina, task, *fixes[:at], *fixes[at + 1 :]) == 0 for at in (0, 1))
+        assert reward(marina, task, *fixes, ("rebill", sound[0][1] | {"amount": 0})) == 0
+        assert task.difficulty["faults"] == len(fixes)
+        assert task.difficulty["rows_weighed"] == len(readings)
+
+
+def test_every_order_that_breaks_no_rule_is_paid_and_no_other(marina):
+    for task in alone(marina, "lay_up")[:4]:
+        boat = {"boat_id": boat_of(marina, task)["id"]}
+        steps = dict.fromkeys(("end_insurance", "haul_out", "service"), boat)
+        steps["settle"] = {"owner_id": task.user}
+        owes = any(call["name"] == "settle" for call in task.solution)
+        for order in permutations(steps):
+            insured = order.index("service") < order.index("end_insurance")
+            paid = not owes or order.index("settle") < order.index("haul_out")
+            assert reward(marina, task, *((n, steps[n]) for n in order)) == (insured and paid)
+        assert {"plan", "needs_ordering"} <= set(task.tags)
+
+
+def test_each_shortcut_agent_fails_just_the_tasks_that_need_its_skill(marina):
+    scores = json.loads((marina.path / "quality.json").read_text())["shortcuts"]
+    skills = {
+        "ignores_rules": "needs_rules",
+        "takes_first": "needs_comparing",
+        "stops_early": "needs_thoroughness",
+        "goes_in_order": "needs_ordering",
+        "skips_duties": "needs_duties",
+    }
+    for agent, tag in skills.items():
+        spared = sum(tag not in task.tags for task in marina.tasks) / len(marina.tasks)
+        assert 0 < spared < 1
+        assert scores[agent] == round(spared, 4)
+    easy = sum(set(task.tags).isdisjoint(skills.values()) for task in marina.tasks)
+    assert scores["careless"] == round(easy / len(marina.tasks), 4)
+
+
+def test_verify_and_the_validators_find_nothing(cli, marina):
+    assert cli("verify", marina.path, "--workers", 1).exit_code == 0
+    assert validate(marina.path, service=False)[0] == []
+
+
+@pytest.mark.slow
+def test_a_recipe_sets_the_size_of_a_problem_and_a_floor_under_a_skill(tmp_path):
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("size: [200, 200]\nfloors: {needs_thoroughness: 0.6}\nlengths: {1: 1}\n")
+    pack = envgen.load(generated(tmp_path / "pack", DATA / "marina.py", 40, "--recipe", recipe))
+    deep = [task for task in pack.tasks if "needs_thoroughness" in task.tags]
+    assert len(deep) >= 24
+    assert {task.difficulty["rows_weighed"] for task in deep} == {200}
+    assert validate(pack.path)[0] == []
+
+
+@pytest.mark.slow
+def test_problems_survive_fusion(cli, tmp_path):
+    out = tmp_path / "pack"
+    result = cli("generate", DATA / "clinic.py", DATA / "marina.py", "-o", out, "--tasks", 60)
+    assert result.exit_code == 0, result.output
+    tags = {tag for task in envgen.load(out).tasks for tag in task.tags}
+    assert {"choice", "investigation", "plan", "duty"} <= tags
+    assert cli("verify", out).exit_code == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("INSURED.check(boat.insured)", "pass", "In lay_up, the order told always worked"),
+        ("some(range(size), 2, 2 + size // 10)", "[0]", "In check_bills, no draw had two faults"),
+        ("when=lambda b: b.metres >= boat.metres, ", "", "put the rule's condition in when="),
+        ('    send_letter(boat, "new_berth")', '    if boat.metres > 99:\n        send_letter(boat, "new_berth")', "No request was seen to owe confirm_berth"),  # noqa: E501
+    ],
+)  # fmt: skip
+def test_check_warns_of_a_problem_that_is_none(cli, tmp_path, old, new, warning):
+    assert old in MARINA
+    source = MARINA.replace(old, new).replace("choose([7, 9, 11, 13])", "13")
+    (tmp_path / "marina.py").write_text(source)
+    assert warning in cli("check", tmp_path / "marina.py").output
