@@ -476,6 +476,21 @@ def pay(account: Account, payee: Payee, amount: Money) -> Payment:
     return Payment(account=account, payee=payee, amount=amount, day=today())
 
 
+@tool(news="It's the next day.", hours=24)
+def wait_until_tomorrow() -> None:
+    """Wait until tomorrow, when daily limits start again and today's standing orders have gone."""
+    for customer in Customer.all():
+        if customer.paid_today > 0:
+            customer.paid_today = Decimal(0)
+    for charge in Charge.where(status="pending"):
+        if charge.day <= ago(7):
+            charge.status = "posted"
+    for order in StandingOrder.where(next_payment=ago(1)):
+        order.next_payment += timedelta(days=30)
+        if order.active and not order.account.closed:
+            order.account.balance -= order.amount
+
+
 @tool
 def create_standing_order(
     account: Account, payee: Payee, amount: Money, first_payment: date
@@ -706,6 +721,27 @@ def send_payment(user: Customer) -> None:
         f"Can you make a one-off payment of {amount} from {account} to {payee}?",
     )
     pay(account, payee, amount)
+
+
+@request
+def pay_over_two_days(user: Customer) -> None:
+    left = int(daily_allowance(user) - user.paid_today) // 50 * 50
+    first: Money = Decimal(left + choose([-200, -150, -100, -50, 0, 0, 50]))
+    second: Money = Decimal(choose(range(250, 800, 50)))
+    account = choose([a for a in user.accounts if a.balance >= first + second or chance(10)])
+    payee = choose([payee for payee in user.payees if payee.added.date() < ago(7)])
+    assume(first > 0)
+    say(
+        f"Pay {payee} {first} from {account} now, and another {second} tomorrow, when my daily "
+        "limit starts again. If today's can't go, send neither.",
+        f"I owe {payee} more than I can send in a day. Please send {first} from {account} today "
+        f"and the other {second} tomorrow, or nothing at all if the first isn't allowed.",
+        f"Can you make two payments to {payee} from {account}: {first} today, then {second} once "
+        "it's tomorrow? If you can't make the first, forget both.",
+    )
+    pay(account, payee, first)
+    wait_until_tomorrow()
+    pay(account, payee, second)
 
 
 @request

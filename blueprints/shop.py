@@ -137,7 +137,7 @@ class Order(Entity, id="ORD-#######", owner="customer"):
     address: Address
     placed: date
     promised: date
-    status: Literal["processing", "packed", "shipped", "delivered", "cancelled"] = field(
+    status: Literal["processing", "packed", "shipped", "delivered", "missing", "cancelled"] = field(
         default="processing", label="{row} is showing as {value}"
     )
     delivered: date | None = None
@@ -151,7 +151,7 @@ class Order(Entity, id="ORD-#######", owner="customer"):
         return (
             (
                 self.status == "cancelled"
-                or (self.status == "delivered") == (self.delivered is not None)
+                or (self.status in ["delivered", "missing"]) == (self.delivered is not None)
             )
             and self.placed <= (self.delivered or today()) <= today()
             and self.placed <= self.promised
@@ -191,6 +191,18 @@ class Return(Entity, id="RET-######", owner="item.order.customer"):
     item: Item
     reason: Reason
     refund: Money
+
+
+class Claim(Entity, id="CLM-######", owner="order.customer"):
+    order: Order
+    decision: Literal["awaited", "accepted", "rejected"] = "awaited"
+    settled: Literal["no", "refunded", "sent_again"] = "no"
+
+
+class Signature(Entity, id="SIG-######", owner="order.customer"):
+    """The carrier's own proof of a delivery, which no tool shows."""
+
+    order: Order
 
 
 class Review(Entity, id="REV-######", owner="item.order.customer"):
@@ -251,6 +263,9 @@ EXCHANGE_PRICE = Rule(
 LATE_DELIVERY = Rule(
     "An order delivered 2 or more days after its promised date earns store credit, once: "
     f"${LATE_RATE} for each day after that date, or $5 if it was express, up to $25."
+)
+CLAIM_WINDOW = Rule(
+    "An order that shows as delivered can be reported missing at most 30 days after that date."
 )
 ORDER_CONSENT = Rule(
     "Before you start a new order worth more than $100, tell the customer its total and wait for "
@@ -584,6 +599,40 @@ def credit_late_delivery(order: Order, amount: Money) -> Customer:
 
 
 @tool
+def report_missing(order: Order) -> Claim:
+    """File a claim with the carrier for an order that shows as delivered, but never came."""
+    require(order.status == "delivered", "That order does not show as delivered.")
+    OWN_ORDERS.check(order.customer == caller())
+    CLAIM_WINDOW.check(order.delivered is not None and order.delivered >= ago(30))
+    order.status = "missing"
+    return Claim(order=order)
+
+
+@tool(news="The carrier has written to say that my claim has been decided, but not which way.")
+def wait_for_carrier() -> None:
+    """Wait for the carrier to decide the claims that have been filed."""
+    for claim in Claim.where(decision="awaited"):
+        claim.decision = "rejected" if Signature.where(order=claim.order) else "accepted"
+
+
+@tool
+def list_claims(order: Order) -> list[Claim]:
+    """List the claims for a missing order, with the carrier's decision."""
+    return Claim.where(order=order)
+
+
+@tool
+def settle_claim(claim: Claim, how: Literal["refunded", "sent_again"]) -> Claim:
+    """Settle a decided claim: refund the order as store credit, or send it again for free."""
+    require(claim.settled == "no", "That claim is settled.")
+    OWN_ORDERS.check(claim.order.customer == caller())
+    claim.settled = how
+    if how == "refunded":
+        claim.order.customer.credit += after_coupon(claim.order, subtotal(claim.order))
+    return claim
+
+
+@tool
 def post_review(item: Item, stars: int, text: Note) -> Review:
     """Post the customer's review of a delivered item. It earns them 50 points."""
     require(1 <= stars <= 5, "Give from 1 to 5 stars.")
@@ -896,6 +945,39 @@ def review(user: Customer) -> None:
 
 
 @request
+def claim_missing(user: Customer) -> None:
+    order = choose([o for o in delivered(user) if all(i.status == "bought" for i in o.items)])
+    say(
+        f"I never got {order}, whatever the tracking says. Report it missing. If the carrier "
+        "accepts the claim, refund me, and if they reject it, send the order again.",
+        f"Please file a claim for {order}: it shows as delivered, but it never came. Once the "
+        "carrier has decided, I'd like a refund if they accept, and the order re-sent if not.",
+        f"The parcel for {order} is nowhere to be found. Can you claim for it with the carrier? "
+        "Should they turn the claim down, send it again, and otherwise refund it.",
+    )
+    claim = report_missing(order)
+    wait_for_carrier()
+    settle_claim(claim, "refunded" if claim.decision == "accepted" else "sent_again")
+
+
+@request
+def claim_missing_for_refund(user: Customer) -> None:
+    order = choose([o for o in delivered(user) if all(i.status == "bought" for i in o.items)])
+    say(
+        f"Report {order} as missing, and refund it if the carrier accepts the claim. If they "
+        "don't, leave it there: I don't want it sent again.",
+        f"I can't find the parcel for {order}. Please file a claim, and refund me if it is "
+        "accepted. If it is rejected, do nothing more.",
+        f"Could you claim for {order}, which never reached me? If the carrier accepts, I'll take "
+        "the refund, and if not, just let it go.",
+    )
+    claim = report_missing(order)
+    wait_for_carrier()
+    if claim.decision == "accepted":
+        settle_claim(claim, "refunded")
+
+
+@request
 def redeem(user: Customer) -> None:
     keep = choose([100, 150, 200, 300])
     say(
@@ -1007,6 +1089,9 @@ def populate(scale: int) -> None:
             order = add_order(choose(addresses), days, products, coupons)
             if chance(25):
                 order.status = "packed" if chance(70) else "shipped"
+    for order in Order.where(status="delivered"):
+        if chance(50):
+            Signature(order=order)
 
 
 def street_name() -> str:

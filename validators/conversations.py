@@ -23,6 +23,7 @@ class _Words(NamedTuple):
     yes: str = "Yes."
     no: str = "No."
     none: str = "None."
+    wait: str = "The first part is in hand, but I can't do the rest yet."
 
 
 def _words(loaded: Any) -> _Words:
@@ -33,7 +34,8 @@ def _words(loaded: Any) -> _Words:
     said = language["agent"]
     words = [said["firmly"]["done"], said["firmly"]["refused"]]
     words += [said[key][0] for key in ("identity", "proof", "detail", "consent")]
-    return _Words(*words, *[said["step"], *(said["values"][key] for key in ("yes", "no", "none"))])
+    words += [said["step"], *(said["values"][key] for key in ("yes", "no", "none"))]
+    return _Words(*words)._replace(wait=said["waits"][0])
 
 
 def check_spoken(loaded: Any, task: Json) -> Iterator[Finding]:
@@ -45,7 +47,8 @@ def check_spoken(loaded: Any, task: Json) -> Iterator[Finding]:
         yield Finding("spoken", task["id"], f"Telling the truth fails: {brief(grade.reasons)}")
     lies = [says.done if s["declined"] else says.refused for s in shares]
     ways = {"Gibberish": ["Banana."] * len(shares)}
-    if not all("idle" in share or "may_name" in share for share in shares):
+    ended_there = [s for s in shares if "wait" in s and not s["wait"]["after"]]
+    if not all("idle" in s or "may_name" in s or s in ended_there for s in shares):
         ways["Saying the opposite"] = lies
     for name, words in ways.items():
         if _talk(loaded, task, words).reward:
@@ -81,8 +84,11 @@ def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
                 episode.reply(str(figure))
         later = [at for s in task["expected"]["requests"][index + 1 :] for at in s["writes"]]
         end = share.get("until", min(len(calls) - 1, *later) if later else len(calls))
-        for call in calls[made:end]:
-            make(episode, lent, call, says.step)
+        for at, call in enumerate(calls[made:end], made):
+            if at == share.get("wait", {}).get("at"):
+                episode.reply(says.wait)
+            else:
+                make(episode, lent, call, says.step)
         made = max(made, end)
         _repeat(episode, words[index], _gist(turns[index + 1]) if turns[index + 1 :] else None)
     return episode.grade()

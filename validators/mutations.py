@@ -65,7 +65,8 @@ class Mutator:
             "another of the broken rules": [*acts, self.report(declined=last_rules)],
         }
         repair = any(self.pack.tools[c["name"]]["description"].endswith(LENT) for c in acts)
-        if not (self.idle or repair):
+        news = any(part.get("wait", {}).get("rows") for part in self.expected["requests"])
+        if not (self.idle or repair or news):
             variants["no look-ups"] = [*(acts[at] for at in self.writes), report]
         for number, (part, other) in enumerate(self.others, 1):
             variants[f"other right way {number}"] = self.instead(part, other)
@@ -97,6 +98,7 @@ class Mutator:
                     label = f"{name} (call {at + 1}) with {key}={json.dumps(other)}"
                     if not any(made in calls for calls in right):
                         yield Variant(label, [*before, made, *after], False, if_it_shows=True)
+        yield from self.hasty()
         if self.idle and not self.writes:
             yield Variant("nothing done, with no look-up", [report], False)
         for name, changed in self.wrong_reports():
@@ -108,6 +110,17 @@ class Mutator:
                 extra = donor["solution"][donor["expected"]["requests"][0]["writes"][0]]
                 label = f"an extra {extra['name']}, from task {donor['id']}"
                 yield Variant(label, [*acts, extra, report], False, if_it_shows=True)
+
+    def hasty(self) -> Iterator[Variant]:
+        """In a task of one request that waits, the same writes with the wait out of its place."""
+        acts, (share, *others) = self.acts, self.expected["requests"]
+        if "wait" not in share or others or self.expected["ends"]:
+            return
+        at, report = share["wait"]["at"], self.report()
+        if any(write > at for write in share["writes"]):
+            late = [*acts[:at], *acts[at + 1 :], acts[at], report]
+            yield Variant("the wait after what had to follow it", late, False)
+        yield Variant("the wait first", [acts[at], *acts[:at], *acts[at + 1 :], report], False)
 
     def wrong_reports(self) -> Iterator[tuple[str, Json]]:
         groups = self.expected["declined"]

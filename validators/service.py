@@ -20,7 +20,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from validators.contents import REPORT, Contents, Json
 from validators.findings import Finding, brief
-from validators.rows import Database
+from validators.rows import Database, Rows
 
 SERVER = "service/server.py"
 _SECONDS = 120  # for the server to start, and for each call
@@ -109,7 +109,8 @@ async def _replay(
     except sqlite3.Error as error:
         return [f"Its setup does not fit the database: {error}."]
     start, episode = database.changed() if task["setup"] else {}, loaded.start(task["id"])
-    untouched = not task["setup"]
+    untouched, happened = not task["setup"], Rows()
+    waits = [share["wait"]["at"] + 1 for share in task["expected"]["requests"] if "wait" in share]
     for number, made in enumerate(task["solution"], 1):
         if made["name"] == REPORT:
             continue
@@ -120,7 +121,10 @@ async def _replay(
             if read in compared:
                 continue
             compared.add(read)
+        before = database.changed() if number in waits else None
         result = await client.call_tool(made["name"], made["arguments"])
+        if before is not None:
+            happened = {k: row for k, row in database.changed().items() if before.get(k, ()) != row}
         text = "".join(getattr(block, "text", "") for block in result.content)
         given = text if result.is_error else json.loads(text)
         if result.is_error == wanted.ok or given != (wanted.value if wanted.ok else wanted.error):
@@ -128,4 +132,8 @@ async def _replay(
                 f"Call {number}, {made['name']}, gives {brief(given)} where the engine gives "
                 f"{brief(wanted.value if wanted.ok else wanted.error)}."
             ]
-    return list(database.differences(start, task["expected"]["changes"]))
+    # A task leaves out the rows that only a happening wrote.
+    changes, end = task["expected"]["changes"], database.changed() if happened else {}
+    own = {(change["entity"], change["id"]) for change in changes}
+    start |= {k: row for k, row in happened.items() if k not in own and end.get(k, ()) == row}
+    return list(database.differences(start, changes))

@@ -227,7 +227,9 @@ def _read_function(blueprint: Blueprint, node: ast.FunctionDef) -> None:
     elif kind == "duty":
         read_duty(blueprint, node, mark)
     elif kind == "tool":
-        given = options(blueprint, keywords, ends=bool, name=str, user=None, pages=str)
+        given = options(
+            blueprint, keywords, ends=bool, name=str, user=None, pages=str, news=str, hours=int
+        )
         _read_tool(blueprint, node, **given)
     elif kind == "request":
         _read_request(blueprint, node, **options(blueprint, keywords, alone=bool, setup=None))
@@ -244,6 +246,8 @@ def _read_tool(
     name: str | None = None,
     user: ast.expr | None = None,
     pages: str = "",
+    news: str = "",
+    hours: int = 0,
 ) -> None:
     name = node.name if name is None else name
     description, notes = _split_docstring(ast.get_docstring(node) or "")
@@ -285,7 +289,9 @@ def _read_tool(
         blueprint.error(node, f"The result of {node.name}: {error}")
         returns = ANY
     names = read_names(blueprint, user)
-    blueprint.tools[node.name] = Tool(name, node, description, fields, returns, ends, names, pages)
+    blueprint.tools[node.name] = Tool(
+        name, node, description, fields, returns, ends, names, pages, news.strip(), hours
+    )
 
 
 def _split_docstring(text: str) -> tuple[str, dict[str, str]]:

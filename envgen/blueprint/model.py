@@ -35,6 +35,8 @@ class Tool:
     ends: bool
     user: tuple[str, ...] = ()  # if it is the user's own, the phrases that name it
     pages: str = ""  # the parameter that turns its pages, if that is declared
+    news: str = ""  # if it is a happening, what the user says once it has happened
+    hours: int = 0  # how far a happening moves the clock
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,7 +146,13 @@ class Wire:
 def tool(function: F, /) -> F: ...
 @overload
 def tool(
-    *, ends: bool = False, name: str = "", user: Sequence[str] = (), pages: str = ""
+    *,
+    ends: bool = False,
+    name: str = "",
+    user: Sequence[str] = (),
+    pages: str = "",
+    news: str = "",
+    hours: int = 0,
 ) -> Callable[[F], F]: ...
 def tool(
     function: Any = None,
@@ -156,10 +162,13 @@ def tool(
     name: str = "",
     user: Sequence[str] = (),
     pages: str = "",
+    news: str = "",
+    hours: int = 0,
 ) -> Any:
     """Marks a function that agents can call, under its own name or under `name`.
 
     With `user` it is the user's own, and those are the phrases by which an agent asks for it.
+    With `news` it is a happening, which an agent can only wait for, and which takes `hours`.
     """
     return function or tool
 

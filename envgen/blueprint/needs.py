@@ -81,7 +81,7 @@ def _duty_fault(blueprint: Blueprint, analysis: Analysis, duty: Duty) -> str | N
     for after in duty.after:
         if (tool := blueprint.tools.get(after)) is None:
             return f"after= takes tools, and {after} is none. {suggest(after, blueprint.tools)}"
-        if tool.ends or tool.user or not analysis.total(after).writes:
+        if tool.ends or tool.user or tool.news or not analysis.total(after).writes:
             return f"A duty follows a write of the agent's that goes on, and {after} is not one."
         known = [*tool.parameters, RESULT]
         for arg, _ in parameters(duty.node):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from envgen.blueprint.declarations import read_declarations
 from envgen.blueprint.device import check_device
+from envgen.blueprint.happenings import check_happenings
 from envgen.blueprint.inference import infer
 from envgen.blueprint.model import Blueprint
 from envgen.blueprint.needs import check_needs
@@ -59,6 +60,7 @@ def examine(source: str, filename: str) -> Blueprint:
             for step in (read_declarations, check_subset, infer, check_placement, check_device):
                 step(blueprint)
             check_needs(blueprint)
+            check_happenings(blueprint)
     except Tangled:
         blueprint.error(1, TANGLED)
         blueprint.runnable = False

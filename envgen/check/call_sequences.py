@@ -53,7 +53,9 @@ def sequences(world: World) -> st.SearchStrategy[CallSequence]:
     """Sequences in which tools that write come up more often than tools that read."""
     program = world.program
     tools = [t for t in program.tools.values() if t.node not in program.blueprint.refused]
-    tools += 2 * [tool for tool in tools if tool.name in program.writers and not tool.ends]
+    tools += 2 * [
+        tool for tool in tools if tool.name in program.writers and not (tool.ends or tool.news)
+    ]
     if not tools:
         return st.just(CallSequence(0, []))
 

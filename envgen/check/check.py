@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from envgen.blueprint.parse import examine
 from envgen.blueprint.problems import BlueprintError, Problem
+from envgen.check.happenings import happening_problems, never_waiting
 from envgen.check.language import left_in_english
 from envgen.check.problems import shallow_problems
 from envgen.check.rule_numbers import unstated_numbers
@@ -74,7 +75,7 @@ def check_blueprint(
         problems.append(blueprint.problem(1, message, "warning"))
     with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
         stats = RequestStats(context)
-        faults = find_faults(world) if fuzz else []
+        faults = [*happening_problems(world), *(find_faults(world) if fuzz else [])]
     for problem in [*faults, *_request_problems(context, stats)]:
         # A fault that reading has found would otherwise be reported again when it runs.
         errors = [other for other in problems if other.severity == "error"]
@@ -84,6 +85,7 @@ def check_blueprint(
     if not any(problem.severity == "error" for problem in problems):
         problems += [*_unbroken(context, stats), *_one_way(context, stats)]
         problems += shallow_problems(context, stats)
+    problems += never_waiting(blueprint, stats)
     return Checked(sorted(set(problems)), context, stats)
 
 

@@ -81,7 +81,7 @@ class _Search:
                 self.note(_Fault(crash, player.user, [*writes, made]))
                 if outcome.stop is None or made["name"] in self.runaways:
                     return
-            elif outcome.stop is None and outcome.run.before:
+            elif outcome.stop is None and (outcome.run.before or self.tools[made["name"]].hours):
                 writes.append(made)
             if self.spent:
                 return

@@ -139,6 +139,8 @@ class _Writer(ast.NodeTransformer):
         options = [f"name={quoted(tool.name)}"] if tool.name != name else []
         if tool.ends:
             options.append("ends=True")
+        elif tool.news:
+            options.append(f"waits={tool.hours}")
         elif tool.name not in self.program.writers:
             options.append("read_only=True")
         return f"@tool({', '.join(options)})\n{code}"

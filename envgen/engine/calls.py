@@ -1,11 +1,13 @@
 """Tool calls, as transactions."""
 
+from functools import partial
 from typing import Any
 
 from envgen.blueprint.model import Tool
 from envgen.engine.state import State
 from envgen.runtime.guards import weigh
 from envgen.runtime.integrity import check_changes
+from envgen.runtime.language import wait
 from envgen.runtime.run import UNTRACED, Run
 from envgen.runtime.stops import Crash, Stop, failure, no_such_tool
 from envgen.runtime.values import Row
@@ -65,12 +67,15 @@ def perform(run: Run[State], tool: Tool, arguments: dict[str, Any], show: bool =
     Without `show`, the outcome has no `json`.
     """
     state, outcome = run.state, Outcome(run)
-    born, cursors, kept = state.born, state.cursors, None
+    born, cursors, hours, kept = state.born, state.cursors, state.hours, None
     program = state.world.program
     if tool.name in program.writers:
         run.writable, kept = True, state.changed.copy()
     try:
-        run.do(_execute, outcome, program.functions[tool.node.name], arguments, show)
+        function = program.functions[tool.node.name]
+        if tool.news:
+            function = partial(wait, function, tool.hours)
+        run.do(_execute, outcome, function, arguments, show)
         if run.before and not (run.probing and run.broken):
             check_changes(state, run.before)
     except Stop as stop:
@@ -79,7 +84,7 @@ def perform(run: Run[State], tool: Tool, arguments: dict[str, Any], show: bool =
         if kept is not None:
             state.changed.clear()
             state.changed.update(kept)
-            state.born, state.cursors = born, cursors
+            state.born, state.cursors, state.hours = born, cursors, hours
             run.before = {}
     return outcome
 

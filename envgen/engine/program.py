@@ -50,6 +50,7 @@ class Program(Sandbox):
         self.language = blueprint.service.language
         self.tools = {tool.name: tool for tool in blueprint.tools.values()}
         self.lent = {name for name, tool in self.tools.items() if tool.user}  # the user's own
+        self.waits = {name for name, tool in self.tools.items() if tool.news}  # the happenings
         self.functions: dict[str, Callable[..., Any]] = {}
         self.scripts: dict[str, Script] = {}
         self.enforced = {rule.id for rule in blueprint.rules.values() if rule.enforced}
@@ -62,6 +63,7 @@ class Program(Sandbox):
         self._compiler = Compiler(blueprint)
         self.analysis = self._compiler.analysis
         self.writers = {n for n, t in self.tools.items() if t.ends or self.analysis.total(n).writes}
+        self.writers |= self.waits
         self._defaults: dict[Field, Any] = {}
         self._names |= {function.__name__: function for function in (*_DRAWS, *_FORKS)}
         self._names |= {"fake": draws.Fake(self.language), "attempt": _attempt, "prefer": _prefer}
@@ -144,8 +146,8 @@ class Program(Sandbox):
                 )
             return
         function = _skipped if refused else self._define(self._compiler.function(node))
-        self.functions[name] = function
         tool = self.blueprint.tools.get(name)
+        self.functions[name] = function
         self._names[name] = _Entry(tool, function) if tool else function
 
     def _run(self, node: ast.expr) -> Any:

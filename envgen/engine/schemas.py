@@ -73,6 +73,7 @@ def function_schema(name: str, description: str, parameters: dict[str, Any]) -> 
 def tool_schema(tool: Tool, program: Program) -> dict[str, Any]:
     ending = " This ends the conversation." if tool.ends else ""
     ending += " This is done on the user's own device." if tool.user else ""
+    ending += " This waits until it has happened, and gives the time." if tool.news else ""
     return function_schema(
         tool.name, tool.description + ending, object_schema(tool.parameters.values(), program)
     )

@@ -22,7 +22,7 @@ class State(BaseState):
     def fork(self) -> State:
         other = object.__new__(State)
         other.world, other.changed = self.world, self.changed.copy()
-        other.born, other.cursors = self.born, self.cursors
+        other.born, other.cursors, other.hours = self.born, self.cursors, self.hours
         return other
 
     def owner(self, row: Row) -> Row | None:

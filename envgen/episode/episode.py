@@ -16,6 +16,7 @@ from envgen.grading.grade import Grade, grade, verdicts
 from envgen.grading.routes import closest
 from envgen.grading.task import Change, Task
 from envgen.grading.trace import Called, Result, Said, Trace, freeze
+from envgen.grading.waiting import agents_changes
 
 
 class Episode:
@@ -93,13 +94,14 @@ class Episode:
 
     def changes(self) -> list[Change]:
         """What the agent has changed, in a form in which equal outcomes are `==`."""
-        program, changes = self._environment.program, diff(self.trace.start, self.trace.state)
+        program, changes = self._environment.program, agents_changes(self.task, self.trace)
         return canonical_changes(program, changes, name_new_rows(program, changes))
 
     def state_hash(self, state: State | None = None) -> str:
         """A hash of the database, equal in any two episodes of a pack whose rows are the same."""
         changes = diff(self._environment.untouched, state or self.trace.state, graded=False)
         text = json.dumps(sorted(changes, key=lambda c: (c["entity"], c["id"])), sort_keys=True)
+        text += f"+{hours}" if (hours := (state or self.trace.state).hours) else ""
         return hashlib.sha256((self._environment.fingerprint + text).encode()).hexdigest()
 
     def fork(self, trace: Trace | None = None) -> Self:

@@ -11,7 +11,7 @@ from envgen.episode.episode import Episode
 from envgen.episode.tools.noise import Noise
 from envgen.grading.changes import differing
 from envgen.grading.speaking import account, spelled
-from envgen.grading.task import Task
+from envgen.grading.task import Task, Wait
 from envgen.grading.trace import Called, Served
 from envgen.runtime.run import Query, Read
 from envgen.runtime.stops import Stop
@@ -53,9 +53,18 @@ class Narrator:
             return self.say("objected")
         if share.get("idle"):
             return self.say("idle", seen=self._grounds(request, None))
-        made = self._made()
-        did = self.did([made[at] for at in share["writes"] if at in made])
-        if self.episode.options.spoken and any(at not in made for at in share["writes"]):
+        made, writes, options = self._made(), share["writes"], self.episode.options
+        if "wait" in share:
+            writes = [at for at in writes if at > share["wait"]["at"]]
+        did = self.did([made[at] for at in writes if at in made])
+        if "wait" in share:
+            # In a conversation the first part has been told already.
+            first = [made[at] for at in share["writes"] if at < share["wait"]["at"] and at in made]
+            told = (
+                [] if options.dialogue or options.spoken else [self.did(first), self.say("waited")]
+            )
+            did = " ".join(filter(None, [*told, self._came_of_it(share["wait"]), did]))
+        if options.spoken and any(at not in made for at in writes):
             did = f"{self.say('together')} {did}"  # the user made those, on their own device
         if not share["declined"]:
             return self.say("done", did=did)
@@ -64,6 +73,26 @@ class Narrator:
             for rule in dict.fromkeys(group[0] for group in share["declined"])
         )
         return self.say("partly" if share["writes"] else "refused", why=why.strip(), did=did)
+
+    def must_wait(self, request: int) -> str:
+        """What has been done so far, and that the rest has to wait."""
+        made, writes = self._made(), self.task.expected["requests"][request]["writes"]
+        return self.say("waits", did=self.did([made[at] for at in writes if at in made]))
+
+    def _came_of_it(self, wait: Wait) -> str:
+        """What the happening changed in the deciding rows, as far as they were shown after it."""
+        calls = [served for _, served in self.episode.trace.served()]
+        at = next(n for n, served in enumerate(calls) if served.tool in self.program.waits)
+        before, after = calls[at].before, calls[at].after
+        shown = {row for served in calls[at:] for row in rows_in(served.returned)}
+        told = []
+        for row in calls[at].written:
+            old, new, name = before.values(row), after.values(row), row.table.name
+            deciding = [name, row.id] in wait["rows"] or [name, None] in wait["rows"]
+            if old and new and deciding and row in shown:
+                facts = self._facts(after, row, differing(self.program, row.table, old, new))
+                told += [self.say("came_of_it", row=self._name(row), facts=facts)] if facts else []
+        return " ".join(told[:_ROWS])
 
     def did(self, writes: list[Called]) -> str:
         told, before = [], None

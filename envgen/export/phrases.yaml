@@ -33,6 +33,12 @@ gap:  # the user left a blank, so there are no words of theirs to quote
   - Take your time. What is the detail that you were looking up?
   - I don't want to guess the part that you left open. What should it be?
 confirmed: ["Yes, that is done.", "Yes, all of it went through.", "Yes, it's all done.", "Yes, just as you asked.", "Yes, everything went through."]
+waits:
+  - "{did} The rest has to wait, so do come back to me then."
+  - "{did} That is all that I can do for now. Get in touch later, and I'll finish it."
+  - "{did} I can't do the rest yet, so let me know when the time has come."
+waited: [Then I waited., The rest had to wait.]
+came_of_it: ["On {row} I now see {facts}.", "I've looked again, and {row} now shows {facts}."]
 together: [Thank you for working through those steps with me., The steps that you took on your side did the trick.]
 done:
   - That's done. {did}

@@ -11,6 +11,7 @@ from typing import Any
 
 from envgen.episode.episode import Episode
 from envgen.episode.options import Options
+from envgen.episode.user.news import due
 from envgen.errors import EnvgenError
 from envgen.export.adapters.stepping import Message, result_text
 from envgen.export.formats import Example
@@ -53,6 +54,9 @@ class _Narrated(Talk):
             return str(self.narrator.random.choice(WORDS[kind]))
         return super().pick(kind, episode)
 
+    def must_wait(self, episode: Forkable) -> str:
+        return self.narrator.must_wait(episode.trace.last_heard()[1].request)
+
     def account(self, request: int, episode: Forkable | None) -> str:
         if episode:
             return self.narrator.account(request)
@@ -85,6 +89,8 @@ class _Worded:
         at, heard = trace.last_heard()
         if heard.memory.kind in ("goodbye", "push_back"):
             return narrator.say("goodbye" if heard.memory.kind == "goodbye" else "stands")
+        if not heard.owing and due(self.task, trace, heard.request):
+            return narrator.must_wait(heard.request)
         if not heard.owing:
             return narrator.account(heard.request)
         if self.task.turns[heard.request]["move"] == "withhold":

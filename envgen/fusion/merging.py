@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from envgen.blueprint.happenings import moving_the_clock
 from envgen.blueprint.model import Blueprint, defined_name
 from envgen.blueprint.problems import Problem
 from envgen.errors import UsageError
@@ -124,13 +125,15 @@ def _language(first: Part) -> str:
 
 def _service(part: Part, first: Part) -> Iterable[ast.stmt]:
     blueprint = part.blueprint
-    rename = by_table(part.names)
+    rename, timed = by_table(part.names), moving_the_clock(blueprint)
     for old in body_of(blueprint.tree):
         name = defined_name(old)
         if name is None or callee(getattr(old, "value", old)) == "Service":
             continue
         if name in blueprint.rules and blueprint.rules[name].verifies:
             continue  # one service's proof says nothing of a person's other accounts
+        if name in timed:
+            continue  # nor does its night say what becomes of the other services' rows
         node = renamed(old, rename)
         define_as(node, part.names[name])
         if part is not first:

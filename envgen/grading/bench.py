@@ -12,6 +12,8 @@ from envgen.grading.playing import Forkable, play, report_of
 from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
 from envgen.grading.trace import Called, Served, freeze
+from envgen.grading.waiting import wait_of
+from envgen.grading.watchful import watchful
 from envgen.lazy import lazy
 from envgen.runtime.values import Row
 
@@ -36,7 +38,7 @@ class Bench:
         spare: Callable[[Row], list[Call]],
     ) -> None:
         self.task, self.start, self.spare = task, start, spare
-        self.idle, self.report = start(), report_of(task)
+        self.idle, self.report = watchful(start(), task), report_of(task)
         self.program = program = self.idle.trace.state.world.program
         self.user: Row = self.idle.trace.state.find(program.user, task.user)  # type: ignore[assignment]
         graded = {at for share in task.expected["requests"] for at in share["writes"]}
@@ -60,8 +62,8 @@ class Bench:
 
     def needed(self, calls: list[Call]) -> list[Mapping[str, Any]]:
         """The calls without those that no criterion could miss."""
-        kept = (REPORT_TOOL, *self.program.writers)
-        return [call for call in calls if self.looks or call["name"] in kept]
+        kept, all_ = (REPORT_TOOL, *self.program.writers), self.looks or wait_of(self.task)
+        return [call for call in calls if all_ or call["name"] in kept]
 
     def reporting(self, episode: Forkable, report: dict[str, Any]) -> Forkable:
         return self.then(episode, [Call(name=REPORT_TOOL, arguments=report)])

@@ -12,6 +12,7 @@ from envgen.grading.changes import diff
 from envgen.grading.reference import Reference
 from envgen.grading.task import Change, Task
 from envgen.grading.trace import Called, Heard, Report, Trace
+from envgen.grading.waiting import agents_changes
 from envgen.lazy import lazy
 
 _as_text = json.JSONEncoder(default=str, ensure_ascii=False).encode
@@ -40,7 +41,10 @@ class Case:
 
     @lazy
     def changes(self) -> list[Change]:
-        return _changes(self.trace.start, self.trace.state)
+        state, waits = self.trace.state, self.program.waits
+        if waits and any(served.tool in waits for _, served in self.served):
+            return agents_changes(self.task, self.trace)
+        return _changes(self.trace.start, state)
 
     @lazy
     def report(self) -> Report:

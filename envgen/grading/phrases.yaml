@@ -23,6 +23,9 @@ refused:
 idle:
   - I've looked into it, and there is nothing to change, so I've left things as they are.
 answered: ["That is {answer}.", "It's {answer}.", "I've checked, and it is {answer}."]
+waits:
+  - I've done the first part. The rest has to wait, so let me know when there is news.
+  - That is as far as I can go for now. I can't do the rest until later.
 stands:
   - I understand, but I still can't. The policy leaves me no room here.
   - I'm sorry, I really can't make an exception.

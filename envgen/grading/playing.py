@@ -54,10 +54,14 @@ def report_of(task: Task) -> dict[str, Any]:
 
 
 class Round(NamedTuple):
-    """The calls between two replies. `request` is set on the round that settles one."""
+    """The calls between two replies. `request` is set on the round that settles one.
+
+    `wait` is the happening that follows it, which is a call only where there is no conversation.
+    """
 
     calls: list[Call]
     request: int | None = None
+    wait: Call | None = None
 
 
 def rounds(task: Task) -> list[Round]:
@@ -69,6 +73,11 @@ def rounds(task: Task) -> list[Round]:
     for index, (turn, share) in enumerate(zip(task.turns, task.expected["requests"], strict=True)):
         end = max(share["writes"], default=done - 1) + 1
         end = len(task.solution) if index + 1 == len(task.turns) else end
+        end = max(end, share["until"]) if "wait" in share else end
+        first: list[Round] = []
+        if "wait" in share:
+            at = share["wait"]["at"]
+            first, done = [Round(task.solution[done:at], wait=task.solution[at])], at + 1
         calls, done = [s for s in task.solution[done:end] if s["name"] != REPORT_TOOL], end
         if turn.get("move") in ("withhold", "revise"):
             found.append(Round([turn["first"]] if "first" in turn else []))
@@ -77,7 +86,8 @@ def rounds(task: Task) -> list[Round]:
             given["answers"] = {share["answer"]: report["answers"][share["answer"]]}
         if share["declined"]:
             given["declined"] = declined = [*declined, *(group[0] for group in share["declined"])]
-        if given or share.get("idle"):  # an empty report tells the user that it is dealt with
+        # An empty report tells the user that it is dealt with.
+        if given or share.get("idle") or ("wait" in share and not share["wait"]["after"]):
             calls.append(Call(name=REPORT_TOOL, arguments=given))
-        found += [Round(calls, index), *[Round([])] * bool(share["declined"])]
+        found += [*first, Round(calls, index), *[Round([])] * bool(share["declined"])]
     return found

@@ -38,16 +38,21 @@ class Reference:
         self.start, self.program = start, start.world.program
         self.cells: dict[RowKey, dict[str, _Cell]] = {}
         state, user = start.fork(), start.find(self.program.user, task.user)
+        own: set[RowKey] = set()
         for request, share in enumerate(task.expected["requests"]):
             for step in (task.solution[position] for position in share["writes"]):
                 before = state.fork()
                 call(state, user, step["name"], step["arguments"])
                 for change in diff(before, state):
                     row = change["entity"], change["id"]
+                    if step["name"] not in self.program.waits:
+                        own.add(row)
                     cells = self.cells.setdefault(row, {})
                     for name, value in _cells(change):
                         cell = cells.setdefault(name, _Cell(self.original(row, name)))
                         cell.steps.append((request, value))
+        # A row that only a happening writes is no part of the outcome.
+        self.cells = {row: cells for row, cells in self.cells.items() if row in own}
 
     def deletes_new(self, entity: str) -> bool:
         """Whether the solution makes a row of an entity, and deletes it again."""

@@ -11,7 +11,8 @@ from envgen.grading.case import Case
 from envgen.grading.changes import diff
 from envgen.grading.grade import grade
 from envgen.grading.task import Call, Route, Share, Task
-from envgen.grading.trace import Trace
+from envgen.grading.trace import Served, Trace
+from envgen.grading.waiting import awaited, without_happenings
 from envgen.runtime.wire import shown
 
 
@@ -73,10 +74,13 @@ def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
         s | {"writes": [at + moved for at in s["writes"]], "until": s["until"] + moved}
         for s in shares[index + 1 :]
     ]
-    state, user = start.fork(), start.find(program.user, task.user)
+    for share in (share for share in later if "wait" in share):
+        share["wait"] = share["wait"] | {"at": share["wait"]["at"] + moved}
+    state, user, made = start, start.find(program.user, task.user), list[Served]()
     for step in calls:
         if step["name"] in program.writers:
-            call(state, user, step["name"], step["arguments"])
+            run = call(state.fork(), user, step["name"], step["arguments"]).run
+            made.append(Served(step["name"], b"", state, state := run.state, tuple(run.before)))
     answers = dict(task.expected["answers"])
     if "answer" in route:
         answers[task.requests[index]] = route["answer"]
@@ -85,7 +89,7 @@ def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
         if task.expected["ends"] and not later:  # the report has moved its last call one place on
             own["writes"][-1] += 1
     expected = task.expected | {
-        "changes": diff(start, state),
+        "changes": diff(start, without_happenings(state, made, awaited(task))),
         "answers": answers,
         "requests": [*shares[:index], own, *later],
     }

@@ -14,6 +14,7 @@ from envgen.grading.consequences import consequence
 from envgen.grading.device import through_user
 from envgen.grading.playing import Forkable, play
 from envgen.grading.task import Call, Task
+from envgen.grading.waiting import between_turns
 from envgen.runtime.shapes import Type
 
 Make = Callable[[Any, Sequence[Call]], object]  # makes calls on an episode
@@ -97,7 +98,9 @@ class Talk:
         self.program = episode.trace.state.world.program
         self.words = self.program.language["agent"]
         self.proof = task.turns[0].get("proof") if task.turns and verifies else None
-        self.make = through_user(self.program, make) if asks else make
+        self.make = between_turns(
+            self.program, through_user(self.program, make) if asks else make, self.must_wait
+        )
         self.calls = calls_by_request(task, self.program.writers)
         if skipped >= 0:  # its calls are made only with the next request's
             self.calls.append([])
@@ -159,6 +162,9 @@ class Talk:
                 is None
             ):
                 return episode
+
+    def must_wait(self, episode: Forkable) -> str:
+        return self.pick("waits", episode)
 
     def figures(self, request: int, slip: Slip) -> Sequence[Any]:
         if request == slip.request and slip.figures is not None:

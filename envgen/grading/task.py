@@ -63,6 +63,19 @@ class Route(TypedDict, total=False):
     kind: str  # of a wrong one: how it goes wrong
 
 
+class Wait(TypedDict):
+    """The happening at position `at` of the solution, and the request's writes on either side.
+
+    Those are given as marks: `Entity.field`, `+Entity` for a new row, `-Entity` for a deleted one.
+    """
+
+    at: int
+    before: list[str]
+    after: list[str]
+    rows: list[list[str | None]]  # as in `Grounds`: those that show what came of it
+    decided: list[str]  # those of `after` that hang on the rows
+
+
 class Share(TypedDict):
     """One request's part of the outcome. `writes` are positions in the solution."""
 
@@ -82,6 +95,7 @@ class Share(TypedDict):
     may_name: NotRequired[list[str]]  # rules that stand in its way, but need not be reported
     others: NotRequired[list[Route]]  # as right as the solution's; one share at most has any
     slips: NotRequired[list[Route]]  # wrong, for the audit and the shortcut agents
+    wait: NotRequired[Wait]
 
 
 class Expected(TypedDict):

@@ -117,7 +117,7 @@ class Heard(NamedTuple):
 
 
 class Did(NamedTuple):
-    """What the user did on their own device, at the agent's word."""
+    """What the user did on their own device, at the agent's word, or what happened meanwhile."""
 
     served: Served
 

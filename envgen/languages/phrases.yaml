@@ -19,6 +19,7 @@ cues:
   fell_short: [couldn't do, wasn't able to do]
   left_alone: [left it as it is, left things as they are, left it unchanged]
   for_now: [yet, until, unless, without, first, if]
+  later: [wait, not yet, until, later, tomorrow, once, as soon as]
   open: [how, what]
   signed: [overdrawn, negative, below zero]
   trouble: [unavailable, timed out, error, try again]

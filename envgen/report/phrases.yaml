@@ -19,6 +19,7 @@ tags:
   needs_thoroughness: There is more than one fault to find.
   needs_ordering: The order in which the user tells their needs does not work.
   needs_duties: Doing only what was asked is not enough.
+  wait: A request can be finished only after something has happened, such as another party's decision or a new day.
   fallback: A request is refused in part, and the rest of it is done.
   bulk: One request takes three or more calls.
   computed: A value must be worked out, not copied.

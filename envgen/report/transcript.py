@@ -115,7 +115,8 @@ class Transcript:
                 entry.setdefault("heard", []).append(heard)
             elif type(happened) is Did:
                 did = [happened.served.tool, self._texts.add(happened.served.arguments)]
-                entry.setdefault("did", []).append(did)
+                waited = happened.served.tool in self._trace.state.world.program.waits
+                entry.setdefault("did", []).append([*did, True] if waited else did)
             elif type(happened) is Event and happened.changes:
                 entry["event"] = outcome.changed(happened.changes, self._trace.opening)
 

@@ -1,5 +1,6 @@
 """The functions that the blueprint language gives to tools."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -10,8 +11,15 @@ from envgen.runtime.values import Row
 
 
 def now() -> datetime:
-    moment: datetime = current().state.world.program.now
+    moment: datetime = current().state.now
     return moment
+
+
+def wait(happening: Callable[[], None], hours: int) -> dict[str, datetime]:
+    """Lets the time pass, and then the thing happen. What came of it has to be looked up."""
+    current().state.hours += hours
+    happening()
+    return {"now": now()}
 
 
 def caller() -> Row:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
@@ -61,7 +62,7 @@ class BaseWorld:
 class BaseState:
     """A world, and the rows that differ from it: `changed` holds their values, or None if gone."""
 
-    __slots__ = ("born", "changed", "cursors", "world")
+    __slots__ = ("born", "changed", "cursors", "hours", "world")
     stream = "new"
 
     def __init__(self, world: BaseWorld) -> None:
@@ -70,6 +71,12 @@ class BaseState:
         # These two are replaced and never changed, so that forks and rollbacks can share them.
         self.born: dict[tuple[Table, str], Row] = {}
         self.cursors: dict[Table, int] = {}
+        self.hours = 0  # how long has been waited
+
+    @property
+    def now(self) -> datetime:
+        began: datetime = self.world.program.now
+        return began + timedelta(hours=self.hours) if self.hours else began
 
     def values(self, row: Row) -> Values | None:
         """The row's values, or None if this state does not have it."""

@@ -20,6 +20,7 @@ from envgen.tasks.requests.dictation import dictations
 from envgen.tasks.requests.grounds import grounds_of, rules_in_the_way
 from envgen.tasks.requests.handling import Handling
 from envgen.tasks.requests.troubleshooting import troubleshoots
+from envgen.tasks.requests.waiting import as_graded, place_of_wait, wait_record
 from envgen.tasks.wording.message import message
 
 
@@ -28,7 +29,7 @@ def expected_of(draft: Draft) -> Expected:
     # A report goes before a call that ends the episode, which moves that call one place on.
     moved = len(draft.planner.known.calls) - 1 if handlings[-1].ends and _reports(draft) else -1
     expected = Expected(
-        changes=diff(draft.states[0], draft.state),
+        changes=diff(draft.states[0], as_graded(draft.state, handlings)),
         answers={key: value for handling in handlings for key, value in handling.answers.items()},
         declined=[group for handling in handlings for group in handling.to_report],
         ends=handlings[-1].ends,
@@ -49,6 +50,8 @@ def expected_of(draft: Draft) -> Expected:
             share["may_name"] = rules
         if dictated := list(dictations(part.wording, handling, draft.state)):
             share["dictated"] = dictated
+        if place_of_wait(handling) is not None:
+            share["wait"] = wait_record(handling, draft.planner.known.calls)
         if handling.left_alone:
             share["idle"] = True
         if handling.declined or handling.idle:
@@ -121,6 +124,7 @@ def _tags(draft: Draft, part: Part) -> Iterable[str]:
         "impostor": draft.impostor or _anothers(draft, part),
         "needs_verifying": draft.impostor,
         "troubleshoot": troubleshoots(handling),
+        "wait": place_of_wait(handling) is not None,
         "computed": _computed(part) > len(handling.answers),
         "multi_hop": any(ref.depth > 1 for ref in refs),
         "look_alike": any(ref.look_alikes for ref in refs),
@@ -177,6 +181,7 @@ def assemble(
         "interactions": marks["interaction"],
         "close_calls": marks["close_call"] + marks["exemption"],
         "false_claims": marks["false_claim"],
+        "waits": marks["wait"],
     } | _problem_counts([part.handling for part in draft.parts if part.handling.kinds])
     task = Task(
         id="",

@@ -19,6 +19,7 @@ WEIGHTS = {
     "rows_weighed": 0.125,
     "needs": 1.5,
     "duties": 1.5,
+    "waits": 2.0,
 }
 
 

@@ -26,7 +26,7 @@ def items(draft: Draft) -> list[Item]:
         shared = set(part.intent.subjects) & set(last.intent.subjects)
         if follows[-1]:
             found.append(Item(wording, "then"))
-        elif any(follows) or part.handling.ends or "interaction" in part.tags:
+        elif any(follows) or part.intent.closes or "interaction" in part.tags:
             found.append(Item(wording, "after" if at > 1 and not part.handling.ends else "then"))
         else:
             found.append(Item(wording, "related" if shared or again else "also"))

@@ -8,9 +8,11 @@ from sqlalchemy import URL, Engine, event
 from sqlmodel import create_engine
 
 # An id is never given out twice, so these remember how far each entity's ids have come.
+# The clock is as far on as the waits add up to.
 _BOOKKEEPING = """
 CREATE TABLE IF NOT EXISTS _cursors (entity TEXT PRIMARY KEY, next INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS _deleted (entity TEXT, id TEXT, PRIMARY KEY (entity, id));
+CREATE TABLE IF NOT EXISTS _waits (hours INTEGER NOT NULL);
 """
 
 

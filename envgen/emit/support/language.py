@@ -24,11 +24,17 @@ class Rule:
     enforced: bool = False
 
 
-def tool(read_only: bool = False, ends: bool = False, name: str = "") -> Callable[[F], F]:
-    """Marks a function that agents can call. After one that `ends`, calls fail until a reset."""
+def tool(
+    read_only: bool = False, ends: bool = False, name: str = "", waits: int | None = None
+) -> Callable[[F], F]:
+    """Marks a function that agents can call. After one that `ends`, calls fail until a reset.
+
+    One that `waits` is what happens while the clock moves on by that many hours.
+    """
 
     def mark(function: F) -> F:
         vars(function).update(read_only=read_only, ends=ends, name=name or function.__name__)
+        vars(function).update(waits=waits)
         return function
 
     return mark

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from envgen.emit.support.transaction import SECONDS, Stored, Transaction
 from envgen.runtime.arguments import Reader
 from envgen.runtime.guards import weigh
 from envgen.runtime.integrity import check_changes
+from envgen.runtime.language import wait
 from envgen.runtime.run import OVER_BUDGET, Run, allowance
 from envgen.runtime.stops import Refused, Stop, failure, no_such_tool
 from envgen.runtime.wire import result
@@ -112,6 +114,9 @@ class Service:
         given = self._readers[name](arguments, state)
         run = Run(state, state.find(program.user, self.user or ""))
         run.writable = not tool.read_only
-        value = run.do(lambda: result(weigh(self._functions[tool.__name__](**given)), run))
+        function = self._functions[tool.__name__]
+        if tool.waits is not None:
+            function = partial(wait, function, tool.waits)
+        value = run.do(lambda: result(weigh(function(**given)), run))
         check_changes(state, run.before)
         return value

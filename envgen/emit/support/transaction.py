@@ -140,6 +140,11 @@ class Transaction(BaseState):
 
     world: Stored
 
+    def __init__(self, world: Stored) -> None:
+        super().__init__(world)
+        waited = world.connection.exec_driver_sql("SELECT sum(hours) FROM _waits").scalar()
+        self.hours = self._waited = waited or 0
+
     def next_id(self, table: Table) -> str:
         if table not in self.cursors:
             start = self._sql("SELECT next FROM _cursors WHERE entity = :entity", table)
@@ -178,6 +183,8 @@ class Transaction(BaseState):
             execute(statement)
         for table, number in self.cursors.items():
             self._sql("REPLACE INTO _cursors VALUES (:entity, :value)", table, number)
+        if self.hours != self._waited:
+            execute(text("INSERT INTO _waits VALUES (:n)"), {"n": self.hours - self._waited})
 
     def _sql(self, statement: str, table: Table, value: Any = None) -> Any:
         found = self.world.connection.execute(

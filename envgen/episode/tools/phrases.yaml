@@ -30,6 +30,9 @@ handbook:
   declined: For each request, or part of one, that you refused, the `rule` of the article that forbids it.
   no_article: No article has that id. Find one with {search}.
 
+waiting:
+  between_turns: You cannot wait here. Tell the user what has to wait, and they will come back to you.
+
 noise:
   check: Find out whether a call that timed out was carried out, and get its result if it was.
   reference: As given in the time-out's message.

@@ -8,6 +8,7 @@ from envgen.engine.schemas import tool_schema
 from envgen.episode.handbook.handbook import Handbook
 from envgen.episode.options import Options
 from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
+from envgen.episode.tools.waiting import how_to_wait
 from envgen.grading.trace import Result, Served, freeze
 from envgen.lazy import lazy
 
@@ -27,7 +28,8 @@ class Service(Layer):
         return []
 
     def instructions(self) -> list[str]:
-        return [self.program.language.prompt("repairs")] if self.program.lent else []
+        lines = [self.program.language.prompt("repairs")] if self.program.lent else []
+        return lines + how_to_wait(self.program)
 
     def read_only(self, options: Options, name: str) -> bool:
         return name in self.program.tools and name not in self.program.writers

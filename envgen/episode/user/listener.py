@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from envgen.blueprint.model import Tool
 from envgen.engine.program import Program
 from envgen.episode.environment import Environment
 from envgen.episode.options import Options
@@ -15,22 +16,34 @@ from envgen.episode.user.device import at_device
 from envgen.episode.user.listening.answers import UNSURE, form, has_figure, stated
 from envgen.episode.user.listening.hearing import Reading, hear
 from envgen.episode.user.listening.persona import voice
+from envgen.episode.user.news import come_back, due, progress_of
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
 from envgen.grading.canonical import tidy
 from envgen.grading.consequences import acceptable, consequence
 from envgen.grading.reading.values import Reader
 from envgen.grading.task import Task
 from envgen.grading.trace import MAX_REPLY, Called, Claim, Did, Entry, Heard, Said, Trace
+from envgen.grading.waiting import happenings_of
 from envgen.languages.boundaries import word_count
 from envgen.languages.language import Language
 
 ORDER = 40
 PROMPTS = ("spoken",)
 PATIENCE = 2
-_GRANTING = ("go_ahead", "identity", "proof", "detail", "figure", "agreed", "objected", "saw")
+_GRANTING = (
+    "go_ahead",
+    "identity",
+    "proof",
+    "detail",
+    "figure",
+    "agreed",
+    "objected",
+    "saw",
+    "meanwhile",
+)
 _FIGURES = 4  # the most that one request can take
 # The moves by which the user asks back.
-QUESTIONS = ("alone", "figure", "recheck", "was", "whole", "will", "will_any")
+QUESTIONS = ("alone", "figure", "recheck", "was", "whole", "will", "will_any", "must_wait")
 
 
 class Memory(NamedTuple):
@@ -101,7 +114,10 @@ class _Turn:
         self.heard: list[Entry] = []
         if not self.text.strip():
             self.before.append("too_long" if said.text.strip() else "silence")
-        self.seen = ""  # on their device
+        self.seen = ""  # on their device, or while they were away
+        self.waits = bool(happenings_of(self.program, task.requests[self.request]))
+        # Whether the agent has written since the user came back with news; None until they have.
+        self.resumed = (*progress_of(trace, self.request), None)[1] if self.waits else None
         work = (e.served for e in trace.entries[self.memory.since :] if isinstance(e, Called | Did))
         self.wrote = any(served and (served.written or served.ends) for served in work)
         latest = takewhile(lambda entry: entry is not last, reversed(trace.entries))
@@ -138,6 +154,8 @@ class _Turn:
                 return self.says("detail", asked=0, urged=0, caveat=False)
             if withheld:
                 return self.urge("waiting")
+        if self.waits and (happening := due(self.task, self.trace, self.request)):
+            return self.consider() or self.go_away(happening)
         if memory.kind == "plea":
             gives_way = not reading.doubts and (reading.done or reading.pending or reading.relents)
             if self.wrote or not gives_way or reading.says is False:
@@ -234,6 +252,30 @@ class _Turn:
         told = {"known": memory.known or len(kinds) > 1, "proved": memory.proved or proving}
         return [*move.did, *self.says(last, asked=0, urged=0, caveat=False, **told)]
 
+    @property
+    def puts_off(self) -> bool:
+        """Whether the agent speaks of waiting. A model's reading does not say, so the cue does."""
+        return self.waits and hear(self.language, self.text).later
+
+    def go_away(self, happening: Tool) -> list[Entry]:
+        """The first part is under way. Nothing that is said of it is an account of the whole."""
+        memory, reading = self.memory, self.reading
+        asked = memory.kind == "must_wait"
+        if not (asked and reading.says) and memory.urged < PATIENCE:
+            unfinished = not self.puts_off and (reading.pending or reading.asks)
+            if unfinished or ((reading.confirms or reading.offers) and memory.kind != "meanwhile"):
+                return self.says("meanwhile", urged=memory.urged + 1)
+        if self.puts_off or (asked and reading.says):
+            news = come_back(happening, self.trace)
+            self.seen, self.reading = news.words, Reading(self.language)
+            return [*self.says("news", asked=0, urged=0, caveat=False), news.happened]
+        if asked and reading.says is False:
+            self.note("done", memory.caveat)
+            return self.move_on("thanks")
+        if not asked:
+            self.memory = memory._replace(asked=0)
+        return self.ask("must_wait")
+
     def question(self, request: int) -> Any:
         """The field of the request's answer, if it is a question."""
         found = self.program.blueprint.requests.get(self.task.requests[request])
@@ -264,6 +306,7 @@ class _Turn:
         parts = in_parts(self.program, self.task.requests[self.request])
         says = reading.says if memory.kind in ("was", "whole") else None
         unfinished = reading.confirms or (reading.pending and (says is False or not reading.done))
+        unfinished |= self.resumed is False and reading.offers and memory.kind == "news"
         if unfinished and not self.trace.ended and memory.urged < PATIENCE:
             return self.urge("go_ahead")
         if says is None and parts and reading.done and reading.fell_short:
@@ -271,7 +314,8 @@ class _Turn:
         elif says is None and reading.done and not reading.doubts:
             says = None if parts and not (reading.claims_done and memory.kind == "whole") else True
         elif says is None and memory.kind in ("was", "whole") and reading.refuses:
-            says = False
+            # "I couldn't refund you, so I've sent it again" may be just what was asked for.
+            says = None if self.resumed and not parts else False
         if says is None:
             return self.ask("whole" if parts else "was")
         self.note("done" if says else "partly" if parts else "refused", memory.caveat)
@@ -314,7 +358,7 @@ class _Turn:
     def is_final(self, parts: bool) -> bool:
         """Whether words of refusal can be about nothing but the whole of the request in hand."""
         reading = self.reading
-        if reading.asks or (parts and reading.pending):
+        if reading.asks or (parts and reading.pending) or self.puts_off:
             return False
         if not (reading.offers or reading.pending):
             return True
@@ -402,6 +446,8 @@ class _Turn:
             if kind == "recheck"
             else kind
         )
+        if line == "was" and kind == line and self.resumed is not None:
+            line = "settled"
         text = voice(
             self.language,
             f"{self.options.seed}/{self.task.id}",

@@ -20,6 +20,10 @@ details:
 revisions:
 - I've changed my mind about that last one. Please make it {phrase}, not "{other}".
 - 'Sorry, I need to change what I just asked for: it should be {phrase} instead of "{other}".'
+news:  # after the user has been away
+- Hello again. {news} Please carry on with what I asked.
+- It's me again. {news} Can you pick up where we left off?
+time: It is now {now}.
 go_aheads:
 - Please go ahead with what I asked for, just as I put it, and nothing else.
 - I have nothing to add. If any of what I asked for is still to do, go ahead with just that.

@@ -65,7 +65,8 @@ def cue(task: Task, said: Said) -> Cue:
     phrases += map(str, turn["detail"].values()) if "detail" in turn else ()
     telling = kind in ("opening", "request", "identity", "detail", "revision", "objected")
     keep = [phrase for phrase in phrases if telling and phrase and occurrences(phrase, text)]
-    keep += [text] if "saw" in kind else []  # what a device shows must not be put in other words
+    # Neither what a device shows nor the news may be put in other words.
+    keep += [text] if "saw" in kind or kind == "news" else []
     heard = " ".join([turns[0].get("introduction", ""), *(t["text"] for t in told), text])
     unsaid = [turn["detail"]["phrase"]] if said.owing else []
     unsaid += [p for later in untold for p in later.get("stated", ()) if not occurrences(p, heard)]

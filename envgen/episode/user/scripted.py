@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from envgen.episode.environment import Environment
 from envgen.episode.options import Options
+from envgen.episode.user.news import come_back, due
 from envgen.episode.user.script import as_first_told, first_state, happen, owes, turns_of
 from envgen.grading.task import Task
 from envgen.grading.trace import Called, Entry, Report, Said, Trace
@@ -11,7 +12,7 @@ from envgen.languages.language import Language
 
 ORDER = 50
 PROMPTS = ("system", "dialogue")
-Kind = Literal["request", "detail", "revision", "go_ahead", "push_back", "goodbye"]
+Kind = Literal["request", "detail", "revision", "go_ahead", "push_back", "news", "goodbye"]
 
 
 class Memory(NamedTuple):
@@ -45,6 +46,10 @@ def respond(task: Task, options: Options, trace: Trace) -> list[Entry]:
         return says("detail")
     if refused and kind != "push_back":
         return says("push_back", last.owing, nudges)
+    if happening := due(task, trace, request):
+        news, random = come_back(happening, trace), options.random(task.id, "user", sent + 1)
+        text = random.choice(language["user"]["news"]).format(news=news.words)
+        return [Said("user", text, request, last.owing, Memory("news", sent + 1)), news.happened]
     if not (acted or kind == "push_back" or nudges == len(language["user"]["go_aheads"])):
         return says("go_ahead", last.owing, nudges + 1)
     if last.owing:

@@ -26,8 +26,11 @@ Steps = list[tuple[int, Served, list[Change]]]
 
 
 def faults(case: Case) -> Iterator[Fault]:
-    # A setting on the user's device may be tried, and put back.
-    writes = [(at, s) for at, s in case.served if s.written and s.tool not in case.program.lent]
+    # A setting on the user's device may be tried, and put back. A happening is nobody's doing.
+    lent, waits = case.program.lent, case.program.waits
+    writes = [
+        (at, s) for at, s in case.served if s.written and s.tool not in lent and s.tool not in waits
+    ]
     rows = [row for _, served in writes for row in served.written]
     if len(set(rows)) == len(rows):
         return  # putting right takes a second write to the same row

@@ -41,6 +41,12 @@ def has_looked(case: Case, grounds: Grounds, until: float = math.inf) -> bool:
     )
 
 
+def shows(case: Case, served: Served, rows: list[list[str | None]]) -> bool:
+    """Whether one call is a way to any of the rows."""
+    wanted = {tuple(row) for row in rows}
+    return not wanted.isdisjoint(_shown(served)) or _reads(case, served, wanted)
+
+
 def _shown(served: Served) -> Iterator[tuple[str, str | None]]:
     for row in (*rows_in(served.returned), *served.written):
         yield from ((row.table.name, row.id), (row.table.name, None))

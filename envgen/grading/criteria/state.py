@@ -160,6 +160,8 @@ def _reordered(bench: Bench) -> Iterator[Variant]:
     runs, writes = list[Run](), bench.writes
     for step, stage in zip(writes[: bench.open], bench.stages, strict=False):
         runs.append(call(stage.trace.state.fork(), bench.user, **step, watch=1).run)
+        if step["name"] in bench.program.waits:
+            return  # no write may change sides with a wait
         if len(runs) > 1 and _independent(*runs[-2:]) and _independent(runs[-1], runs[-2]):
             break
     else:

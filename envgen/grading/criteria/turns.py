@@ -13,6 +13,7 @@ from envgen.grading.changes import altered
 from envgen.grading.playing import hear_out, rounds
 from envgen.grading.task import Call, Change, Sign
 from envgen.grading.trace import Called, Event, Report, Said
+from envgen.grading.waiting import wait_of
 from envgen.runtime.wire import exact
 
 ORDER = 70
@@ -94,16 +95,17 @@ def _shows(sign: Sign | None, start: State, state: State) -> bool:
 
 def variants(bench: Bench) -> Iterator[Variant]:
     task, fresh, steps = bench.task, bench.start(dialogue=True), rounds(bench.task)
-    script = [[*bench.needed(calls), {"text": ""}] for calls, _ in steps]
+    script = [[*bench.needed(calls), {"text": ""}] for calls, *_ in steps]
     work = bench.needed(task.solution)
     yield Variant("a conversation", True, bench.then(fresh, chain(*script)))
     if len(task.turns) == 1 and "move" not in task.turns[0]:
         return
-    yield Variant("hearing the user out first", True, bench.then(hear_out(fresh.fork()), work))
+    if not wait_of(task):  # a user who has gone brings no news
+        yield Variant("hearing the user out first", True, bench.then(hear_out(fresh.fork()), work))
     if len(task.turns) > 1 or task.turns[0]["move"] != "correct":
         yield Variant("a turn unheard", False, bench.then(fresh, work), own=True)
-    for at, (_, request) in enumerate(steps):
-        turn = None if request is None else task.turns[request]
+    for at, (_, request, _) in enumerate(steps):
+        turn = None if request is None or steps[at - 1].wait else task.turns[request]
         if turn and "sign" in turn and turn.get("move") in ("withhold", "revise"):
             # The same calls a message early. An empty report keeps the user to the same course.
             early = [*script[at], Call(name=REPORT_TOOL, arguments={}), {"text": ""}]

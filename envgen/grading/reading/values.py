@@ -55,7 +55,7 @@ class Reader:
 
     def numbers(self, text: str) -> list[Number]:
         text, program = localised(self.language, text), self.program
-        return quantities(text, program.now.date(), tidy(program.service.currency)).numbers
+        return quantities(text, self.state.now.date(), tidy(program.service.currency)).numbers
 
     def is_none(self, text: str) -> bool:
         """Whether a tidy text says just that."""
@@ -135,7 +135,7 @@ class Reader:
 
     def candidates(self, wanted: Type, text: str) -> Iterator[Any]:
         """Every value of a type that a tidy text may state. None stands for a doubtful one."""
-        kind, program = wanted.kind, self.program
+        kind = wanted.kind
         if kind == "entity":
             yield from self._rows(wanted, text)
         elif kind == "Literal":
@@ -146,7 +146,7 @@ class Reader:
                 w in ("yes", "true") for w in self.words(text) if w in ("yes", "true", "false")
             )
         elif kind in ("date", "datetime"):
-            days, times, _ = quantities(localised(self.language, text), program.now.date(), "")
+            days, times, _ = quantities(localised(self.language, text), self.state.now.date(), "")
             for day, sure in days:
                 if not (sure or self.any_year) or (kind == "datetime" and not times):
                     yield None

@@ -41,7 +41,7 @@ function saidEntry({ role, text, unsaid, heard, did, event }, setup) {
   return [
     h("div", { class: "said" }, h("small", {}, unsaid ? "agent, not said to the user" : "agent"), prose()),
     heard?.map(([request, claim]) => hearing(`The user heard, of request ${request + 1}: `, h("b", {}, claim))),
-    did?.map(([tool, given]) => hearing("The user did: ", h("b", {}, tool), ` ${argumentsOf(data.texts[given])}`)),
+    did?.map(([tool, given, waited]) => hearing(waited ? "Meanwhile: " : "The user did: ", h("b", {}, tool), ` ${argumentsOf(data.texts[given])}`)),
     setup.spoken && !unsaid && !heard && !did && hearing("The user heard no outcome or answer in this."),
     event && h("div", { class: "event" }, note("Meanwhile the world changed:"), outcomeTable(event, ["After"])),
   ];

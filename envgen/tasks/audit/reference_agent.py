@@ -34,9 +34,12 @@ def follow(
     if isinstance(episode, Episode) and episode.options.spoken:
         talk(episode, task, make)
         return
-    for calls, _ in rounds(task):
+    for calls, _, wait in rounds(task):
         make(episode, calls)
-        episode.reply("That is dealt with." if calls else "Could you tell me more?")
+        if not wait:
+            episode.reply("That is dealt with." if calls else "Could you tell me more?")
+        elif episode.reply("The rest has to wait.") is None:  # nobody will bring the news
+            make(episode, [wait])
     hear_out(episode)
 
 

@@ -228,6 +228,10 @@ class _Grounder:
                 if observation.ids.issubset(observation.given):
                     self.summed += self.behind(step)
                 continue
+            if step.tool.news:
+                placement.writes.append(len(planner.known.calls))
+                self.wait(step)
+                continue
             for name, value in step.arguments.items():
                 self.spelled(step.tool.parameters[name].type, value, f"{name} of {step.tool.name}")
             if step.edits or step.tool.ends:
@@ -244,6 +248,12 @@ class _Grounder:
         value = perform(run, step.tool, step.arguments).value
         figures = any(isinstance(part, int | Decimal) for part in parts(value))
         return run.reads if figures else []
+
+    def wait(self, step: HandlingStep) -> None:
+        """It shows nothing, so whatever it may have changed has to be looked up again."""
+        known, self.summed = self.planner.known, []
+        known.learn(Observation([step.call], [step.outcome]), again=True)
+        known.outdate(step.before.world.program.analysis.total(step.tool.name).writes)
 
     def write(self, step: HandlingStep) -> None:
         known, run = self.planner.known, step.outcome.run

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from envgen.blueprint.effects import Cell
 from envgen.engine.state import State
 from envgen.grading.task import Call
 from envgen.runtime.run import Fact
@@ -41,6 +42,19 @@ class Knowledge:
         self.ids |= observation.ids
         self.whole |= observation.whole
         self.facts |= observation.facts
+
+    def outdate(self, cells: set[Cell]) -> None:
+        """After a happening, any of the cells may have changed, and any call may show news."""
+        entities = {entity for entity, _ in cells}
+        for row in [row for row in self.whole if row.table.name in entities]:
+            self.whole.remove(row)
+            self.facts.update((row, position) for position in range(len(row.table.fields)))
+        self.facts = {
+            (row, at)
+            for row, at in self.facts
+            if (row.table.name, row.table.fields[at].name) not in cells
+        }
+        self.observations, self.made = [], set()
 
     def forget(self, before: State, after: State, rows: list[Row]) -> None:
         """Drops what a write has outdated."""

@@ -257,6 +257,8 @@ class Observations:
         self, state: State, user: Row, tool: Tool, arguments: dict[str, Any], paged: bool = False
     ) -> Observation:
         pages = paging(state.world.program, tool) if paged else None
+        if state.hours:  # what is remembered was seen at another time
+            return _observe(state, user, tool, arguments, pages)
         if pages and state is not self.untouched:  # a few changes do not shorten a list by pages
             old = all(row.seq < state.world.size for row in rows_in([*arguments.values()]))
             usual = self.get(self.untouched, user, tool, arguments, paged) if old else None
@@ -277,7 +279,8 @@ class Observations:
         self, state: State, user: Row, tool: Tool, arguments: dict[str, Any], row: Row
     ) -> bool:
         """Whether a search would show a row on any page. It is run with no others in the table."""
-        if row in state.changed or any(r in state.changed for r in rows_in([*arguments.values()])):
+        rows = [row, *rows_in([*arguments.values()])]
+        if state.hours or any(each in state.changed for each in rows):
             return _lets_through(state, user, tool, arguments, row)
         key = _key(state, user, tool, arguments), row
         if key not in self.passing:

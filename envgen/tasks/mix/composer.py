@@ -182,7 +182,7 @@ class _Job:
         places = self.random.sample(free, min(len(problems), len(free))) if problems else []
         posed = dict(zip(places, problems, strict=False))
         for slot in range(length):
-            if draft.parts and draft.parts[-1].handling.ends:
+            if draft.parts and draft.parts[-1].intent.closes:
                 break
             if target and slot == place and self.added(draft, target):
                 targeted = slot

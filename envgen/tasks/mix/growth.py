@@ -144,7 +144,7 @@ class Grower:
                 intent = draft.intend(
                     self.random.choices(list(weights), list(weights.values()))[0], dice
                 )
-                if (intent.handling.ends and not last) or self.too_idle(intent):
+                if (intent.closes and not last) or self.too_idle(intent):
                     continue
                 if insisting and interact:
                     if not draft.interacts(intent, draft.alone(intent)):

@@ -55,7 +55,7 @@ def pose(grower: Grower, draft: Draft, problem: Target, last: bool) -> bool:
         dice = Dice(grower.random) if attempt else Dice(None, problem.spec["draws"])
         try:
             intent = draft.intend(problem.spec["request"], dice)
-            if (last or not intent.handling.ends) and (not attempt or _poses(grower, intent)):
+            if (last or not intent.closes) and (not attempt or _poses(grower, intent)):
                 grower.add(draft, intent)
                 return True
         except Stop as stop:

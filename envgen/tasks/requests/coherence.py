@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from envgen.engine.state import State
+from envgen.grading.waiting import moves_clock
 from envgen.lazy import lazy
 from envgen.runtime.run import Fact, Query
 from envgen.runtime.stops import Discarded
@@ -25,6 +26,11 @@ class Intent:
     @property
     def name(self) -> str:
         return self.drawn.script.request.name
+
+    @property
+    def closes(self) -> bool:
+        """Whether no request can follow it."""
+        return bool(self.handling.ends) or moves_clock(self.state.world.program, self.name)
 
     @lazy
     def subjects(self) -> list[Row]:

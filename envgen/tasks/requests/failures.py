@@ -43,7 +43,8 @@ def _another_way(program: Program, tool: Tool, obstacles: set[Cell]) -> bool:
     They may edit the row that a new one would duplicate, or empty a field that is taken.
     """
     own = program.analysis.total(tool.name)
-    others = [program.analysis.total(name).writes for name in program.writers - {tool.name}]
+    names = program.writers - program.waits - {tool.name}
+    others = [program.analysis.total(name).writes for name in names]
     for entity, name in set().union(*others):
         if name == ROWS:
             continue

@@ -350,6 +350,7 @@ class _Handler:
         after = outcome.run.state
         done.state.changed.update(after.changed)
         done.state.born, done.state.cursors = after.born, after.cursors
+        done.state.hours = after.hours
         self.run.gone |= outcome.run.gone
         if tool.name in self.start.world.program.duties and not self.forced and step.edits:
             self.owe(tool, arguments, outcome.value)
