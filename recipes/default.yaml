@@ -1,29 +1,12 @@
 # The mix that `envgen generate` makes unless told otherwise. Any other recipe gives only the
 # settings in which it differs from this one.
 
-lengths: {1: 20, 2: 22, 3: 20, 4: 14, 5: 9, 6: 6, 7: 5, 8: 4}  # weights, by requests in a task
-depths: {0: 10, 1: 35, 2: 55}  # weights: mention rows by id, directly, or through other rows
+depth: 5           # from 0 to 10; it gives all the settings that dial/depth.yaml explains
 
-declined: 0.22     # share of requests that the policy refuses, wholly or in part
 nothing_to_do: 0.15  # the most of a request's uses that ask for what is already so, or impossible
 impostors: 0.06    # share of tasks drawn with a caller whose proof is wrong, if a rule verifies any
-problems: 0.55     # share of tasks with a choice, an investigation, a plan or a duty
-size: [6, 20]      # the least and the most rows that a problem's setup is asked to plant
-interacting: 0.45  # share of tasks with several requests in which one changes a later one
-close_calls: 0.25  # share of tasks built around a rule's limit or its exemption
-twins: 0.35        # share of those that also get a twin with the opposite outcome
-look_alikes: 0.2   # share of tasks that get a look-alike planted, where a target has none
-claims: 0.1        # share of requests with a claim, false half the time, about a deciding fact
-variants: 0.02     # share of tasks that also get an easier and a harder variant
+twins: 0.35        # share of close calls that also get a twin with the opposite outcome
 test: 0.15         # share of users whose tasks are the test split
-articles: 150      # in the handbook; each rule has at least one, so 0 gives just the rules
-
-caps:              # the most tasks, as a share, that may have
-  request: 0.28    #   any one request
-  blind: 0.035     #   an outcome that can be reached with no look-up
-  guessable: 0.08  #   an answer such as 0, [] or the usual one
-  telltale: 0.08   #   a request that is nearly always declined, and under the same rule
-  revealed: 0.12   #   a decline that an enforced rule's error gives away
 
 conversation:      # how a scripted user tells a task: shares of the cases that allow each move
   withheld: 0.3    #   a request lacks a detail until the agent asks

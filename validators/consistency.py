@@ -73,6 +73,13 @@ def _faults(pack: Contents, task: Json, schemas: dict[str, Draft202012Validator]
             continue
         for fault in schemas[made["name"]].iter_errors(made["arguments"]):
             yield f"Its call of {made['name']} breaks the tool's schema: {fault.message[:200]}"
+    if listed := task.get("tools"):
+        for name in sorted(set(listed) - pack.tools.keys()):
+            yield f"It lists {name}, which is not a tool."
+        grounds = [part["grounds"] for part in expected["requests"] if "grounds" in part]
+        calls = task["solution"] + [call for each in grounds for call in each["calls"]]
+        for name in sorted({call["name"] for call in calls} - {*listed, REPORT}):
+            yield f"It does not list {name}, which its requests call for."
     for change in task["setup"] + expected["changes"]:
         entity = pack.entities.get(change["entity"])
         if entity is None or change["fields"].keys() - {f["wire"] for f in entity["fields"]}:

@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import is_
 from typing import Any
 
-from validators.contents import Contents, Json, strings
+from validators.contents import REPORT, Contents, Json, strings
 from validators.findings import Finding, brief
 from validators.mutations import Mutator
 
@@ -33,6 +33,9 @@ def check_solution(pack: Contents, loaded: Any, task: Json) -> Iterator[Finding]
     id, episode = task["id"], loaded.start(task["id"])
     if (idle := episode.grade()).reward or idle.progress:
         yield Finding("idle", id, f"Doing nothing scores {idle.reward}, progress {idle.progress}.")
+    given = {tool["function"]["name"] for tool in episode.tools}
+    if task.get("tools") and given != {*task["tools"], REPORT}:
+        yield Finding("tools", id, "Its episode does not have the tools that it lists.")
     new = {change["id"] for change in task["setup"] + task["expected"]["changes"]}
     seen = "\n".join(message["content"] for message in episode.messages)
     for number, made in enumerate(task["solution"], 1):

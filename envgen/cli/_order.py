@@ -29,3 +29,8 @@ scale_option = click.option(
 recipe_option = click.option(
     "--recipe", default="default", help="The mix of tasks: default, easy, hard, or a YAML file."
 )
+depth_option = click.option(
+    "--depth",
+    type=click.IntRange(0, 10),
+    help="How deep the tasks are, in place of the recipe's depth: easy is 3, default 5, hard 8.",
+)

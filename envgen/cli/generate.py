@@ -17,7 +17,7 @@ from envgen.cli._describe import (
     reword_tasks,
 )
 from envgen.cli._options import force_option, json_option
-from envgen.cli._order import recipe_option, scale_option, seed_option, tasks_option
+from envgen.cli._order import depth_option, recipe_option, scale_option, seed_option, tasks_option
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import EnvgenError, UsageError
 from envgen.plural import counted
@@ -48,6 +48,7 @@ from envgen.resources import built_ins
     help="How to read the dates or numbers of --data that could be either.",
 )
 @recipe_option
+@depth_option
 @click.option(
     "--focus",
     type=click.Path(path_type=Path),
@@ -68,6 +69,7 @@ def command(
     data: Path | None,
     read_as: tuple[str, ...],
     recipe: str,
+    depth: int | None,
     focus: Path | None,
     workers: int | None,
     ray: str | None,
@@ -108,7 +110,9 @@ def command(
     from envgen.tasks.mix.quality import summary
     from envgen.tasks.mix.recipe import load_recipe
 
-    order = Order(load_recipe(recipe), tasks, seed, scale, chosen_workers(workers, ray), force)
+    order = Order(
+        load_recipe(recipe, depth), tasks, seed, scale, chosen_workers(workers, ray), force
+    )
     if focus is not None:
         from envgen.pack.pack import Pack
         from envgen.rollout.focus import focused

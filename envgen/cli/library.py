@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from envgen.cli._options import force_option, json_option
-from envgen.cli._order import recipe_option, scale_option, seed_option, tasks_option
+from envgen.cli._order import depth_option, recipe_option, scale_option, seed_option, tasks_option
 from envgen.cli._workers import workers_option
 from envgen.errors import EnvgenError
 from envgen.pack.manifest import DEFAULT_FOLDER
@@ -27,6 +27,7 @@ from envgen.plural import counted
 @seed_option
 @scale_option
 @recipe_option
+@depth_option
 @workers_option
 @force_option
 @json_option
@@ -37,6 +38,7 @@ def command(
     seed: int,
     scale: int,
     recipe: str,
+    depth: int | None,
     workers: int | None,
     force: bool,
     as_json: bool,
@@ -56,7 +58,7 @@ def command(
     from envgen.progress import bar, notice
     from envgen.tasks.mix.recipe import load_recipe
 
-    jobs = jobs_for(chosen, out, Order(load_recipe(recipe), tasks, seed, scale, force=force))
+    jobs = jobs_for(chosen, out, Order(load_recipe(recipe, depth), tasks, seed, scale, force=force))
     results = []
     with bar("Generating", len(jobs), "pack") as advance:
         for made in build_library(jobs, workers or cores()):

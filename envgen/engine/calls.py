@@ -1,5 +1,6 @@
 """Tool calls, as transactions."""
 
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -43,13 +44,18 @@ class Outcome:
 
 
 def call(
-    state: State, user: Row | None, name: Any, arguments: Any, watch: int = UNTRACED
+    state: State,
+    user: Row | None,
+    name: Any,
+    arguments: Any,
+    watch: int = UNTRACED,
+    among: Collection[str] = (),
 ) -> Outcome:
-    """An agent's call, with its arguments as JSON. It never raises."""
+    """An agent's call of any tool, or of one `among` some, with JSON arguments. It never raises."""
     program, run = state.world.program, Run(state, user, watch)
     try:
-        if not isinstance(name, str) or name not in program.tools:
-            raise no_such_tool(name, program.tools)
+        if not isinstance(name, str) or name not in (among or program.tools):
+            raise no_such_tool(name, among or program.tools)
         if name not in program.readers:
             from envgen.runtime.arguments import Reader
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -19,6 +20,7 @@ from envgen.runtime.wire import exact
 from envgen.seams import members
 
 _CONVENTIONS = ("nothing_to_do", "dictation")  # prompts that came with format 2
+_STACKS = 256  # that are kept, since each task may list other tools
 
 
 class Environment:
@@ -37,17 +39,23 @@ class Environment:
             self.conventions += ("duties",)
         self.untouched = State(world)
         self.handbook = Handbook(self.program, world.seed, articles)
-        self._stacks: dict[tuple[Any, ...], Layer] = {(): Service(self.program, self.handbook)}
+        self.service = Service(self.program, self.handbook)
+        self._stacks: dict[tuple[Any, ...], Layer] = {}
 
     @cached_property
     def policy(self) -> str:
         return policy(self.program)
 
-    def stack(self, layers: tuple[Any, ...]) -> Layer:
-        """The topmost of some tool layers, over the service."""
-        if layers not in self._stacks:
-            self._stacks[layers] = layers[-1].Tools(self.stack(layers[:-1]), self.program)
-        return self._stacks[layers]
+    def stack(self, layers: tuple[Any, ...], listed: Sequence[str] = ()) -> Layer:
+        """The topmost of some tool layers, over the service or over its `listed` tools."""
+        if (top := self._stacks.get(key := (layers, *listed))) is None:
+            top = self.service.only(listed) if listed else self.service
+            for layer in layers:
+                top = layer.Tools(top, self.program)
+            if len(self._stacks) >= _STACKS:
+                self._stacks.clear()
+            self._stacks[key] = top
+        return top
 
     @cached_property
     def tools(self) -> list[Schema]:

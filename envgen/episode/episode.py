@@ -28,7 +28,8 @@ class Episode:
         self, environment: Environment, task: Task | None, options: Options = PLAIN
     ) -> None:
         layers, user = seams(options)
-        self._environment, self._layers = environment, environment.stack(layers)
+        self._environment = environment
+        self._layers = environment.stack(layers, task.tools if task else ())
         self.task, self.options = task, options
         if task is None:
             self.trace = Trace(environment.untouched, environment.untouched, environment.untouched)

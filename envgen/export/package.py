@@ -61,7 +61,6 @@ ADAPTERS = {
         "nemo-gym>=0.7,<0.8",
         files={
             f"{_GYM}/app.py": _SOURCES / "nemo_gym_app.py",
-            f"{_GYM}/configs/envgen.yaml": _SOURCES / "nemo_gym.yaml",
             f"{_GYM}/requirements.txt": _SOURCES / "nemo_gym.txt",
             f"{_GYM_AGENT}/app.py": _SOURCES / "nemo_gym_agent.py",
             f"{_GYM_AGENT}/requirements.txt": _SOURCES / "nemo_gym.txt",
@@ -126,7 +125,13 @@ def write_package(
     }
     if trainer == "verl":
         texts["sizes.yaml"] = yaml.safe_dump(_verl_sizes(manifest["rows"], manifest["limits"]))
+    if trainer == "nemo-gym":
+        config = yaml.safe_load((_SOURCES / "nemo_gym.yaml").read_bytes())
+        agent = config["envgen_agent"]["responses_api_agents"]["envgen_agent"]
+        agent["max_steps"] = manifest["limits"]["turns"]
+        texts[f"{_GYM}/configs/envgen.yaml"] = yaml.safe_dump(config, sort_keys=False)
     for target, text in texts.items():
+        (folder / target).parent.mkdir(exist_ok=True)
         (folder / target).write_text(text, "utf-8", newline="\n")
 
 

@@ -213,6 +213,7 @@ class Task:
     difficulty: Difficulty = field(default_factory=dict)
     origin: Origin = field(default_factory=lambda: Origin())
     original_prompt: str = ""
+    tools: list[str] = field(default_factory=list)  # of the service, if it lists only some
 
     def __post_init__(self) -> None:
         expected = self.expected
@@ -228,7 +229,7 @@ class Task:
         return hash(self.id)
 
     def to_json(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _FIELDS}
+        return {name: getattr(self, name) for name in _FIELDS if name != "tools" or self.tools}
 
     def line(self) -> str:
         """The task's line in `tasks.jsonl`."""
@@ -244,6 +245,7 @@ class Task:
             self.expected,
             self.setup,
             self.turns,
+            *self.tools,
         ]
         digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode())
         return replace(self, id=digest.hexdigest()[:20])

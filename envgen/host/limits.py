@@ -9,7 +9,7 @@ PAGE_SIZE = 1_000
 @dataclass(frozen=True)
 class Limits:
     episodes: int = 100_000
-    calls: int = 1_000
+    calls: int = 2_000
     body: int = 262_144
     depth: int = 32
     idle: int = 3_600

@@ -17,6 +17,8 @@ def check_fit(program: Program, task: Task) -> None:
     rules = {rule for group in expected["declined"] for rule in group}
     if not rules <= program.rules.keys() or expected["ends"] not in (None, *program.tools):
         raise ValueError("it expects a rule or a tool that the blueprint lacks")
+    if not program.tools.keys() >= set(task.tools):
+        raise ValueError("it lists a tool that the blueprint lacks")
     for share in expected["requests"]:
         known = share["answer"] is None or share["answer"] in expected["answers"]
         if not known or not all(0 <= at < len(task.solution) for at in share["writes"]):

@@ -48,6 +48,7 @@ class Traits:
             for duty in fresh:
                 effects.add(program.analysis.total(duty.node.name))
                 own.add(duty.node.name)
+        self.tools = [name for name, t in program.tools.items() if t.node.name in effects.names]
         self.forks = FORKS & effects.names & program.blueprint.imported
         self.problem = bool(self.forks or request.setup)  # it is made only as a task's problem
         helpers = [

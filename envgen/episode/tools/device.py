@@ -24,7 +24,8 @@ class Tools(Layer):
         language, prompt = self.program.language, self.program.language.prompt
         names: dict[str, list[str]] = {}
         for step in steps(self.program):
-            names.setdefault(step.tool.name, []).append(f'"{step.name}"')
+            if step.tool.name in self.offered:
+                names.setdefault(step.tool.name, []).append(f'"{step.name}"')
         tools = self.program.tools
         lines = [
             f"- {language.joined('or', phrases)}: {' '.join(tools[name].description.split())}"
@@ -36,12 +37,12 @@ class Tools(Layer):
         return name not in self.program.lent and self.below.read_only(options, name)
 
     def call(self, scene: Scene, name: Any, arguments: Any) -> Response:
-        tools, lent = self.program.tools, self.program.lent
+        tools, lent = self.offered, self.program.lent
         if lent and not scene.trace.ended and isinstance(name, str):
-            if name in lent:
-                return failure(f"Only the user can do that. Ask them to {_named(self, name)}.")
             if name not in tools:
                 return failure(no_such_tool(name, [other for other in tools if other not in lent]))
+            if name in lent:
+                return failure(f"Only the user can do that. Ask them to {_named(self, name)}.")
         return self.below.call(scene, name, arguments)
 
 

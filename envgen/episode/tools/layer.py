@@ -1,6 +1,6 @@
 """What a tool layer is. It keeps nothing, so all episodes share it: its memory is the trace."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple, Protocol
 
 from envgen.engine.program import Program
@@ -39,6 +39,7 @@ class Layer:
     def __init__(self, below: "Layer", program: Program) -> None:
         self.below, self.program = below, program
         self.handbook: Handbook = below.handbook
+        self.offered: Collection[str] = below.offered  # the service's tools, for this task
 
     def tools(self, options: Options) -> list[Schema]:
         """The service's tools, as this layer shows them."""

@@ -121,7 +121,7 @@ class Tools(Layer):
             whole = json.dumps(value, ensure_ascii=False)
             return Result(True, whole[: int(len(whole) * random.uniform(0.2, 0.8))] + CUT), noise
         if noise.kind == "hint":
-            hint = _hint(self.program, value, random, rules=not options.handbook)
+            hint = _hint(self, value, random, rules=not options.handbook)
             return Result(True, {"result": value, "hint": hint}), noise
         return Result(True, {"result": value, "meta": _meta(random)}), noise
 
@@ -136,13 +136,14 @@ class Tools(Layer):
         return failure(_SAYS["no_reference"])
 
 
-def _hint(program: Program, value: Any, random: Random, rules: bool) -> str:
+def _hint(layer: Layer, value: Any, random: Random, rules: bool) -> str:
+    program = layer.program
     hints: list[str] = [_SAYS["hint"]]
     if rules and program.rules:
         rule = random.choice(list(program.rules))
         hints += [hint.format(rule=rule) for hint in _SAYS["rule_hints"]]
-    if program.writers:
-        hints.append(_SAYS["tool_hint"].format(tool=random.choice(sorted(program.writers))))
+    if writers := program.writers.intersection(layer.offered):
+        hints.append(_SAYS["tool_hint"].format(tool=random.choice(sorted(writers))))
     if isinstance(value, list) and len(value) > 1:
         hints += [_SAYS["entry_hint"].format(number=random.randint(1, len(value)))] * 2
     return random.choice(hints)

@@ -1,6 +1,8 @@
 """The blueprint's own tools, below every other layer."""
 
-from typing import Any
+import copy
+from collections.abc import Collection
+from typing import Any, Self
 
 from envgen.engine.calls import call
 from envgen.engine.program import Program
@@ -16,6 +18,14 @@ from envgen.lazy import lazy
 class Service(Layer):
     def __init__(self, program: Program, handbook: Handbook) -> None:
         self.program, self.handbook = program, handbook
+        self.offered = program.tools
+
+    def only(self, names: Collection[str]) -> Self:
+        """The service of a task that lists these tools. To it the others do not exist."""
+        other = copy.copy(self)
+        other.offered = names
+        other.schemas = [tool for tool in self.schemas if tool["function"]["name"] in names]
+        return other
 
     @lazy
     def schemas(self) -> list[Schema]:
@@ -28,18 +38,20 @@ class Service(Layer):
         return []
 
     def instructions(self) -> list[str]:
-        lines = [self.program.language.prompt("repairs")] if self.program.lent else []
-        return lines + how_to_wait(self.program)
+        lent = self.program.lent.intersection(self.offered)
+        lines = [self.program.language.prompt("repairs")] if lent else []
+        return lines + how_to_wait(self)
 
     def read_only(self, options: Options, name: str) -> bool:
-        return name in self.program.tools and name not in self.program.writers
+        return name in self.offered and name not in self.program.writers
 
     def call(self, scene: Scene, name: Any, arguments: Any) -> Response:
         before, program = scene.trace.state, self.program
         if scene.trace.ended:
             return failure(f"{scene.trace.ended} has ended the conversation.")
         writer = isinstance(name, str) and name in program.writers
-        outcome = call(before.fork() if writer else before, scene.user, name, arguments)
+        state = before.fork() if writer else before
+        outcome = call(state, scene.user, name, arguments, among=self.offered)
         run, ok = outcome.run, outcome.stop is None
         served = Served(
             name if isinstance(name, str) else "",

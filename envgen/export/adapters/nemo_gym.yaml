@@ -9,7 +9,6 @@ envgen_agent:
   responses_api_agents:
     envgen_agent:
       entrypoint: app.py
-      max_steps: 100
       resources_server: {type: resources_servers, name: envgen}
       model_server: {type: responses_api_models, name: policy_model}
 envgen_environment_server:

@@ -26,14 +26,15 @@ class Rehearsal(Environment):
         super().__init__(environment.world)
         self.conventions, self.untouched = environment.conventions, environment.untouched
         self.handbook = environment.handbook
-        self.service = self._stacks[()] = _Remembering(self.program, self.handbook)
+        self.service = remembering = _Remembering(self.program, self.handbook)
+        self.responses = remembering.responses = {}
         self.setup: list[Change] = []
         self.begin([])
 
     def begin(self, setup: list[Change]) -> None:
         """Forgets the last task, unless this is the same list."""
         if setup is not self.setup:
-            self.service.responses = {}
+            self.responses.clear()
             self.setup, self.start = setup, super().start_state(setup)
 
     def start_state(self, setup: list[Change]) -> State:

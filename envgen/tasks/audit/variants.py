@@ -42,7 +42,7 @@ def audit(context: Context, task: Task) -> Verdict:
     played["solution"] += 1
     if (grade := solved.grade()).reward != 1:
         return Verdict(played, f"the solution scores 0: {grade.reasons[0]}")
-    bench = Bench(task, start, partial(_spare_writes, context))
+    bench = Bench(task, start, partial(_spare_writes, context, task.tools))
     played["doing nothing"] += 1
     if bench.idle.grade().reward:
         return Verdict(played, "doing nothing scores 1")
@@ -58,7 +58,7 @@ def audit(context: Context, task: Task) -> Verdict:
     return Verdict(played, None)
 
 
-def _spare_writes(context: Context, user: Row) -> list[Call]:
+def _spare_writes(context: Context, listed: list[str], user: Row) -> list[Call]:
     """Writes that this user might ask for in another task."""
     if user.id not in context.spare_writes:
         random, names, calls = Random(f"spare/{user.id}"), list(context.program.scripts), []
@@ -70,4 +70,4 @@ def _spare_writes(context: Context, user: Row) -> list[Call]:
             if len(calls) == 4:
                 break
         context.spare_writes[user.id] = calls
-    return context.spare_writes[user.id]
+    return [call for call in context.spare_writes[user.id] if not listed or call["name"] in listed]

@@ -10,7 +10,7 @@ from envgen.runtime.stops import Discarded
 from envgen.runtime.values import Row
 from envgen.tasks.lookup.observation import Observation
 
-MAX_CALLS = 300
+MAX_CALLS = 500
 
 
 @dataclass

@@ -26,7 +26,7 @@ from envgen.runtime.values import Record, Row, Table, parts, rows_in
 from envgen.runtime.wire import result, shown
 from envgen.tasks.lookup.parameters import Paging, paging
 
-MAX_PAGES = 6
+MAX_PAGES = 6  # besides those that show a row which the task planted
 _CACHED = 20_000
 
 
@@ -332,6 +332,7 @@ def _observe(
     observation.shown.update(observation.given)
     ways, seen = [_first_page(state, tool, arguments, pages)], set[str]()
     items: list[Any] = []
+    planted = allowed = 0
     while ways:
         arguments = ways.pop(0)
         # Every page reads the same rows, so it is traced again only to make out its summaries.
@@ -347,7 +348,10 @@ def _observe(
         observation.calls.append(Call(name=tool.name, arguments=wire))
         observation.outcomes.append(outcome)
         run.reads = []
-        if len(observation.calls) > MAX_PAGES:
+        if pages and state.born:
+            count = sum(row.seq >= state.world.size for row in observation.ids)
+            planted, allowed = count, allowed + (count > planted)
+        if len(observation.calls) > MAX_PAGES + allowed:
             return observation
         if pages and items:
             seen.update(map(repr, items))

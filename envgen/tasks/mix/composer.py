@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from random import Random
 
+from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.engine.draws import Dice
 from envgen.grading.task import Spec, Task
 from envgen.runtime.stops import Discarded, Stop
@@ -23,12 +24,14 @@ from envgen.tasks.mix.posing import find_problem, pose
 from envgen.tasks.mix.profile import Profile, profile
 from envgen.tasks.mix.recipe import Recipe
 from envgen.tasks.mix.shortcuts import shortcut_tags
+from envgen.tasks.mix.toolkits import listed
 from envgen.tasks.requests.callers import stranger
 from envgen.tasks.requests.stats import RequestStats
 from envgen.tasks.scenario.look_alikes import plant
 from envgen.tasks.scenario.targets import Target, TargetFinder
 from envgen.tasks.turns.moves import with_conversation
 
+TOO_LONG = "it takes more calls than the recipe allows"
 _SOUGHT = 0.3  # how often a candidate is made for a request that no task has yet
 _TARGETED_DECLINES = 0.5  # of the chance of a decline: how often a task is built around one
 
@@ -270,6 +273,12 @@ class _Job:
     def finish(self, draft: Draft, shift: int, *tags: str) -> Task | None:
         """`shift` varies the greeting, since twins may otherwise read exactly alike."""
         task = assemble(draft, self.layout, self.courtesy + 2 * shift, self.recipe.test, tags)
+        if kits := self.plan.toolkits:
+            tools = listed(self.context, kits, task.requests, self.recipe.tools or 0)
+            task = replace(task, tools=tools)
+        if excess := self.excess(task):
+            self.grower.discards[excess] += 1
+            return None
         task = replace(task, tags=sorted([*task.tags, *shortcut_tags(draft, task, self.stats)]))
         self.candidate.tags.update(task.tags)
         for tag in task.tags if not self.candidate.family else ():
@@ -284,6 +293,14 @@ class _Job:
             self.candidate.misgraded[verdict.fault] += 1
             return None
         return task
+
+    def excess(self, task: Task) -> str | None:
+        """How a task goes beyond the recipe's `calls` or `tools`, if it does."""
+        if self.recipe.calls and len(task.solution) > self.recipe.calls:
+            return TOO_LONG
+        if task.tools and any(c["name"] not in (*task.tools, REPORT_TOOL) for c in task.solution):
+            return "it needs a tool that its requests do not list"
+        return None
 
     def keep(self, draft: Draft, task: Task, base: Task | None = None) -> None:
         if base:

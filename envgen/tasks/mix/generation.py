@@ -2,23 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
 from envgen.errors import EnvgenError, UsageError, suggest
-from envgen.parallel.pool import Workers, pool
+from envgen.parallel.pool import Map, Workers, pool
+from envgen.plural import counted
 from envgen.progress import bar
 from envgen.tasks.context import Context
-from envgen.tasks.mix.composer import Candidate, Composer
+from envgen.tasks.mix.composer import TOO_LONG, Candidate, Composer
 from envgen.tasks.mix.growth import RoundPlan
 from envgen.tasks.mix.quota import CROWDED, Quota
 from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.mix.toolkits import Toolkits, toolkit
 from envgen.tasks.requests.stats import RequestStats
 
 MAX_MISGRADED = 0.25  # fewer are dropped, with a warning
 _CHUNK = 8
 _FIRST_ROUND, _FULL_ROUND = 48, 512
 _ROUNDS = 64  # at most this many full ones, so that a large order can fill a cluster
+_TRIAL = 24  # candidates of each request, where the recipe limits calls or tools
 _STALL = 300  # candidates over which the yield is judged
 
 
@@ -37,6 +41,7 @@ class Generation:
         self.composer = Composer(context, stats, recipe)
         self.quota = Quota(recipe, stats, wanted, all(context.splits(recipe.test).values()))
         self.candidates = 0
+        self.too_long: list[str] = []  # requests
         self.discards: Counter[str] = Counter()
         self.dropped: Counter[str] = Counter()
         self.played: Counter[str] = Counter()
@@ -50,11 +55,13 @@ class Generation:
                 "No request yields a task. Run `envgen check` on the blueprint to see why."
             )
         mark, composer = (0, 0), self.composer
-        work = partial(_compose, composer.stats, composer.recipe)
+        recipe = composer.recipe
+        work = partial(_compose, composer.stats, recipe)
         with (
             pool(work, composer.context, workers, small=quota.wanted <= 50) as run,
             bar("Generating", quota.wanted) as advance,
         ):
+            toolkits = self._try_requests(run) if recipe.calls or recipe.tools else None
             while tally.tasks < quota.wanted:
                 size = min(
                     max(self.candidates, _FIRST_ROUND),
@@ -62,7 +69,8 @@ class Generation:
                     # Room is left for any requests that chance does not bring.
                     max((quota.wanted - tally.tasks) // (2 if quota.missing else 1), 2 * _CHUNK),
                 )
-                plan, numbers = quota.plan(), range(self.candidates, self.candidates + size)
+                plan = replace(quota.plan(), toolkits=toolkits)
+                numbers = range(self.candidates, self.candidates + size)
                 chunks = [(plan, numbers[at : at + _CHUNK]) for at in range(0, size, _CHUNK)]
                 crowded = self.dropped[CROWDED]
                 for candidate in chain.from_iterable(run(chunks)):
@@ -82,6 +90,32 @@ class Generation:
                     quota.capped &= rate >= 0.15
         if not tally.tasks:
             raise EnvgenError(f"No task could be made. Mostly {self.main_cause()}.")
+
+    def _try_requests(self, run: Map[tuple[RoundPlan, range], list[Candidate]]) -> Toolkits | None:
+        """Tries each alone, to leave out those that never fit in `calls` and see their look-ups."""
+        quota, stats, recipe = self.quota, self.composer.stats, self.composer.recipe
+        single = replace(quota.plan(), lengths={1: 1}, admitted={}, impostor=0)
+        names, kits = list(quota.requests), {}
+
+        def trial(name: str) -> tuple[RoundPlan, range]:
+            plan = replace(single, problem=float(name in stats.only_problems), missing=[name])
+            return replace(plan, requests={name: 1}, problems={name: 1}), range(-_TRIAL, 0)
+
+        for name, candidates in zip(names, run(map(trial, names)), strict=True):
+            seen = [tool for found in candidates for task in found.family for tool in task.tools]
+            if not seen and any(found.discards[TOO_LONG] for found in candidates):
+                self.too_long.append(name)
+                quota.leave_out(name)
+                continue
+            examples = stats.requests[name].examples  # for one that rarely applies
+            seen = seen or [call["name"] for task in examples for call in task.solution]
+            kits[name] = toolkit(self.composer.context, name, seen)
+        if not kits:
+            raise EnvgenError(
+                f"No request was seen to fit in {counted(recipe.calls or 0, 'call')}. Raise "
+                "--depth, or the recipe's `calls`."
+            )
+        return kits if recipe.tools else None
 
     def main_cause(self) -> str:
         return (self.dropped or self.misgraded or self.discards).most_common(1)[0][0]

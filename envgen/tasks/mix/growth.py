@@ -13,6 +13,7 @@ from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, Part, intend
+from envgen.tasks.mix.toolkits import Toolkits
 from envgen.tasks.requests.coherence import Intent
 from envgen.tasks.requests.stats import RequestStats, cause
 from envgen.tasks.scenario.boundaries import both_sides, checked_facts
@@ -47,6 +48,7 @@ class RoundPlan:
     problem: float
     problems: dict[str, float]  # the requests that can be one
     impostor: float
+    toolkits: Toolkits | None = None  # where tasks list only some tools
 
 
 @dataclass

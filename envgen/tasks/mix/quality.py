@@ -30,6 +30,8 @@ def _missing(generation: Generation) -> dict[str, str]:
         if not tried.tasks:
             cause = next(iter(_ranked(tried.misgraded) or _ranked(tried.discards)), "it crashed")
             found[name] = f"its draws fail, mostly as {cause}"
+        elif name in generation.too_long:
+            found[name] = "the recipe allows too few calls"
         elif name not in quota.requests:
             found[name] = "the recipe leaves it out"
         else:

@@ -100,6 +100,10 @@ class Quota:
         }
         self._restraint = dict.fromkeys(self._earners, 1.0)
 
+    def leave_out(self, request: str) -> None:
+        del self.requests[request]
+        self.problems.pop(request, None)
+
     @property
     def missing(self) -> list[str]:
         return [name for name in self.requests if not self.tally.requests[name]]

@@ -1,4 +1,4 @@
-"""Recipes: the mix of tasks, as validated YAML. `recipes/default.yaml` explains each setting."""
+"""Recipes: the mix of tasks, as validated YAML. `recipes/default.yaml` leads to each setting."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,6 +10,7 @@ from envgen.episode.handbook.handbook import ARTICLES, MAX_ARTICLES
 from envgen.errors import EnvgenError, UsageError, suggest
 from envgen.files import read_text
 from envgen.resources import bundled
+from envgen.tasks.mix.dial import DEEPEST, settings_at
 from envgen.tasks.wording.message import MAX_REQUESTS
 
 MAX_BYTES = 100_000
@@ -81,6 +82,9 @@ class Portion(Settings):
 
 
 class Recipe(Settings):
+    depth: int | None = None  # the recipes of older packs have none
+    calls: Annotated[int, Field(ge=1)] | None = None
+    tools: Annotated[int, Field(ge=1)] | None = None
     lengths: dict[Annotated[int, Field(ge=1, le=MAX_REQUESTS)], Weight]
     depths: dict[Annotated[int, Field(ge=0, le=2)], Weight]
     declined: Proportion
@@ -121,17 +125,23 @@ class Recipe(Settings):
         return {key: weight for key, weight in sorted(weights.items()) if weight}
 
 
-def load_recipe(name: str = "default") -> Recipe:
-    """A built-in recipe or a YAML file, laid over the default."""
+def load_recipe(name: str = "default", depth: int | None = None) -> Recipe:
+    """A built-in recipe or a YAML file, laid over what its depth gives and over the default."""
     known = {path.stem: path for path in sorted(bundled("recipes").glob("*.yaml"))}
     path = known[name] if name in known and not Path(name).is_file() else Path(name)
     if not path.exists():
         raise UsageError(
             f'"{name}" is neither a file nor a built-in recipe. {suggest(name, known)}'
         )
-    base = _read(known["default"])
+    base, given = _read(known["default"]), _read(path)
+    own = given.pop("depth", None)
+    own = base["depth"] if own is None else own
+    if type(own) is not int or not 0 <= own <= DEEPEST:
+        raise EnvgenError(f"{path}: depth should be a whole number from 0 to {DEEPEST}.")
+    depth = own if depth is None else depth
+    base |= {"depth": depth, **settings_at(depth)}
     settings = dict(base)
-    for key, value in _read(path).items():
+    for key, value in given.items():
         section = getattr(Recipe.model_fields.get(key), "annotation", None)
         nested = (
             isinstance(section, type) and issubclass(section, Settings) and isinstance(value, dict)

@@ -26,7 +26,7 @@ from envgen.runtime.wire import exact, shown
 from envgen.tasks.requests.consent import Limit, to_tell
 from envgen.tasks.requests.failures import deciding_reads
 
-MAX_STEPS = 250
+MAX_STEPS = 400
 _MAX_COURSES = 200
 _DUTY_DEPTH = 5  # duties that follow from duties
 NOTHING_TO_DO = "there was nothing to do, decline or answer"
