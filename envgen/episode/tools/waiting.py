@@ -16,7 +16,10 @@ def applies(options: Options) -> bool:
 
 def how_to_wait(layer: Layer) -> list[str]:
     """For the system message, where there is no conversation."""
-    language, names = layer.program.language, sorted(layer.program.waits.intersection(layer.offered))
+    language, names = (
+        layer.program.language,
+        sorted(layer.program.waits.intersection(layer.offered)),
+    )
     return [language.prompt("wait", tools=language.joined("or", names))] if names else []
 
 

@@ -92,6 +92,8 @@ class _Job:
             count = 1 if sought else self.problem_count(length)
             target = self.target(length) if length > count else None
             problems = self.problems(count, length, target, sought)
+            if target and not problems and (problems := self.problems(count, length, None, sought)):
+                target = None  # its user has none
         draft, targeted = (opened, None) if opened else self.grown(target, length, problems)
         if self.chance(self.recipe.look_alikes) and not (target and target.twin):
             draft = self.planted(draft)
@@ -183,21 +185,25 @@ class _Job:
         place, interact = self.random.randrange(length), self.chance(self.plan.interacting)
         free = [slot for slot in range(length) if not (target and slot == place)]
         places = self.random.sample(free, min(len(problems), len(free))) if problems else []
-        posed = dict(zip(places, problems, strict=False))
+        posed, missed = dict(zip(places, problems, strict=False)), bool(places)
         for slot in range(length):
             if draft.parts and draft.parts[-1].intent.closes:
                 break
             if target and slot == place and self.added(draft, target):
-                targeted = slot
+                targeted = len(draft.parts) - 1
                 continue
             if slot in posed and pose(grower, draft, posed[slot], slot == length - 1):
+                missed = False
                 continue
             wanted = interact and (
                 not any("interaction" in p.tags for p in draft.parts) or self.chance(0.25)
             )
-            if (longer := grower.grow(draft, length == 1, slot == length - 1, wanted)) is None:
+            if longer := grower.grow(draft, length == 1, slot == length - 1, wanted):
+                draft = longer
+            elif slot >= max(places, default=0):
                 break
-            draft = longer
+        if missed:
+            raise Discarded("its problem did not fit among its requests")
         if not draft.parts:
             raise Discarded("no request fitted the user")
         return draft, targeted
