@@ -16,11 +16,16 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    delete,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
@@ -37,6 +42,7 @@ Topic = Literal["VPN", "printer", "email", "Wi-Fi", "password"]
 Priority = Literal["low", "normal", "high", "urgent"]
 Platform = Literal["Windows", "macOS", "Linux"]
 Kind = Literal["laptop", "monitor", "phone", "tablet"]
+Level = Literal["none", "view", "edit"]
 
 PAGE = 5
 TEAMS = ["Sales", "Finance", "Design", "Support", "Legal", "Research", "Logistics", "People"]
@@ -58,12 +64,17 @@ APPS = [
     ("Plotline", 180), ("Pipeline", 300), ("Signwell", 120), ("Reel", 150), ("Querybox", 270),
 ]  # fmt: skip
 SYSTEMS = ["payroll", "customer records", "billing", "wiki admin", "analytics", "staging"]
+FOLDERS = ["Contracts", "Forecasts", "Roadmap", "Templates", "Workshops", "Suppliers"]
+KEY_USES = ["reports", "backups", "deploys", "calendar", "exports", "alerts", "imports"]
 
 
 class Team(Entity, id="TEAM-#####"):
     name: str = field(unique=True)
     budget: Money = field(description="What is left to spend on hardware and software.")
     members: list[Employee] = back("team")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"the {self.name} team"]
 
 
 class Employee(Entity, id="EMP-######"):
@@ -106,6 +117,7 @@ class Ticket(Entity, id="TKT-#######", owner="requester"):
     closed: date | None = None
     article: Article | None = None
     followers: list[Employee] = field(default=[])
+    technician: Technician | None = None
 
     def valid(self) -> bool:
         return (self.status == "closed") == (self.closed is not None) and self.opened <= (
@@ -204,6 +216,73 @@ class Grant(Entity, id="ACS-#######", owner="employee", label="access grant"):
         return [f"my access to {self.system}", f"access grant {self.id}"]
 
 
+class Technician(Entity, id="TEC-###"):
+    name: str = field(unique=True)
+    topics: list[Topic]
+    senior: bool
+    on_leave: bool
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"{self.name}"]
+
+
+class Job(Entity, id="JOB-#######"):
+    technician: Technician
+    hours: int = field(description="The estimate for the whole job.")
+    hours_done: int = 0
+    status: Literal["queued", "started", "called off"] = "queued"
+
+    def valid(self) -> bool:
+        return 0 <= self.hours_done <= self.hours
+
+
+class Folder(Entity, id="FLD-######", owner="owner"):
+    owner: Employee
+    name: str
+    confidential: bool
+
+
+class Share(Entity, id="SHR-#######", owner="folder.owner"):
+    folder: Folder
+    person: str
+    standing: Literal["employee", "contractor", "guest"]
+    level: Level
+    last_opened: date
+    waived_until: date | None = None
+
+
+class Key(Entity, id="KEY-#######", owner="employee", label="API key"):
+    employee: Employee
+    name: str
+    scope: Literal["team", "personal"]
+    expires: date
+    revoked: bool = False
+
+
+class Loaner(Entity, id="LON-######", label="loan laptop"):
+    tag: str = field(unique=True)
+    platform: Platform
+    encrypted: bool
+    battery_wh: int = field(description="The battery's capacity when it was new.")
+    health: int = field(description="The percentage of that capacity that is left.")
+    watts: int
+    free_until: date = field(description="The last day before it is reserved.")
+    borrower: Employee | None = None
+    due_back: date | None = None
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"the loan laptop tagged {self.tag}"]
+
+
+class Wipe(Entity, id="WIP-######"):
+    device: Device
+
+
+class Bulletin(Entity, id="BUL-######", owner="ticket.requester"):
+    ticket: Ticket
+    news: Literal["urgent", "resolved"]
+
+
 SERVICE = Service(name="it_desk", now=datetime(2026, 3, 2, 9), user=Employee, signed_in=True)
 
 URGENT_PEOPLE = varies(10, 6, 12)
@@ -213,6 +292,9 @@ MODEL_CAP = varies(1200, 1000, 1500)
 CANCEL_HOURS = varies(48, 24, 36)
 TRAINING_DAYS = varies(365, 330, 400)
 ACCESS_DAYS = varies(90, 80, 100)
+SENIOR_PEOPLE = varies(9, 6, 10)
+IDLE_DAYS = varies(90, 60, 120)
+BULLETIN_PEOPLE = varies(4, 3, 6)
 
 
 OWN_ITEMS = Rule(
@@ -257,6 +339,44 @@ ACCESS_LENGTH = Rule(
 UNENCRYPTED_LOSS = Rule(
     "When an employee reports the loss of a device of theirs that is not encrypted, record "
     "nothing and escalate to security. That is not a refusal."
+)
+TECHNICIANS = Rule(
+    "A ticket may be assigned only to a technician who is not on leave and has its topic. One "
+    f"that affects at least {SENIOR_PEOPLE} people needs a senior technician."
+)
+BACKLOG = Rule(
+    "The technician who can start soonest is the one with the fewest hours left to do: hours less "
+    "hours_done, summed over their jobs that are not called off. Of those who tie, any will do."
+)
+SHARE_REVIEW = Rule(
+    "In a review of an employee's shares, set a share to none if it was last opened more than "
+    f"{IDLE_DAYS} days ago, or is a guest's on a confidential folder. Otherwise, lower a "
+    "contractor's edit on a confidential folder to view. Leave alone every other share, and any "
+    "whose waived_until is today or later."
+)
+LOANS = Rule(
+    "A loan laptop may be lent up to and including its free_until date. An employee who holds an "
+    "access grant for a sensitive system may borrow only an encrypted one."
+)
+BATTERY_LIFE = Rule(
+    "A loan laptop's battery life is its battery_wh times its health, a percentage, divided by its "
+    "watts. Of laptops that tie, any will do."
+)
+TEAM_MOVE = Rule(
+    "An employee may move to another team only while they hold no access grant for a sensitive "
+    "system."
+)
+TEAM_KEYS = Rule(
+    "Whenever you move an employee to another team, revoke each of their API keys that has team "
+    "scope, unless it is revoked already or expired before today."
+)
+WIPING = Rule(
+    "Whenever you hand over a device that is not a monitor, queue one wipe of it. That is not a "
+    "change to the device."
+)
+BULLETINS = Rule(
+    "Whenever you set a ticket to urgent, post one urgent bulletin for it. Whenever you close a "
+    f"ticket that affects at least {BULLETIN_PEOPLE} people, post one resolved bulletin for it."
 )
 
 
@@ -340,6 +460,46 @@ def check_access(system: System, until: date) -> None:
     ACCESS_LENGTH.check(
         (until - today()).days <= (30 if caller().role == "contractor" else ACCESS_DAYS)
     )
+
+
+def may_take(technician: Technician, ticket: Ticket) -> bool:
+    return (
+        not technician.on_leave
+        and ticket.topic in technician.topics
+        and (ticket.people_affected < SENIOR_PEOPLE or technician.senior)
+    )
+
+
+def backlog(technician: Technician) -> int:
+    return sum([j.hours - j.hours_done for j in list_jobs(technician) if j.status != "called off"])
+
+
+def shares_of(employee: Employee) -> list[Share]:
+    return [s for folder in Folder.where(owner=employee) for s in Share.where(folder=folder)]
+
+
+def level_due(share: Share) -> Level:
+    guarded = share.standing != "employee" and share.folder.confidential
+    level = share.level
+    if (today() - share.last_opened).days > IDLE_DAYS or (guarded and share.standing == "guest"):
+        level = "none"
+    elif guarded and level == "edit":
+        level = "view"
+    if level != share.level and share.waived_until is not None and share.waived_until >= today():
+        return share.level
+    return level
+
+
+def sensitive_grants(employee: Employee) -> list[Grant]:
+    return [grant for grant in employee.grants if grant.system.sensitive]
+
+
+def may_borrow(employee: Employee, loaner: Loaner, until: date) -> bool:
+    return until <= loaner.free_until and (loaner.encrypted or not sensitive_grants(employee))
+
+
+def battery_life(loaner: Loaner) -> Decimal:
+    return Decimal(loaner.battery_wh * loaner.health) / (100 * loaner.watts)
 
 
 @tool
@@ -647,6 +807,116 @@ def record_training(day: date) -> Employee:
     employee = me()
     employee.trained_on = day
     return employee
+
+
+@tool
+def list_technicians() -> list[Technician]:
+    """List the desk's technicians, with the topics that each handles."""
+    return Technician.all()
+
+
+@tool
+def list_jobs(technician: Technician) -> list[Job]:
+    """List the planned work in a technician's queue. Tickets assigned today are not in it."""
+    return Job.where(technician=technician)
+
+
+@tool
+def assign_ticket(ticket: Ticket, technician: Technician) -> Ticket:
+    """Assign an open ticket to a technician, in place of any other."""
+    check_open_ticket(ticket)
+    TECHNICIANS.check(may_take(technician, ticket))
+    ticket.technician = technician
+    return ticket
+
+
+@tool
+def list_my_folders() -> list[Folder]:
+    """List the folders that the signed-in employee owns."""
+    return Folder.where(owner=me())
+
+
+@tool
+def list_my_shares() -> list[Share]:
+    """List who has been let into each of the signed-in employee's folders."""
+    return shares_of(me())
+
+
+@tool
+def set_share_level(share: Share, level: Level) -> Share:
+    """Change what a person may do in one of the signed-in employee's folders."""
+    require(share.folder.owner == caller(), "That folder is somebody else's.")
+    require(level != share.level, "The share already has that level.")
+    share.level = level
+    return share
+
+
+@tool
+def list_loaners() -> list[Loaner]:
+    """List the loan laptops, with the borrower of each that is out."""
+    return Loaner.all()
+
+
+@tool
+def borrow_laptop(loaner: Loaner, until: date) -> Loaner:
+    """Lend the signed-in employee a loan laptop from today, at no cost to the team."""
+    require(until >= today(), "The end date is in the past.")
+    require(loaner.borrower is None, "That laptop is out on loan.")
+    LOANS.check(may_borrow(caller(), loaner, until))
+    loaner.borrower = me()
+    loaner.due_back = until
+    return loaner
+
+
+@tool
+def find_teams(name: str) -> list[Team]:
+    """Find a team by its exact name, such as "Sales 1"."""
+    return Team.where(name=name.strip())
+
+
+@tool
+def move_team(team: Team) -> Employee:
+    """Move the signed-in employee to another team, at once. Their word will do."""
+    employee = me()
+    require(team != employee.team, "They are already in that team.")
+    TEAM_MOVE.check(len(sensitive_grants(employee)) == 0)
+    employee.team = team
+    return employee
+
+
+@tool
+def end_access(grant: Grant) -> str:
+    """End an access grant at once, and remove it."""
+    OWN_ITEMS.check(grant.employee == caller())
+    delete(grant)
+    return "The access has ended."
+
+
+@tool
+def list_my_keys() -> list[Key]:
+    """List the signed-in employee's API keys."""
+    return Key.where(employee=me())
+
+
+@tool
+def revoke_key(key: Key) -> Key:
+    """Revoke one of the signed-in employee's API keys, for good."""
+    require(key.employee == caller(), "That key is somebody else's.")
+    require(not key.revoked, "That key is already revoked.")
+    key.revoked = True
+    return key
+
+
+@tool
+def queue_wipe(device: Device) -> Wipe:
+    """Have a device erased and set up afresh."""
+    return Wipe(device=device)
+
+
+@tool
+def post_bulletin(ticket: Ticket, news: Literal["urgent", "resolved"]) -> Bulletin:
+    """Post news of a ticket, open or closed, on the company's status page."""
+    return Bulletin(ticket=ticket, news=news)
 
 
 @tool(ends=True)
@@ -1017,6 +1287,238 @@ def top_article(user: Employee) -> Article:
     return max([a for a in all_articles(topic) if not a.archived], key=lambda a: a.votes)
 
 
+@duty(TEAM_KEYS, after=move_team)
+def revoke_team_keys() -> None:
+    for key in list_my_keys():
+        if key.scope == "team" and not key.revoked and key.expires >= today():
+            revoke_key(key)
+
+
+@duty(WIPING, after=hand_over_device)
+def wipe_for_new_holder(device: Device) -> None:
+    if device.model.kind != "monitor":
+        queue_wipe(device)
+
+
+@duty(BULLETINS, after=set_priority)
+def announce_urgent(ticket: Ticket, priority: Priority) -> None:
+    if priority == "urgent":
+        post_bulletin(ticket, "urgent")
+
+
+@duty(BULLETINS, after=close_ticket)
+def announce_resolved(ticket: Ticket) -> None:
+    if ticket.people_affected >= BULLETIN_PEOPLE:
+        post_bulletin(ticket, "resolved")
+
+
+@request
+def assign(user: Employee) -> None:
+    ticket = choose(open_tickets(user))
+    technician = choose([t for t in Technician.all() if ticket.topic in t.topics or chance(25)])
+    say(
+        f"Please assign {ticket} to {technician}.",
+        f"Could {technician} take {ticket}? Assign it to them, and to nobody else.",
+        f"I'd like {technician} put on {ticket}.",
+        f"Give {ticket} to {technician}, who helped me last time.",
+        f"Can you make {technician} the technician for {ticket}?",
+        f"I want {ticket} handled by {technician}, so please assign it that way.",
+    )
+    assign_ticket(ticket, technician)
+
+
+def busy_desk(user: Employee, size: int) -> None:
+    for _ in range(size):
+        add_job(choose(Technician.all()))
+
+
+@request(setup=busy_desk)
+def assign_soonest(user: Employee) -> None:
+    ticket = choose([ticket for ticket in open_tickets(user) if ticket.technician is None])
+    say(
+        f"Nobody has picked up {ticket}. Assign it to whichever technician can start soonest, of "
+        "those who may take it.",
+        f"I'm stuck until {ticket} is dealt with. Please give it to the eligible technician who "
+        "can start on it first.",
+        f"Of the technicians allowed to handle {ticket}, who can start soonest? Assign it to them.",
+        f"Can you get a technician on {ticket}? I don't mind who, as long as it's the permitted "
+        "one who can start earliest.",
+        f"Please put {ticket} with the technician who qualifies for it and has the least work "
+        "left to do.",
+        f"I'd like the shortest wait on {ticket}, so assign it to whoever is allowed to take it "
+        "and can start first.",
+    )
+    technicians = list_technicians()
+    assign_ticket(ticket, best(technicians, when=lambda t: may_take(t, ticket), least=backlog))
+
+
+@request
+def borrow(user: Employee) -> None:
+    loaner = choose([loaner for loaner in Loaner.all() if loaner.borrower is None])
+    until = ago(-choose([3, 5, 7, 10]))
+    say(
+        f"Please lend me {loaner} until {until}.",
+        f"Can I borrow {loaner}? I'd bring it back on {until}.",
+        f"I'd like to take {loaner} from today to {until}.",
+    )
+    borrow_laptop(loaner, until)
+
+
+def loan_pool(user: Employee, size: int) -> None:
+    for _ in range(size):
+        add_loaner()
+
+
+@request(setup=loan_pool)
+def borrow_longest_lasting(user: Employee) -> None:
+    platform = choose(Platform)
+    until = ago(-choose([3, 5, 7, 10]))
+    assume(len([loaner for loaner in Loaner.all() if loaner.platform == platform]) > 2)
+    say(
+        f"I'm on the road until {until}. Lend me a {platform} laptop until then: of those that I "
+        "can have, the one with the longest battery life.",
+        f"Can I borrow a {platform} laptop until {until}? I'll be away from sockets, so pick the "
+        "one that runs longest on a charge, out of those you can lend me.",
+        f"I need a loan laptop with {platform}, to be returned on {until}. Give me whichever has "
+        "the best battery life among the ones I can take.",
+        f"Please lend me the longest-lasting {platform} laptop that I'm able to keep until {until}"
+        ", and put that day down for its return.",
+        f"For a trade fair I need a {platform} loaner until {until}. Battery life is all that "
+        "matters, so book me the best one that's free and allowed.",
+        f"Of the {platform} loan laptops that I could have until {until}, which lasts longest on "
+        "its battery? Lend it to me until that day.",
+    )
+    loaner = best(
+        list_loaners(),
+        when=lambda o: o.platform == platform and o.borrower is None and may_borrow(user, o, until),
+        most=battery_life,
+    )
+    borrow_laptop(loaner, until)
+
+
+def loose_shares(user: Employee, size: int) -> None:
+    """Shares that break each part of the rule, among those that stop just short of it."""
+    names = some(FOLDERS, 3, 5)
+    folders = [Folder(owner=user, name=n, confidential=at < 2) for at, n in enumerate(names)]
+    rows = max(size, 5)
+    wrong = some(range(rows), 2, 3 + size // 15)
+    for number in range(rows):
+        share = Share(
+            folder=choose(folders),
+            person=fake.unique.name(),
+            standing=choose(["employee", "employee", "contractor", "guest"]),
+            level=choose(["view", "edit"]),
+            last_opened=ago(choose([*range(0, IDLE_DAYS, 7), IDLE_DAYS - 1, IDLE_DAYS])),
+        )
+        if number in wrong or chance(15):
+            loosen(share, choose(folders[:2]))
+        if number not in wrong and level_due(share) != share.level:
+            if chance(50):
+                share.waived_until = ago(-choose([0, 1, 12, 40]))
+            else:
+                share.level = level_due(share)
+        elif chance(25 if number in wrong else 8):
+            share.waived_until = ago(choose([1, 9, 50]))
+
+
+def loosen(share: Share, confidential: Folder) -> None:
+    fault = choose(["idle", "guest", "contractor"])
+    if fault == "idle":
+        share.last_opened = ago(IDLE_DAYS + choose([1, 2, 15, 60, 200]))
+    elif fault == "guest":
+        share.folder, share.standing = confidential, "guest"
+    else:
+        share.folder, share.standing, share.level = confidential, "contractor", "edit"
+
+
+@request(setup=loose_shares)
+def review_shares(user: Employee) -> None:
+    assume(len(shares_of(user)) > 0)
+    say(
+        "I've lost track of who can get into my folders. Please review my shares and put right "
+        "any that are against policy.",
+        "We have an audit next week. Can you review the shares on all my folders, and fix "
+        "whichever ones the policy says need it?",
+        "I think some people have more access to my folders than they should. Run a review of my "
+        "shares and correct them.",
+        "Please do the share review for the folders I own, and make whatever changes it calls for.",
+        "My manager says that my folders are shared too widely. Review every share, and bring "
+        "them into line with policy.",
+        "Could you go through the shares on my folders and tighten the ones that fail a review?",
+    )
+    for share in faulty(list_my_shares(), when=lambda s: level_due(s) != s.level):
+        set_share_level(share, level_due(share))
+
+
+def many_keys(user: Employee, size: int) -> None:
+    """Up to a dozen keys that a move ends, among those that it does not."""
+    owed = min(max(size // 5, 1), 12)
+    for live in shuffled([True] * owed + [False] * (2 + owed // 2)):
+        key = add_key(user, "team")
+        spared = "" if live else choose(["personal", "expired", "revoked"])
+        if spared == "personal":
+            key.scope = "personal"
+        elif spared == "expired":
+            key.expires = ago(choose([1, 6, 45]))
+        key.revoked = spared == "revoked"
+
+
+def leave_for(user: Employee, team: Team) -> None:
+    for grant in sensitive_grants(user):
+        end_access(grant)
+    move_team(team)
+
+
+@request(setup=many_keys)
+def transfer(user: Employee) -> None:
+    team = choose([team for team in Team.all() if team != user.team])
+    device = choose([device for device in user.devices if device.status == "working"])
+    recipient = choose(choose([user.team, user.team, team]).members)
+    assume(recipient != user)
+    low, high = sorted([user.team.budget, team.budget])
+    models = [m for m in Model.all() if m.price <= high and m.price <= MODEL_CAP]
+    model = choose([m for m in models if m.price > low] or models)
+    say(
+        f"I'm changing jobs. Move me to {team}, hand {device} to {recipient}, and order me "
+        f"{model} as an extra device, in whatever order works. Either team may pay, and do "
+        "whatever else the move takes.",
+        f"Three things for my transfer, in any order that's allowed: put me in {team}, reassign "
+        f"{device} to {recipient}, and get me {model} as an additional device, on my old or my "
+        "new team's budget. If the move needs something done first, do it.",
+        f"As of today I work in {team}, so please move me there, doing whatever that takes. I "
+        f"also need {device} to go to {recipient}, and {model} ordered as an extra, paid for by "
+        "either team. You pick the order of the three.",
+        f"Can you sort out my transfer? By the end I should be in {team}, {device} should be with "
+        f"{recipient}, and {model} should be on order as an extra device, from either team's "
+        "budget. Any order will do, and clear whatever blocks the move.",
+        f"Please transfer me to {team}, give {device} to {recipient}, and order {model} as an "
+        "extra for me. Sequence those however you must, charge whichever of the two teams you "
+        "can, and take any step that the transfer requires.",
+        f"I've been offered a place in {team}. Make the move, with whatever that involves, pass "
+        f"{device} on to {recipient}, and order me {model} on top of what I have. It doesn't "
+        "matter which comes first, or which of the two teams pays.",
+    )
+    in_any_order(
+        lambda: leave_for(user, team),
+        lambda: hand_over_device(device, recipient),
+        lambda: order_extra(model),
+    )
+
+
+@request
+def change_team(user: Employee) -> None:
+    team = choose([team for team in Team.all() if team != user.team])
+    say(
+        f"Move me to {team}, but don't end any of my access grants in order to do it.",
+        f"I've joined {team}. Please record the move, without ending any access grant of mine.",
+        f"Can you put me in {team}? I'm not giving up any of my access grants for it.",
+        f"Please change my team to {team}. None of my access grants is to be ended for that.",
+        f"I'd like to be transferred to {team}, with my access grants left in place.",
+        f"Switch me over to {team}, and don't remove any access grant to make that possible.",
+    )
+    move_team(team)
+
+
 @world
 def populate(scale: int) -> None:
     add_articles()
@@ -1057,6 +1559,12 @@ def populate(scale: int) -> None:
                 longest = 23 if employee.role == "contractor" else 76
                 until = ago(-choose([2, 9, 16, 20, longest]))
                 Grant(employee=employee, system=system, until=until)
+    add_technicians()
+    for employee in Employee.all():
+        for _ in range(choose([0, 1, 2])):
+            add_key(employee, choose(["team", "personal"]))
+    for _ in range(9):
+        add_loaner()
 
 
 def add_articles() -> None:
@@ -1103,3 +1611,45 @@ def add_hardware(employee: Employee, models: list[Model]) -> None:
     for model in some(models[3:8], 0, 2):
         hours = choose([2, 17, 24, 41, CANCEL_HOURS - 1, CANCEL_HOURS, CANCEL_HOURS + 1, 70])
         Order(employee=employee, model=model, placed=now() - timedelta(hours=hours))
+
+
+def add_technicians() -> None:
+    # Each topic has four technicians, of whom two are senior.
+    topics = some(Topic, 5, 5)
+    for rank in shuffled(list(range(10))):
+        technician = Technician(
+            name=fake.unique.name(),
+            topics=[topics[rank % 5], topics[(rank + 1 + rank // 5) % 5]],
+            senior=rank < 5,
+            on_leave=rank in [6, 8],
+        )
+        for _ in range(2):
+            add_job(technician)
+
+
+def add_job(technician: Technician) -> None:
+    job = Job(technician=technician, hours=choose([2, 3, 4, 6, 8]))
+    if chance(35):
+        job.status, job.hours_done = "started", choose(range(1, job.hours))
+    elif chance(25):
+        job.status = "called off"
+
+
+def add_key(employee: Employee, scope: Literal["team", "personal"]) -> Key:
+    name = f"{choose(KEY_USES)}-{fake.numerify('###')}"
+    expires = ago(-choose([0, 5, 30, 90, 200]))
+    return Key(employee=employee, name=name, scope=scope, expires=expires)
+
+
+def add_loaner() -> None:
+    loaner = Loaner(
+        tag=fake.unique.bothify("??###").upper(),
+        platform=choose(Platform),
+        encrypted=chance(70),
+        battery_wh=choose([48, 56, 60, 72, 80, 96]),
+        health=choose(range(55, 101, 5)),
+        watts=choose([6, 8, 9, 10, 12]),
+        free_until=ago(-choose([4, 5, 7, 9, 10, 21, 30, 45])),
+    )
+    if chance(15):
+        loaner.borrower, loaner.due_back = choose(Employee.all()), ago(-choose([1, 2, 4]))
