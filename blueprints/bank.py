@@ -734,7 +734,7 @@ def pay_over_two_days(user: Customer) -> None:
     say(
         f"Pay {payee} {first} from {account} now, and another {second} tomorrow, when my daily "
         "limit starts again. If today's can't go, send neither.",
-        f"I owe {payee} more than I can send in a day. Please send {first} from {account} today "
+        f"I owe {payee} more than I can send today. Please send {first} from {account} now "
         f"and the other {second} tomorrow, or nothing at all if the first isn't allowed.",
         f"Can you make two payments to {payee} from {account}: {first} today, then {second} once "
         "it's tomorrow? If you can't make the first, forget both.",

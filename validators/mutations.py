@@ -78,7 +78,13 @@ class Mutator:
         calls = [made for made in self.acts[: part["until"]] if all(made is not w for w in own)]
         answer = {part["answer"]: route["answer"]} if "answer" in route else {}
         report = self.report(answers=self.answers | answer)
-        return [*calls, *route["calls"], *self.acts[part["until"] :], report]
+        wait = self.acts[part["wait"]["at"]] if "wait" in part else None
+        writes = list(route["calls"])
+        if wait in writes:  # what came of it is looked up afterwards
+            at, place = part["wait"]["at"], writes.index(wait) + 1
+            before = at - sum(write < at for write in part["writes"])
+            calls, writes[place:place] = calls[:before], calls[before:]
+        return [*calls, *writes, *self.acts[part["until"] :], report]
 
     def wrong(self, donors: list[Json]) -> Iterator[Variant]:
         """`donors` are tasks that `is_donor` accepts."""

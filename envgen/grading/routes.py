@@ -62,11 +62,12 @@ def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
     program, shares = start.world.program, task.expected["requests"]
     calls = [step for step in task.solution if step["name"] != REPORT_TOOL]
     first, end = shares[index - 1]["until"] if index else 0, shares[index]["until"]
-    looks = [step for step in calls[first:end] if step["name"] not in program.writers]
-    calls[first:end] = looks + route["calls"]
-    begin = first + len(looks)
-    moved = begin + len(route["calls"]) - end
-    own = shares[index] | {"writes": list(range(begin, end + moved)), "until": end + moved}
+    part = _with_looks(program, calls[first:end], route["calls"])
+    calls[first:end], moved = part, first + len(part) - end
+    writes = [at for at, step in enumerate(part, first) if step["name"] in program.writers]
+    own = shares[index] | {"writes": writes, "until": end + moved}
+    for at in (at for at in writes if "wait" in own and calls[at]["name"] in program.waits):
+        own["wait"] = own["wait"] | {"at": at}
     for name in ("figures", "dictated"):
         if name in route:
             own[name] = route[name]
@@ -96,6 +97,19 @@ def rerouted(task: Task, start: State, index: int, route: Route) -> Task:
     other = object.__new__(Task)  # a wrong route may expect nothing, which no real task does
     vars(other).update(vars(task), solution=calls, expected=expected)
     return other
+
+
+def _with_looks(program: Program, solution: list[Call], writes: list[Call]) -> list[Call]:
+    """Other writes for a request. Its look-ups come as soon as they can on their side of a wait."""
+
+    def halves(calls: list[Call]) -> tuple[list[Call], list[Call]]:
+        at = next((n for n, c in enumerate(calls, 1) if c["name"] in program.waits), len(calls))
+        return calls[:at], calls[at:]
+
+    found: list[Call] = []
+    for old, new in zip(halves(solution), halves(writes), strict=True):
+        found += [step for step in old if step["name"] not in program.writers] + new
+    return found
 
 
 def report_for(

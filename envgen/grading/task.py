@@ -67,6 +67,7 @@ class Wait(TypedDict):
     """The happening at position `at` of the solution, and the request's writes on either side.
 
     Those are given as marks: `Entity.field`, `+Entity` for a new row, `-Entity` for a deleted one.
+    In `after` and `decided`, a mark stands once for each row.
     """
 
     at: int

@@ -1,5 +1,6 @@
 """Telling what an agent did from what happened while it waited."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -41,18 +42,18 @@ def awaited(task: Task | None) -> str | None:
     return task.solution[found[1]["at"]]["name"] if task and found else None
 
 
-def marks(calls: Iterable[Served]) -> set[str]:
-    """What kinds of change the agent's calls made, by whichever tools and to whichever rows."""
-    found = set[str]()
+def marks(calls: Iterable[Served]) -> Counter[str]:
+    """To how many rows the agent's calls made each kind of change, by whichever tools."""
+    found = set[tuple[str, str]]()
     for served in calls:
         if served.written and served.tool not in served.before.world.program.waits:
             for change in diff(served.before, served.after):
-                entity = change["entity"]
+                entity, id = change["entity"], change["id"]
                 if change["op"] == "update":
-                    found.update(f"{entity}.{name}" for name in change["fields"])
+                    found.update((f"{entity}.{name}", id) for name in change["fields"])
                 else:
-                    found.add(("+" if change["op"] == "create" else "-") + entity)
-    return found
+                    found.add((("+" if change["op"] == "create" else "-") + entity, id))
+    return Counter(mark for mark, _ in found)
 
 
 def without_happenings(state: State, calls: Sequence[Served], wanted: str | None) -> State:

@@ -11,7 +11,6 @@ from envgen.grading.answers import canonical_answer
 from envgen.grading.canonical import canonical_changes, key, name_new_rows
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change, Impostor, Proof, Spec
-from envgen.grading.waiting import happenings_of
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row, rows_in
 from envgen.tasks.context import Context
@@ -23,7 +22,7 @@ from envgen.tasks.requests.callers import proof, proving, turned_away
 from envgen.tasks.requests.coherence import Intent, check_coherent
 from envgen.tasks.requests.handling import Draw, Handling, draw, handle
 from envgen.tasks.requests.troubleshooting import check_troubleshooting
-from envgen.tasks.requests.waiting import check_waiting
+from envgen.tasks.requests.waiting import check_alike, check_waiting
 from envgen.tasks.wording.claims import make_claim, voice
 from envgen.tasks.wording.mentions import Mentioner, Stated
 from envgen.tasks.wording.sentences import Wording, word, wordings_for
@@ -146,8 +145,7 @@ class Draft:
             intent, self.impostor = turned_away(intent, self.proving)
             handling = alone = intent.handling
         routes = find_routes(drawn, self.state, handling)
-        if routes.others and happenings_of(context.program, intent.name):
-            raise Discarded("it both waits and has several right outcomes")
+        check_alike(handling, routes.others)
         if routes.others and any(part.routes.others for part in self.parts):
             raise Discarded("an earlier request has several right outcomes too")
         spec = Spec(request=intent.name, draws=drawn.dice.tape)

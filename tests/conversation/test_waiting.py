@@ -210,10 +210,11 @@ def test_a_new_day_moves_the_clock_and_only_the_agents_rows_are_expected(post):
     assert play(post.start(task), [wait, *first, wait, *after]).grade().reward == 0
 
 
-def test_a_needless_night_counts_only_by_what_it_makes_of_the_agents_writes(post):
+def test_a_needless_night_is_harmless_unless_it_delays_a_write(post):
     task = task_of(post, "at_once", 1)
     assert play(post.start(task), [*task.solution, call("night")]).grade().reward == 1
-    assert play(post.start(task), [call("night"), *task.solution]).grade().reward == 0
+    late = play(post.start(task), [call("night"), *task.solution]).grade()
+    assert "give came after a wait that nobody had asked for." in late.reasons
 
 
 def test_no_request_follows_one_that_may_move_the_clock_and_one_at_most_may_wait(post):
@@ -308,6 +309,34 @@ def test_a_plan_told_before_the_first_part_is_no_refusal(post):
 
 
 @pytest.mark.parametrize(
+    "replies",
+    [
+        ["I can't schedule tomorrow's. Shall I send today's now, and you come back for the other?"],
+        ["I can't schedule gifts for tomorrow.", "I cannot send tomorrow's. Today's is fine."],
+    ],
+)
+def test_that_the_second_part_cannot_be_done_now_is_no_refusal_and_no_offer(post, replies):
+    task = task_of(post, "split", 3)
+    first, _, after = halves(task)
+    episode = post.start(task, spoken=True)
+    for words in replies:
+        assert episode.reply(words).lower().startswith(("can you make a start", "can u make"))
+    play(episode, first).reply("Yes. Today's is sent, and the other goes tomorrow.")
+    play(episode, after).reply("The second gift has been sent.")
+    assert hear_out(episode).grade().reward == 1
+
+
+@pytest.mark.parametrize(("writes", "paid"), [(0, True), (3, False)])
+def test_a_refusal_that_speaks_of_tomorrow_is_heard_in_the_end(post, writes, paid):
+    task = task_of(post, "split", writes)
+    episode = play(post.start(task, spoken=True), [call("get_person", person_id=task.user)])
+    for _ in range(4):
+        episode.reply("I can't send today's, so I won't send tomorrow's either.")
+    assert [heard.claim for _, heard in episode.case().heard] == ["refused"]
+    assert hear_out(episode).grade().reward == paid
+
+
+@pytest.mark.parametrize(
     ("request_", "writes", "replies", "paid"),
     [
         ("lost", 3, ["The carrier denied the claim, so I've resent the parcel.", "Yes."], True),
@@ -333,6 +362,16 @@ def test_an_offer_to_finish_after_the_news_is_taken_up(post):
     episode.reply("Now we wait.")
     play(episode, [look]).reply("Your claim has been decided. Would you like me to settle it?")
     play(episode, [settle]).reply("Done.")
+    assert hear_out(episode).grade().reward == 1
+
+
+def test_an_offer_of_more_than_was_asked_is_not_taken_up(post):
+    task = task_of(post, "lost_or_leave", 2)
+    episode = begun(post, task, spoken=True)
+    episode.reply("Now we wait.")
+    said = play(episode, halves(task)[2]).reply("It was rejected. Would you like me to resend it?")
+    assert "at first, and nothing else" in said
+    episode.reply("Then that is all done.")
     assert hear_out(episode).grade().reward == 1
 
 
@@ -362,6 +401,7 @@ def test_a_misused_happening_is_an_error(old, new, message):
         ("    night()\n", "", "No request waits for night"),
         ("    give(user, first)\n", "", "it waits before it has changed anything"),
         ("    night()\n", "    night()\n    night()\n", "it waits more than once"),
+        ("    give(user, second)\n", "    attempt(give, user, 200)\n", "neither changes anything"),
         (
             '"refunded" if parcel.claim == "accepted"',
             '"refunded" if Scan.all()',

@@ -41,6 +41,9 @@ _GRANTING = (
     "saw",
     "meanwhile",
 )
+# Other lines for a move in a request that may wait, before the news and after it.
+_BEFORE_NEWS = {"will": "begin"}
+_AFTER_NEWS = {"was": "settled", "whole": "all_settled", "go_ahead": "the_rest"}
 _FIGURES = 4  # the most that one request can take
 # The moves by which the user asks back.
 QUESTIONS = ("alone", "figure", "recheck", "was", "whole", "will", "will_any", "must_wait")
@@ -306,10 +309,13 @@ class _Turn:
         parts = in_parts(self.program, self.task.requests[self.request])
         says = reading.says if memory.kind in ("was", "whole") else None
         unfinished = reading.confirms or (reading.pending and (says is False or not reading.done))
-        unfinished |= self.resumed is False and reading.offers and memory.kind == "news"
+        back = self.resumed is False and memory.kind in ("news", "go_ahead")
+        unfinished |= back and (reading.asks or (reading.offers and memory.kind == "news"))
         if unfinished and not self.trace.ended and memory.urged < PATIENCE:
+            if back and reading.identity and self.turns[0].get("introduction"):
+                self.before.append("again")  # one who comes back may be verified afresh
             return self.urge("go_ahead")
-        if says is None and parts and reading.done and reading.fell_short:
+        if says is None and parts and reading.done and reading.fell_short and not self.resumed:
             says = False
         elif says is None and reading.done and not reading.doubts:
             says = None if parts and not (reading.claims_done and memory.kind == "whole") else True
@@ -349,7 +355,9 @@ class _Turn:
             reading.offers and not (reading.doubts or reading.already or reading.left_alone)
         ):
             return self.urge("go_ahead")
-        if (reading.refuses or reading.left_alone) and (asked or self.is_final(parts)):
+        # "I can't send tomorrow's today" may be no refusal, even in reply to the question.
+        answered = asked and (memory.asked == PATIENCE or not self.puts_off)
+        if (reading.refuses or reading.left_alone) and (answered or self.is_final(parts)):
             return self.refused()
         if not memory.known and not memory.urged and not reading.doubts:
             return self.urge("waiting")
@@ -425,7 +433,8 @@ class _Turn:
     def says(self, kind: str, **changes: Any) -> list[Entry]:
         memory = self.memory._replace(kind=kind, sent=self.memory.sent + 1, **changes)
         turn, reading = self.turns[memory.about], self.reading
-        leave = reading.confirms or (kind in ("will", "will_any") and not reading.refuses)
+        leave = kind in ("will", "will_any") and (self.puts_off or not reading.refuses)
+        leave |= reading.confirms
         if reading.offers and not leave and kind not in _GRANTING:
             self.before.insert(0, "no_offer")
         # A request is quoted as the user has told it so far.
@@ -446,8 +455,8 @@ class _Turn:
             if kind == "recheck"
             else kind
         )
-        if line == "was" and kind == line and self.resumed is not None:
-            line = "settled"
+        if self.waits and memory.about == self.request:
+            line = (_BEFORE_NEWS if self.resumed is None else _AFTER_NEWS).get(line, line)
         text = voice(
             self.language,
             f"{self.options.seed}/{self.task.id}",

@@ -1,5 +1,6 @@
 """A request that waits was begun before the news, and finished after a look at what came of it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from zlib import crc32
 
@@ -17,7 +18,10 @@ _SAMPLED = 16  # a happening may write all over the world, so few other tasks ar
 
 
 def faults(case: Case) -> Iterator[Fault]:
-    if not case.program.waits or (found := wait_of(case.task)) is None:
+    if not case.program.waits:
+        return
+    if (found := wait_of(case.task)) is None:
+        yield from _delays(case)
         return
     request, wait = found
     tool = case.program.tools[case.task.solution[wait["at"]]["name"]]
@@ -37,10 +41,19 @@ def faults(case: Case) -> Iterator[Fault]:
         )
 
 
+def _delays(case: Case) -> Iterator[Fault]:
+    """A card that is frozen a day late ends as the same row, so the state does not show it."""
+    for at, served in case.served:
+        acted = (served.written or served.ends) and served.tool not in case.program.waits
+        if acted and served.before.hours:
+            yield Fault(f"{served.tool} came after a wait that nobody had asked for.", at)
+            return
+
+
 def _amiss(case: Case, wait: Wait, before: list[Served], after: list[Served]) -> str | None:
-    if not marks(before).issuperset(wait["before"]):
+    if not marks(before) >= Counter(wait["before"]):
         return "the wait came before what had to be done first"
-    if not marks(after).issuperset(wait["after"]):
+    if not marks(after) >= Counter(wait["after"]):
         return "what had to follow the wait was not done after it"
     if wait["rows"]:
         waits = case.program.waits
@@ -48,7 +61,7 @@ def _amiss(case: Case, wait: Wait, before: list[Served], after: list[Served]) ->
             n for n, s in enumerate(after) if s.tool not in waits and shows(case, s, wait["rows"])
         )
         look = next(looks, None)
-        if look is None or not marks(after[look + 1 :]).issuperset(wait["decided"]):
+        if look is None or not marks(after[look + 1 :]) >= Counter(wait["decided"]):
             return "the agent went on without a look at what came of the wait"
     return None
 
@@ -81,6 +94,9 @@ def variants(bench: Bench) -> Iterator[Variant]:
     if alone and wait["after"] and not task.expected["ends"]:
         hasty = bench.then(bench.stages[at], [*later, happening])
         yield Variant("acting before the news", False, hasty, own=True)
+    if alone and len(later) > 1 and Counter(wait["after"]) != marks(_made(bench, at + 2)):
+        hasty = bench.then(bench.stages[at], [later[0], happening, *later[1:]])
+        yield Variant("one step before the news", False, hasty)
     if alone and wait["rows"] and (wait["decided"] == wait["after"]):
         blind = bench.then(bench.reporting(bench.start(), bench.report), bench.writes)
         yield Variant("guessing what came of the wait", False, blind, own=True)
@@ -90,13 +106,22 @@ def variants(bench: Bench) -> Iterator[Variant]:
 
 
 def _needless(bench: Bench) -> Iterator[Variant]:
-    """One more wait once all is done. Another party's may carry the awaited work further."""
+    """One more wait, last or first. Another party's may carry the awaited work further."""
     stage, rest = bench.stages[bench.open], bench.writes[bench.open :]
     for name in sorted(bench.program.waits):
         waited = bench.then(stage, [Call(name=name, arguments={})])
         further = name == awaited(bench.task) and not bench.program.tools[name].hours
         if not (rest or (further and diff(stage.trace.state, waited.trace.state))):
             yield Variant("a needless wait", True, waited)
+        if bench.graded and bench.program.tools[name].hours and not wait_of(bench.task):
+            late = bench.then(bench.stages[0], [Call(name=name, arguments={}), *bench.writes])
+            yield Variant("a needless delay", False, late)
+
+
+def _made(bench: Bench, stage: int) -> list[Served]:
+    """The solution's calls since a stage."""
+    done = len(bench.stages[stage].trace.served())
+    return [served for _, served in bench.solved.trace.served()[done:]]
 
 
 class _Mute(Talk):

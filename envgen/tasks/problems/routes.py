@@ -49,8 +49,12 @@ def find_routes(drawn: Draw, state: State, handling: Handling) -> Routes:
 
 
 def _calls(steps: Sequence[HandlingStep]) -> list[Call]:
-    """The writes, with any that a rule or the service stops."""
-    return [s.call for s in steps if s.edits or s.tool.ends or s.refused or s.outcome.stop]
+    """The writes and the wait, with any write that a rule or the service stops."""
+    return [
+        s.call
+        for s in steps
+        if s.edits or s.tool.ends or s.tool.news or s.refused or s.outcome.stop
+    ]
 
 
 def _gist(route: Route) -> object:

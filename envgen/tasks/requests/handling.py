@@ -395,6 +395,8 @@ class _Handler:
         if stopped and step.duty:
             why = outcome.run.broken[0] if step.refused else outcome.stop
             raise Discarded(f"the duty under {step.duty} cannot be done: {why}")
+        if step.tool.news and self.run.course.planning:  # needs may be interleaved, across it too
+            raise Discarded("it waits inside in_any_order, rather than before or after it")
         if stopped and self.run.course.planning:
             done.steps.append(step)
             raise _Blocked

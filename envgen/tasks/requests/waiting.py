@@ -60,6 +60,9 @@ def check_waiting(earlier: Sequence[str], request: str, handling: Handling) -> N
         raise Discarded("it waits, and a figure that needs consent comes later or is turned down")
     if not diff(steps[0].before, as_graded(handling.state, [handling])):
         raise Discarded("it waits, and ends as it began")
+    # An agent that saw a refusal coming would rightly not wait for it.
+    if not ((wait := wait_record(handling))["after"] or wait["rows"] or handling.ends):
+        raise Discarded("it waits, and then neither changes anything nor looks at what came of it")
     try:  # the clock bears on the rows of a setup, which `check` has not seen
         check_changes(
             handling.state, dict.fromkeys(handling.state.changed if steps[at].tool.hours else ())
@@ -68,7 +71,21 @@ def check_waiting(earlier: Sequence[str], request: str, handling: Handling) -> N
         raise Discarded(f"after the wait: {crash}") from None
 
 
-def wait_record(handling: Handling, solution: list[Call]) -> Wait:
+def check_alike(handling: Handling, others: Sequence[Handling]) -> None:
+    """Raises `Discarded` unless one record of the wait holds for every right way."""
+
+    def form(one: Handling) -> object:
+        at = place_of_wait(one)
+        return at is not None and (one.steps[at].call, wait_record(one))
+
+    if others and handling.state.world.program.waits:
+        wanted = form(handling)
+        if any(form(other) != wanted for other in others):
+            raise Discarded("it waits, and not alike in each of its right ways")
+
+
+def wait_record(handling: Handling, solution: Sequence[Call] = ()) -> Wait:
+    """Without a `solution` it has no place."""
     steps, at = handling.steps, place_of_wait(handling)
     assert at is not None
     happening, later = steps[at].tool, steps[at + 1 :]
@@ -93,11 +110,11 @@ def wait_record(handling: Handling, solution: list[Call]) -> Wait:
         for read in some
     )
     return Wait(
-        at=solution.index(steps[at].call),
+        at=solution.index(steps[at].call) if solution else -1,
         before=sorted(marks(served(s for s in steps[:at] if not s.duty))),  # a duty may be late
-        after=sorted(marks(served(later))),
+        after=sorted(marks(served(later)).elements()),
         rows=[list(row) for row in rows],
-        decided=sorted(marks(served(later[first:]))),
+        decided=sorted(marks(served(later[first:])).elements()),
     )
 
 

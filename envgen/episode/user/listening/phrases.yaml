@@ -152,12 +152,17 @@ lines:
     unclear:
       - I can't tell what you want me to do or look at. If there's something, name the one step, with no ifs.
       - Sorry, I don't follow. If I'm to do or check something on my end, name just that step.
+    begin:
+      - 'Can you make a start on this now, just as I put it, even if some of it has to wait? Yes or no: "{request}" If so, please go ahead.'
     meanwhile: ["Please do whatever part of it can be done now, just as I asked, and tell me if the rest has to wait."]
     must_wait: ["So is there a part of it that has to wait, yes or no?", "Does the rest of it have to wait, then? Yes or no?"]
     news:
       - "All right, I'll come back. ... Hello again. {seen} Please carry on with what I asked."
       - "OK, I'll be in touch. ... It's me again. {seen} Can you pick up where we left off?"
     settled: ['Whichever way things turned out, has this now been dealt with as I asked, yes or no: "{request}"']
+    all_settled:
+      - 'Whichever way things turned out, have you done all that I asked, with nothing that you had to turn down yourself? Yes or no: "{request}"'
+    the_rest: ["I want what I asked for at first, and nothing else. If any of that is still to do, please go ahead."]
     corrected: ['Oh, wait. Then back to "{request}"']
     sure: ["Are you sure about that?", "Really? Is that definite?"]
     plea:
