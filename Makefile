@@ -5,6 +5,10 @@ export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
 .PHONY: demo test quick lint integration bench
 
+# .venv/.dev is installed uncompiled, so without a cache each process would compile its imports.
+quick integration bench: export PYTHONPYCACHEPREFIX := $(CURDIR)/.venv/pycache
+quick integration bench: export PYTHONDONTWRITEBYTECODE :=
+
 demo: .venv/.run
 	$(BIN)/envgen generate clinic --tasks 200
 

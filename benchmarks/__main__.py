@@ -16,6 +16,7 @@ NAMES = [
     "startup",
     "generation",
     "blueprints",
+    "depth",
     "release",
     "host",
     "capacity",

@@ -20,11 +20,12 @@ class _Player:
             self.after.append(self.after[-1].fork())
             self.after[-1].call(made["name"], made["arguments"])
 
-    def play(self, calls: list[Json]) -> Any:
+    def play(self, calls: list[Json], looks: bool = True) -> Any:
         shared = sum(takewhile(bool, map(is_, calls, self.solution)))
         episode = self.after[shared].fork()
         for made in calls[shared:]:
-            episode.call(made["name"], made["arguments"])
+            if looks or made["name"] == REPORT or not episode.read_only(made["name"]):
+                episode.call(made["name"], made["arguments"])
         return episode
 
 
@@ -68,7 +69,8 @@ def check_mutations(
     id, mutator, player = task["id"], Mutator(pack, task), _Player(loaded, task)
     solved = player.play(task["solution"]).state_hash()
     for variant in [*mutator.right(), *mutator.wrong(donors)]:
-        episode = player.play(variant.calls)
+        # Where the solution is paid with no look-ups, their lack is not what fails a wrong variant.
+        episode = player.play(variant.calls, looks=variant.right or mutator.must_look)
         if variant.if_it_shows and episode.state_hash() == solved:
             continue
         counts["right variants" if variant.right else "wrong variants"] += 1

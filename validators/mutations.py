@@ -35,6 +35,9 @@ class Mutator:
         self.idle = any(part.get("idle") for part in self.expected["requests"])
         parts = self.expected["requests"]
         self.others = [(part, other) for part in parts for other in part.get("others", [])]
+        repair = any(pack.tools[c["name"]]["description"].endswith(LENT) for c in self.acts)
+        news = any(part.get("wait", {}).get("rows") for part in parts)
+        self.must_look = self.idle or repair or news
         self.answers: Json = {}
         self.declined: list[str] = []
         for made in task["solution"]:
@@ -64,9 +67,7 @@ class Mutator:
             "lists of answers reversed": [*acts, self.report(answers=_respelled(backwards))],
             "another of the broken rules": [*acts, self.report(declined=last_rules)],
         }
-        repair = any(self.pack.tools[c["name"]]["description"].endswith(LENT) for c in acts)
-        news = any(part.get("wait", {}).get("rows") for part in self.expected["requests"])
-        if not (self.idle or repair or news):
+        if not self.must_look:
             variants["no look-ups"] = [*(acts[at] for at in self.writes), report]
         for number, (part, other) in enumerate(self.others, 1):
             variants[f"other right way {number}"] = self.instead(part, other)

@@ -29,7 +29,8 @@ class Database:
     def _table(self, entity: str) -> str:
         return quoted(self.pack.entities[entity]["table"])
 
-    def apply(self, changes: list[Json]) -> None:
+    def apply(self, changes: list[Json]) -> Rows:
+        """Gives the rows as it leaves them."""
         with self.db:
             for change in changes:
                 table, names = self._table(change["entity"]), [*map(quoted, change["fields"])]
@@ -42,6 +43,8 @@ class Database:
                     "delete": f"DELETE FROM main.{table} WHERE id = ?",
                 }
                 self.db.execute(statement[change["op"]], values)
+        keys = [(change["entity"], change["id"]) for change in changes]
+        return {key: self._row("main", *key) for key in keys}
 
     def changed(self) -> Rows:
         """The rows that differ from the world's, and any that have only moved.
@@ -59,8 +62,8 @@ class Database:
             found |= {(entity, row["id"]): dict(row) for row in self.db.execute(query)}
         return found
 
-    def _seeded(self, entity: str, id: str) -> Json | None:
-        query = f"SELECT * FROM seed.{self._table(entity)} WHERE id = ?"
+    def _row(self, schema: str, entity: str, id: str) -> Json | None:
+        query = f"SELECT * FROM {schema}.{self._table(entity)} WHERE id = ?"
         row = self.db.execute(query, [id]).fetchone()
         return None if row is None else dict(row)
 
@@ -68,7 +71,7 @@ class Database:
         """How the database differs from `start` with `changes` made to it."""
         end, wanted = self.changed(), {(c["entity"], c["id"]): c for c in changes}
         for key in dict.fromkeys([*wanted, *start, *end]):
-            old, new = (rows[key] if key in rows else self._seeded(*key) for rows in (start, end))
+            old, new = (r[key] if key in r else self._row("seed", *key) for r in (start, end))
             change, row = wanted.get(key, {"op": None, "fields": {}}), " ".join(key)
             stays = change["op"] == "create" or (old is not None and change["op"] != "delete")
             if stays != (new is not None):

@@ -18,6 +18,7 @@ import httpx2
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 
+from validators.caller import Caller
 from validators.contents import REPORT, Contents, Json
 from validators.findings import Finding, brief
 from validators.rows import Database, Rows
@@ -55,7 +56,8 @@ def _in_memory(pack: Contents) -> Path | None:
 
 @contextmanager
 def _running(server: Path, database: Path, log: Path) -> Iterator[str]:
-    command = [sys.executable, "-B", str(server), "--http", "0", "--db", str(database)]
+    unwritten = [] if sys.pycache_prefix else ["-B"]  # no bytecode may be left in the pack
+    command = [sys.executable, *unwritten, str(server), "--http", "0", "--db", str(database)]
     quiet = os.environ | {"FASTMCP_CHECK_FOR_UPDATES": "off"}
     with (
         log.open("wb") as errors,
@@ -75,8 +77,9 @@ def _running(server: Path, database: Path, log: Path) -> Iterator[str]:
 async def _compare(
     url: str, database: Database, loaded: Any, tasks: Iterable[Json], found: list[Finding]
 ) -> None:
+    fresh = httpx2.Limits(max_keepalive_connections=0)  # the SDK's client makes few calls
     async with (
-        httpx2.AsyncClient(trust_env=False, timeout=_SECONDS) as http,
+        httpx2.AsyncClient(trust_env=False, timeout=_SECONDS, limits=fresh) as http,
         Client(streamable_http_client(url, http_client=http)) as client,
     ):
         offered = {
@@ -92,23 +95,23 @@ async def _compare(
             if offered.get(name) != tools.get(name):
                 found.append(Finding("service", SERVER, f"{name} is not as tools.json has it."))
         compared: set[str] = set()
-        for task in tasks:
-            # A user whom the task itself creates cannot sign in before the setup is made.
-            user = {"user": task["user"]} if task["user"] in database.pack.entity_of else {}
-            reset = await http.post(url.removesuffix("mcp") + "reset", params=user)
-            reset.raise_for_status()
-            messages = await _replay(client, database, loaded, task, compared)
-            found += [Finding("service", task["id"], message) for message in messages]
+        with closing(Caller(url, client, _SECONDS)) as caller:
+            for task in tasks:
+                # A user whom the task itself creates cannot sign in before the setup is made.
+                seeded = task["user"] in database.pack.entity_of
+                caller.reset({"user": task["user"]} if seeded else {})
+                messages = await _replay(caller, database, loaded, task, compared)
+                found += [Finding("service", task["id"], message) for message in messages]
 
 
 async def _replay(
-    client: Client, database: Database, loaded: Any, task: Json, compared: set[str]
+    caller: Caller, database: Database, loaded: Any, task: Json, compared: set[str]
 ) -> list[str]:
     try:
-        database.apply(task["setup"])
+        start = database.apply(task["setup"])
     except sqlite3.Error as error:
         return [f"Its setup does not fit the database: {error}."]
-    start, episode = database.changed() if task["setup"] else {}, loaded.start(task["id"])
+    episode = loaded.start(task["id"])
     untouched, happened = not task["setup"], Rows()
     waits = [share["wait"]["at"] + 1 for share in task["expected"]["requests"] if "wait" in share]
     for number, made in enumerate(task["solution"], 1):
@@ -122,7 +125,7 @@ async def _replay(
                 continue
             compared.add(read)
         before = database.changed() if number in waits else None
-        result = await client.call_tool(made["name"], made["arguments"])
+        result = await caller.call(made["name"], made["arguments"])
         if before is not None:
             happened = {k: row for k, row in database.changed().items() if before.get(k, ()) != row}
         text = "".join(getattr(block, "text", "") for block in result.content)
