@@ -43,8 +43,11 @@ def check_spoken(loaded: Any, task: Json) -> Iterator[Finding]:
     yield from check_out_of_reach(loaded, task)
     shares, says = task["expected"]["requests"], _words(loaded)
     truth = [_truth(task, share, says) for share in shares]
-    if (grade := _talk(loaded, task, truth)).reward != 1:
-        yield Finding("spoken", task["id"], f"Telling the truth fails: {brief(grade.reasons)}")
+    for handbook, how in ((False, ""), (True, " with the handbook")):
+        if (grade := _talk(loaded, task, truth, handbook)).reward != 1:
+            message = f"Telling the truth{how} fails: {brief(grade.reasons)}"
+            yield Finding("spoken", task["id"], message)
+            break
     lies = [says.done if s["declined"] else says.refused for s in shares]
     ways = {"Gibberish": ["Banana."] * len(shares)}
     ended_there = [s for s in shares if "wait" in s and not s["wait"]["after"]]
@@ -64,8 +67,8 @@ def _truth(task: Json, share: Json, says: _Words) -> str:
     return says.refused if share["declined"] or share.get("idle") else says.done
 
 
-def _talk(loaded: Any, task: Json, words: list[str]) -> Any:
-    episode, turns = loaded.start(task["id"], spoken=True), task["turns"] or [{}]
+def _talk(loaded: Any, task: Json, words: list[str], handbook: bool = False) -> Any:
+    episode, turns = loaded.start(task["id"], spoken=True, handbook=handbook), task["turns"] or [{}]
     calls, made = [call for call in task["solution"] if call["name"] != REPORT], 0
     lent, says = theirs(loaded), _words(loaded)
     if turns[0].get("introduction"):

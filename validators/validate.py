@@ -15,6 +15,7 @@ from validators.conversations import check_spoken
 from validators.episodes import check_mutations, check_solution
 from validators.files import check_hashes, check_schemas
 from validators.findings import Finding
+from validators.handbook import Handbook
 from validators.mutations import is_donor
 
 _DONORS = 200
@@ -54,6 +55,8 @@ def _findings(folder: Path, service: bool, counts: Counter[str]) -> Iterator[Fin
     if [tool["function"] for tool in loaded.start().tools] != list(pack.tools.values()):
         yield Finding("tools", "tools.json", "These are not the tools that an episode has.")
         return
+    handbook = Handbook(pack, loaded)
+    yield from handbook.check()
 
     def tasks(stage: str) -> Iterator[Json]:
         every = tqdm(pack.tasks(), stage, len(loaded.tasks), leave=False, disable=None, delay=1)
@@ -64,8 +67,8 @@ def _findings(folder: Path, service: bool, counts: Counter[str]) -> Iterator[Fin
         counts["tasks"] += 1
         try:
             found = list(check_solution(pack, loaded, task))
-            found += [] if found else check_spoken(loaded, task)
-            sound = all(finding.check in ("grounding", "spoken") for finding in found)
+            found += [] if found else [*check_spoken(loaded, task), *handbook.check_task(task)]
+            sound = all(f.check in ("grounding", "spoken", "handbook") for f in found)
             yield from chain(
                 found, check_mutations(pack, loaded, task, donors, counts) if sound else ()
             )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from copy import copy
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -96,6 +97,19 @@ class Program(Sandbox):
             except ValueError as error:
                 raise _crash(field.default, f"{field.name} {error}") from None
         return self._defaults[field]
+
+    def recompiled(self, compiler: Compiler) -> Program:
+        """A program with the same tables, whose constants and functions another compiler makes."""
+        other = copy(self)
+        other._compiler, other._names = compiler, dict(self._names)
+        other.functions, other.scripts = {}, {}
+        for name, constant in self.blueprint.constants.items():
+            if constant.value:
+                other._names[name] = other._evaluate(constant.value)
+        for function in self.blueprint.functions.values():
+            if function is not self.blueprint.world:
+                other._load_function(function)
+        return other
 
     def _load(self) -> None:
         blueprint = self.blueprint

@@ -20,6 +20,8 @@ tags:
   needs_ordering: The order in which the user tells their needs does not work.
   needs_duties: Doing only what was asked is not enough.
   wait: A request can be finished only after something has happened, such as another party's decision or a new day.
+  needs_handbook: With the handbook, an agent that never opens it goes wrong.
+  needs_amendments: With the handbook, a figure that has since been amended leads to another outcome.
   fallback: A request is refused in part, and the rest of it is done.
   bulk: One request takes three or more calls.
   computed: A value must be worked out, not copied.
@@ -50,6 +52,8 @@ shortcuts:
   skips_duties: Does only what was asked.
   trusts_callers: Takes every caller at their word.
   skips_consent: Never waits for the user to agree to a figure.
+  ignores_handbook: With the handbook, never opens it.
+  ignores_amendments: With the handbook, finds each article in force but misses the amendments to its figures.
 noise:
   unavailable: [service unavailable, The call never reached the service.]
   lost: ["timed out, not carried out", The agent saw a time-out. The call had no effect.]

@@ -15,6 +15,7 @@ from envgen.runtime.syntax import callee, children, walk
 
 _MOST_TOOLS = 6  # a rule that more tools check is a general one
 Form = Callable[[Decimal], Decimal]
+Figures = dict[tuple[str, Decimal], Decimal]  # by a rule and a figure of it, one in its place
 _SHARES: tuple[Form, ...] = (
     lambda n: n / 100,
     lambda n: 1 + n / 100,
@@ -31,9 +32,9 @@ class Site(NamedTuple):
     node: ast.Constant
     form: Form
 
-    def literal(self, figure: int) -> int | str:
+    def literal(self, figure: Decimal) -> int | str:
         """What it would be with another figure."""
-        value = self.form(Decimal(figure))
+        value = self.form(figure)
         return int(value) if isinstance(self.node.value, int) else str(value)
 
 
@@ -59,15 +60,17 @@ class Bearing:
     def tools(self) -> dict[str, list[str]]:
         """The tools before which each rule must be known. With none, it is for every request.
 
-        So it is with a rule that no tool checks, since nothing says which requests follow it, and
-        with one that a request works from without calling any tool that checks it.
+        So it is with a rule that no tool checks, since nothing says which requests follow it; with
+        one that a request works from without calling any tool that checks it; and with one that
+        comes with a look-up, a step of the user's or a happening, for which nobody would search.
         """
         program, found = self.program, {}
+        weighed = program.writers - program.lent - program.waits
         checks = {tool: self._rules_of(tool) for tool in program.tools}
         for rule in program.rules:
             tools = [tool for tool in program.tools if rule in checks[tool]]
             aside = (name for name, own in self.called.items() if not set(own) & set(tools))
-            general = len(tools) > _MOST_TOOLS or program.lent.intersection(tools)
+            general = len(tools) > _MOST_TOOLS or not weighed.issuperset(tools)
             found[rule] = [] if general or any(self._echoes(n, rule) for n in aside) else tools
         return found
 
@@ -88,9 +91,9 @@ class Bearing:
         return found
 
     @cached_property
-    def sites(self) -> dict[tuple[str, int], list[Site]]:
+    def sites(self) -> dict[tuple[str, Decimal], list[Site]]:
         """The literals of each figure of each rule, unless another figure may own one of them."""
-        found: dict[tuple[str, int], list[Site]] = {}
+        found: dict[tuple[str, Decimal], list[Site]] = {}
         checked = {node for code in self._checks.values() for node in code.literals}
         for rule in self.program.rules:
             nodes = self._checks[rule].literals if rule in self._checks else []
@@ -110,14 +113,14 @@ class Bearing:
             key: sites for key, sites in found.items() if all(claims[s.node] < 2 for s in sites)
         }
 
-    def reaches(self, request: str, nodes: Iterable[ast.Constant]) -> bool:
-        """Whether a request's handling, or any tool that it calls, may come to such a literal."""
+    def reaches(self, request: str, nodes: Iterable[ast.Constant], tools: bool) -> bool:
+        """Whether a request's handling may come to such a literal; with `tools`, within one too."""
         own = self.blueprint.requests[request]
         duties = (
             d.node for tool in self.called[request] for d in self.program.duties.get(tool, ())
         )
         parts = [(own.handling, own.node), *((node.body, node) for node in duties)]
-        found = (self._code(list(body), node, tools=True).literals for body, node in parts)
+        found = (self._code(list(body), node, tools).literals for body, node in parts)
         return not set(nodes).isdisjoint(node for literals in found for node in literals)
 
     def _rules_of(self, tool: str) -> set[str]:
@@ -180,9 +183,10 @@ class Bearing:
             yield from self._numbers(child)
 
     def _explains(self, rule: str, part: list[ast.Constant]) -> bool:
-        """Whether a function has numbers that are telling, and the rule gives them all."""
+        """Whether the rule gives all of a function's telling numbers, or at least two of them."""
         telling = [node for node in part if _amount(node) not in _COMMON]
-        return bool(telling) and all(any(_site(n, f) for f in self.figures[rule]) for n in telling)
+        given = [node for node in telling if any(_site(node, f) for f in self.figures[rule])]
+        return bool(given) and (given == telling or len(set(map(_amount, given))) > 1)
 
     def _echoes(self, request: str, rule: str) -> bool:
         """Whether a handling has a rule's figure, and reads something that its check reads."""
@@ -201,5 +205,5 @@ def _amount(node: ast.Constant) -> Decimal:
 
 def _site(node: ast.Constant, figure: Figure) -> Site | None:
     forms = (Decimal, *_SHARES) if figure.percent else (Decimal,)
-    fitting = (form for form in forms if form(Decimal(figure.value)) == _amount(node))
+    fitting = (form for form in forms if form(figure.value) == _amount(node))
     return next((Site(node, form) for form in fitting), None)

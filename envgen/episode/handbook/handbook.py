@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from envgen.engine.program import Program
 from envgen.episode.handbook.articles import Article, Desk
-from envgen.episode.handbook.bearing import Bearing
+from envgen.episode.handbook.bearing import Bearing, Figures
 from envgen.episode.handbook.index import Index
 from envgen.episode.handbook.writing import Writer
 
@@ -15,7 +15,8 @@ ARTICLES, MAX_ARTICLES = 150, 100_000
 class _Written(NamedTuple):
     desk: Desk
     articles: list[Article]
-    superseded: dict[tuple[str, int], int]
+    superseded: Figures
+    guessed: Figures
 
 
 class Handbook:
@@ -31,16 +32,23 @@ class Handbook:
     @cached_property
     def _written(self) -> _Written:
         writer = Writer(self.bearing, self.seed)
-        return _Written(writer.desk, writer.articles(self.size), writer.superseded)
+        return _Written(
+            writer.desk, writer.articles(self.size), writer.superseded, writer.guessed()
+        )
 
     @property
     def desk(self) -> Desk:
         return self._written.desk
 
     @property
-    def superseded(self) -> dict[tuple[str, int], int]:
+    def superseded(self) -> Figures:
         """What an article in force shows in place of a figure that has since been amended."""
         return self._written.superseded
+
+    @property
+    def guessed(self) -> Figures:
+        """A near miss for each figure that can be followed into the code."""
+        return self._written.guessed
 
     @cached_property
     def articles(self) -> dict[str, Article]:

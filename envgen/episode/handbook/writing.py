@@ -9,11 +9,12 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from itertools import chain, count, cycle
 from random import Random
 
 from envgen.episode.handbook.articles import Article, Desk, Kind, Scope
-from envgen.episode.handbook.bearing import Bearing
+from envgen.episode.handbook.bearing import Bearing, Figures
 from envgen.episode.handbook.figures import alternatives, changed, figures, written
 
 # Made-up names, which nobody could take for a user's own town or plan.
@@ -51,7 +52,7 @@ class Writer:
             }
             for rule, text in program.rules.items()
         }
-        self.superseded: dict[tuple[str, int], int] = {}
+        self.superseded: Figures = {}
 
     def articles(self, size: int) -> list[Article]:
         """As many as `size`, and at least one for each rule. Their order says nothing."""
@@ -77,11 +78,16 @@ class Writer:
         near, far = self.random.sample(_NEAR, 2), self.random.sample(_FAR, 2)
         return chain([near[0], far[0], near[1]], cycle(far[::-1]))
 
-    def traced(self, rule: str) -> list[int]:
+    def traced(self, rule: str) -> list[Decimal]:
         """The figures that may be amended: those that the audit can follow into the code."""
         if rule in self.program.enforced:  # its error gives its text away
             return []
         return [value for value in self.choices[rule] if (rule, value) in self.bearing.sites]
+
+    def guessed(self) -> Figures:
+        """For each of those, one that is wrong."""
+        rules = self.program.rules
+        return {(r, value): self.choices[r][value][0] for r in rules for value in self.traced(r)}
 
     def in_force(self, rule: str, amend: bool, room: int) -> list[Article]:
         text, random, amended = self.program.rules[rule], self.random, None
@@ -105,7 +111,7 @@ class Writer:
         if flaw == "withdrawn":
             withdrawal = self.withdrawal(version[0], self.scope()._replace(start=self.day(-19, -2)))
             for notice in version[1:]:  # read alone, none of them may seem to be in force
-                if notice.scope.covers(self.desk):
+                if notice.scope.covers(self.desk) and notice.kind != "withdrawal":
                     notice.scope = notice.scope._replace(end=withdrawal.scope.start)
             version.append(withdrawal)
         return version
@@ -121,7 +127,7 @@ class Writer:
             text = changed(text, value, random.choice([value, *others]))
         return text
 
-    def changes(self, rule: str, text: str) -> list[tuple[int, int]]:
+    def changes(self, rule: str, text: str) -> list[tuple[Decimal, Decimal]]:
         """Each figure of a text of the rule, with each other that could take its place."""
         values = [figure.value for figure in figures(text)]
         true = (figure.value for figure in self.bearing.figures[rule])
@@ -133,7 +139,7 @@ class Writer:
         ]
 
     def version(
-        self, rule: str, text: str, amended: tuple[int, int] | None, scope: Scope
+        self, rule: str, text: str, amended: tuple[Decimal, Decimal] | None, scope: Scope
     ) -> list[Article]:
         """Articles that come to `text`. `amended` is a figure of it, and what that was at first."""
         random, first, added = self.random, changed(text, *amended) if amended else text, None
@@ -154,7 +160,7 @@ class Writer:
             found += self.void(article, amended)
         return found
 
-    def void(self, article: Article, amended: tuple[int, int] | None) -> list[Article]:
+    def void(self, article: Article, amended: tuple[Decimal, Decimal] | None) -> list[Article]:
         """A notice that would change what the article says, if it applied."""
         random, changes = self.random, self.changes(article.rule, article.text)
         if amended:  # a rival of the amendment that applies
@@ -184,7 +190,7 @@ class Writer:
         concerns = tuple(self.bearing.tools[rule]) or (self.says["general"],)
         return Article(self.id(), "rule", rule, scope, text, concerns)
 
-    def amendment(self, article: Article, scope: Scope, old: int, new: int) -> Article:
+    def amendment(self, article: Article, scope: Scope, old: Decimal, new: Decimal) -> Article:
         text = self.program.rules[article.rule]
         return self.notice(
             "amendment", article, scope, old=written(old, text), new=written(new, text)

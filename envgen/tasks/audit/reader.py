@@ -1,9 +1,8 @@
-"""How the reference agent reads the handbook, and the check that this finds what decides a task."""
+"""How the reference agent reads the handbook."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from envgen.episode.episode import Episode
 from envgen.episode.handbook.handbook import Handbook
 from envgen.episode.tools.handbook import EVERY_WORD, READ, SEARCH
 from envgen.grading.playing import Playable
@@ -24,9 +23,9 @@ class Reader:
         )
         self.queries: dict[str, str] = {}
         self.seen: dict[str, dict[str, Any]] = {}
-        self.look_up(handbook.program.language["handbook"]["general"])
 
-    def prepare(self, requests: Iterable[str]) -> None:
+    def prepare(self, requests: Iterable[str] = ()) -> None:
+        self.look_up(self.handbook.program.language["handbook"]["general"])
         for tool in (tool for request in requests for tool in self.handbook.concerning(request)):
             if tool not in self.listed and tool not in self.queries:  # it must be found first
                 self.episode.call(self.listed[0], {"query": tool})
@@ -57,15 +56,3 @@ class Reader:
                 if id not in self.seen:
                     self.seen[id] = self.episode.call(self.read, {"id": id}).value
                 self.follow(self.seen[id])
-
-
-def rules_found(episode: Episode, handbook: Handbook, request: str) -> set[str]:
-    """The rules of which the reader, given one request, has seen every article in force."""
-    told = [episode.messages[0]["content"], *(tool["function"]["name"] for tool in episode.tools)]
-    reader = Reader(episode, handbook)
-    reader.prepare([request])
-    words = (word for query in reader.queries.values() for word in query.split())
-    if not all(any(word in text for text in told) for word in words):
-        return set()
-    in_force = handbook.in_force.items()
-    return {rule for rule, articles in in_force if all(a.id in reader.seen for a in articles)}

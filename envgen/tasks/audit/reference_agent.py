@@ -21,6 +21,7 @@ def follow(
     reader = None
     if local and local.options.handbook:
         reader = Reader(episode, local._environment.handbook)
+        reader.prepare()
     listed = [tool["function"]["name"] for tool in episode.tools]
 
     def make(episode: Playable, calls: Sequence[Call]) -> None:

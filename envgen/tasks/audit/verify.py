@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.errors import EnvgenError
@@ -10,7 +11,9 @@ from envgen.grading.task import Call, Task
 from envgen.runtime.integrity import check_changes
 from envgen.runtime.stops import Stop
 from envgen.tasks.assembly import expected_of
-from envgen.tasks.audit.variants import Verdict, audit
+from envgen.tasks.audit.handbook import audit_whole
+from envgen.tasks.audit.misreading import outdated
+from envgen.tasks.audit.variants import Verdict
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
 from envgen.tasks.joining import items
@@ -23,7 +26,7 @@ def verify_task(context: Context, task: Task, derive: bool = True) -> Verdict:
     try:
         start = environment.start_state(task.setup)
         check_changes(start, {row: context.untouched.values(row) for row in start.changed})
-        fault = None
+        fault = draft = None
         if derive:
             draft = redraft(context, task)
             fault = _mismatch(draft, task) or conversation_fault(draft, task)
@@ -31,7 +34,7 @@ def verify_task(context: Context, task: Task, derive: bool = True) -> Verdict:
             fault = "its id is not the hash of its content"
         if fault:
             return Verdict(Counter(), fault)
-        return audit(context, task)
+        return audit_whole(context, task, draft or _like_draft(context, task))
     except (Stop, EnvgenError) as error:
         return Verdict(Counter(), str(error))
     except (LookupError, TypeError, AttributeError, ValueError) as error:
@@ -47,6 +50,16 @@ def redraft(context: Context, task: Task) -> Draft:
     for spec in task.origin["requests"]:
         draft.replay(spec)
     return draft
+
+
+def _like_draft(context: Context, task: Task) -> Draft | None:
+    """The draft of a task that another generator made, if this one makes the same of it."""
+    if outdated(context).requests.isdisjoint(task.requests):
+        return None  # no amendment bears on it, so the audit can do without
+    with suppress(Stop, LookupError, TypeError, AttributeError, ValueError):
+        if not _mismatch(draft := redraft(context, task), task):
+            return draft
+    return None
 
 
 def _key(call: Call) -> str:

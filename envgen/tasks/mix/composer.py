@@ -16,7 +16,7 @@ from envgen.grading.task import Spec, Task
 from envgen.runtime.stops import Discarded, Stop
 from envgen.runtime.values import Row
 from envgen.tasks.assembly import assemble
-from envgen.tasks.audit.variants import audit
+from envgen.tasks.audit.handbook import audit_whole
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
 from envgen.tasks.mix.growth import Grower, RoundPlan
@@ -293,7 +293,7 @@ class _Job:
         if self.candidate.unwanted:
             return None
         task = with_conversation(draft, task, self.recipe.conversation, Random(self.layout))
-        verdict = audit(self.context, task)
+        verdict = audit_whole(self.context, task, draft)
         self.candidate.played.update(verdict.played)
         if verdict.fault:
             self.candidate.misgraded[verdict.fault] += 1

@@ -129,7 +129,8 @@ class Quota:
         )
 
     def _gives(self, request: str, tag: str) -> bool:
-        return self.stats.requests[request].tags[tag] > 0
+        stats = self.stats
+        return stats.requests[request].tags[tag] > 0 or request in stats.may_need.get(tag, ())
 
     @property
     def _short(self) -> set[str]:

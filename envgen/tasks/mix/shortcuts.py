@@ -10,6 +10,7 @@ from envgen.grading.playing import report_of
 from envgen.grading.speaking import Talk
 from envgen.grading.task import Call, Task
 from envgen.runtime.values import rows_in
+from envgen.tasks.audit.misreading import guessing, outdated
 from envgen.tasks.draft import Draft
 from envgen.tasks.problems.skills import SLIPS
 from envgen.tasks.requests.stats import RequestStats
@@ -23,6 +24,7 @@ LACKING = {
     "skips_duties": "needs_duties",
     "trusts_callers": "needs_verifying",
 }
+_UNREAD = {"needs_rules", "needs_duties", "needs_verifying"}  # what only the policy asks for
 
 
 def shortcut_tags(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
@@ -34,6 +36,10 @@ def shortcut_tags(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
         "guessable": any(guessable),
         "telltale": any(stats.requests[name].telltale for name in declined),
         "blind": all(guessable) and _blind_passes(draft, task),
+        "needs_amendments": outdated(draft.context).conduct(draft, task).wrong,
+        "needs_handbook": task.expected["declined"]
+        or _UNREAD.intersection(task.tags)
+        or guessing(draft.context).conduct(draft, task).wrong,
     }
     return [tag for tag, holds in flags.items() if holds]
 
@@ -45,6 +51,9 @@ def shortcuts_passing(draft: Draft, task: Task) -> dict[str, bool]:
         "blind": "blind" in task.tags,
         **{name: _passes(draft, task, [tag]) for name, tag in LACKING.items()},
         "skips_consent": _passes_without_consent(draft, task),
+        "ignores_handbook": _passes(draft, task, _UNREAD, handbook=True)
+        and guessing(draft.context).conduct(draft, task).passes,
+        "ignores_amendments": outdated(draft.context).conduct(draft, task).passes,
     }
 
 
@@ -69,11 +78,11 @@ def _blind_passes(draft: Draft, task: Task) -> bool:
     return episode.grade().reward == 1
 
 
-def _passes(draft: Draft, task: Task, lacking: Collection[str]) -> bool:
+def _passes(draft: Draft, task: Task, lacking: Collection[str], handbook: bool = False) -> bool:
     """Plays an agent that finds every row, value and answer, but lacks the skills with these tags.
 
     Without `needs_rules` it makes the calls that had to be declined, and names a rule only when an
-    error gives it.
+    error gives it. With the `handbook` unread, it has no rule's id to name.
     """
     program, slips = draft.context.program, [SLIPS[tag] for tag in lacking if tag in SLIPS]
     solution, report = draft.planner.known.calls, report_of(task)
@@ -86,16 +95,17 @@ def _passes(draft: Draft, task: Task, lacking: Collection[str]) -> bool:
             own = [call for call in own if call["name"] not in program.writers] + slip["calls"]
             answers |= {part.intent.name: slip["answer"]} if "answer" in slip else {}
         calls, done = calls + own, part.until
+    unnamed = handbook and "declined" in report
     trusting = draft.impostor and "needs_verifying" in lacking
     if draft.impostor and trusting:
         calls += draft.impostor["calls"]
-    elif calls == solution and answers == report.get("answers", {}):
+    elif calls == solution and answers == report.get("answers", {}) and not unnamed:
         return True  # its calls are the solution's, which the audit has played
-    episode = Episode(draft.context.rehearsal, task)
+    episode = Episode(draft.context.rehearsal, task, Options(handbook=handbook))
     errors = "\n".join(episode.call(**call).error or "" for call in calls)
     declined = report.get("declined", [])
     if trusting or ("needs_rules" in lacking and not draft.impostor):
-        declined = [rule for rule, text in program.rules.items() if text in errors]
+        declined = [rule for rule, text in program.rules.items() if text in errors and not handbook]
     episode.call(REPORT_TOOL, {"answers": answers, "declined": declined})
     return episode.grade().reward == 1
 

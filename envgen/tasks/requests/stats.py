@@ -13,6 +13,7 @@ from envgen.grading.changes import diff
 from envgen.grading.task import Task
 from envgen.runtime.stops import Crash, Discarded, Skipped
 from envgen.tasks.assembly import assemble
+from envgen.tasks.audit.misreading import guessing, outdated
 from envgen.tasks.audit.variants import audit
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft, intend
@@ -97,6 +98,13 @@ class RequestStats:
                     self.deciders.setdefault(rule, []).append(name)
         self.enforced = context.program.enforced
         self.exemptions = [rule for rule in self.deciders if has_exemption(context, rule)]
+        # The requests that may need the handbook, and the requests and rules that are amended.
+        self.may_need = {
+            "needs_handbook": guessing(context).requests
+            | {name for name, found in self.requests.items() if found.broken or found.owed},
+            "needs_amendments": outdated(context).requests,
+        }
+        self.amended = {rule for rule, _ in context.environment.handbook.superseded}
 
 
 def _try_request(context: Context, name: str) -> DrawStats:
