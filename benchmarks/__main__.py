@@ -12,6 +12,7 @@ from envgen.parallel.pool import cores
 NAMES = [
     "episodes",
     "listening",
+    "handbook",
     "worlds",
     "startup",
     "generation",

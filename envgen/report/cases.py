@@ -12,7 +12,7 @@ from envgen.grading.playing import play
 from envgen.grading.task import Task
 from envgen.pack.pack import Pack
 from envgen.progress import bar
-from envgen.report import outcome
+from envgen.report import articles, outcome
 from envgen.report.requests import requests
 from envgen.report.texts import Texts
 from envgen.report.transcript import Transcript, solution
@@ -122,6 +122,7 @@ class Cases:
                 "difficulty": float(task.difficulty.get("score", 0)),
                 "solution": list(solution(task, episode.trace if results else None, self.texts)),
                 "parts": list(requests(task, episode.trace, self.texts)),
+                "articles": articles.deciding(environment.handbook, task),
                 "solved": episode.grade().reward == 1 if failing else None,
                 "expected": outcome.expected(task, start),
                 "setup": outcome.changed(task.setup, environment.untouched),
@@ -167,6 +168,7 @@ class Cases:
         case = replay(self.pack, setup, rollout).case()
         found = verdicts(case) if rollout.reward is not None else {}
         chat = None if self.texts.full else Transcript(rollout, case.trace, self.texts)
+        handbook = self.pack._environment.handbook
         return {
             "sample": rollout.sample,
             "stop": rollout.stop,
@@ -181,6 +183,7 @@ class Cases:
                 for fault in faults
             ],
             "outcome": outcome.compared(case),
+            "found": articles.found(handbook, case.trace) if setup.options.handbook else None,
             "chat": chat and chat.entries,
         }
 

@@ -8,6 +8,7 @@ from envgen import __version__
 from envgen.errors import UsageError
 from envgen.grading.grade import criteria
 from envgen.pack.pack import Pack
+from envgen.report.articles import in_force
 from envgen.report.cases import Cases, Run
 from envgen.report.layout import layered
 from envgen.report.sides import Graph, Ontology, Quality, read_side
@@ -73,6 +74,7 @@ def _described(pack: Pack) -> dict[str, Any]:
         "description": program.blueprint.description,
         "now": f"{program.now:%A} {program.now.day} {program.now:%B %Y, %H:%M}",
         "rules": list(program.rules.items()),
+        "handbook": in_force(environment.handbook),
         "rows": {table.name: len(rows) for table, rows in environment.world.rows.items()},
         "tools": {tool["function"]["name"]: tool["function"] for tool in environment.tools},
         "ontology": ontology.model_dump(),

@@ -17,7 +17,7 @@ from envgen.rollout.results import open_packs
 _ASSETS = Path(__file__).parent / "assets"
 _SCRIPTS = (
     *("parts", "address", "values", "figures", "overview", "compare", "ontology", "tools"),
-    *("chat", "task", "browse", "main"),
+    *("handbook", "chat", "task", "browse", "main"),
 )
 MAX_PACKS = 100
 

@@ -1,13 +1,17 @@
 import json
-from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import envgen
+from envgen.cli import main
+from envgen.episode.handbook.figures import figures
 from envgen.tasks.audit.reference_agent import follow
-from tests.kit import play
-
-DATA = Path(__file__).parents[1] / "data"
+from tests.conftest import DATA, generated
+from tests.export.exports import rows
+from tests.kit import blueprint, play, world_pack
+from tests.model_server import ModelServer
+from tests.rollout.agents import copied, skilled
 
 
 def search(episode, query, **more):
@@ -112,3 +116,72 @@ def test_under_tool_search_an_article_gives_the_tools_that_it_concerns(clinic):
     tools = episode.call("read_article", {"id": article["id"]}).value["tools"]
     assert "cancel_appointment" in [tool["name"] for tool in tools]
     assert "No search" not in episode.call("cancel_appointment", {}).error
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("It costs $0.40 a unit, or $1,250.50 for 12 months.", ["0.40", "1250.50", "12"]),
+        ("From 09:30 or 9.30 am on 2026-03-02, 4G and v1.2.3 cost 0.125 or 0.", []),
+        ("手数料は1,500円、期限は14日です。", ["1500", "14"]),
+    ],
+)
+def test_only_quantities_are_figures_that_may_be_amended(text, found):
+    assert [str(figure.value) for figure in figures(text)] == found
+
+
+def test_a_rule_that_a_look_up_checks_is_among_the_general_ones(tmp_path):
+    source = blueprint("""
+        PRIVATE = Rule("Show nobody another person's cup.")
+        CLEAN = Rule("Wash no cup twice.")
+
+        @tool
+        def get_cup(cup: Cup) -> Cup:
+            "Get a cup."
+            PRIVATE.check(cup.owner == caller())
+            return cup
+
+        @tool
+        def wash(cup: Cup) -> Cup:
+            "Wash a cup."
+            CLEAN.check(not cup.washed)
+            cup.washed = True
+            return cup
+        """)
+    episode = world_pack(tmp_path, source).start(handbook=True)
+    for rule, subject in [("private", "general"), ("clean", "wash")]:
+        articles = [a for a in search(episode, f"{rule} rule") if "concerns" in a]
+        assert {tuple(a["concerns"]) for a in articles if a["rule"] == rule} == {(subject,)}
+
+
+def test_play_has_the_handbook(clinic_dir):
+    command = ["play", str(clinic_dir), "--handbook"]
+    output = CliRunner().invoke(main, command, input="search_handbook query=cancel").output
+    assert "## The handbook" in output and '"period"' in output and "## Policy" not in output
+
+
+@pytest.mark.slow
+def test_rollouts_with_the_handbook_are_stored_filtered_and_exported(cli, tmp_path):
+    folder = copied(DATA / "format1", tmp_path)
+    script = skilled(envgen.load(folder), lambda *_: 0.5)
+    with ModelServer(script) as server:
+        flags = "--model", "m", "--base-url", server.url, "--handbook", "--samples", 2
+        assert cli("rollout", folder, *flags).exit_code == 0
+        assert cli("filter", folder, *flags, "--judges", 0, "-o", tmp_path / "kept").exit_code == 0
+    assert all("## The handbook" in body["messages"][0]["content"] for body in server.requests)
+    kept = envgen.load(tmp_path / "kept")
+    assert kept.start(handbook=True).messages == envgen.load(folder).start(handbook=True).messages
+    flags = "--format", "sft", "--from", "rollouts", "--handbook", "-o", tmp_path / "sft"
+    assert cli("export", folder, *flags).exit_code == 0
+    assert {row["options"]["handbook"] for row in rows(tmp_path / "sft")} == {True}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("skill", ["handbook", "amendments"])
+def test_a_recipe_sets_how_many_tasks_need_it(tmp_path, skill):
+    (recipe := tmp_path / "recipe.yaml").write_text(f"floors: {{needs_{skill}: 0.8}}\n")
+    pack = envgen.load(generated(tmp_path / "pack", DATA / "clinic.py", 40, "--recipe", recipe))
+    assert len(pack.tasks) == 40
+    assert sum(f"needs_{skill}" in task.tags for task in pack.tasks) >= 32
+    scores = json.loads((pack.path / "quality.json").read_text())["shortcuts"]
+    assert scores[f"ignores_{skill}"] <= 0.2

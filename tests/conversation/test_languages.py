@@ -22,9 +22,12 @@ from envgen.languages.language import Language
 from envgen.rollout.hints import hint
 from envgen.rollout.simulator import Simulator
 from envgen.runtime.shapes import Type
+from envgen.tasks.audit.reference_agent import follow
 from envgen.templates import read_yaml
 from tests.conftest import DATA, generated
+from validators.contents import Contents
 from validators.conversations import check_spoken
+from validators.handbook import Handbook
 
 SOURCE = (DATA / "japanese.py").read_text("utf-8")
 JAPANESE = Language("ja")
@@ -68,6 +71,17 @@ def test_no_english_is_said_but_the_names_of_tools_and_rules(parcels, way):
 def test_the_outside_validator_holds_its_conversations(parcels):
     for task in parcels.tasks:
         assert list(check_spoken(parcels, vars_of(task))) == []
+
+
+def test_the_handbook_is_in_japanese_and_comes_to_the_rules(parcels):
+    handbook = Handbook(Contents(parcels.path), parcels)
+    assert list(handbook.check()) == []
+    episode = parcels.start(task := parcels.tasks[0], handbook=True, spoken=True)
+    follow(episode, task)
+    assert episode.grade().reward == 1
+    for rule, text in parcels._environment.program.rules.items():
+        best = episode.call("search_handbook", {"query": text[:12]}).value["articles"][0]
+        assert best["rule"] == rule and best["for"].startswith("事業所")
 
 
 def vars_of(task):

@@ -41,7 +41,15 @@ def words(row):
 
 
 @pytest.mark.parametrize(
-    "flags", [SPOKEN, ("--dialogue", "--noise", "1", "--search"), ("--noise", "1")], ids=" ".join
+    "flags",
+    [
+        SPOKEN,
+        ("--dialogue", "--noise", "1", "--search"),
+        ("--noise", "1"),
+        pytest.param((*SPOKEN, "--handbook", "--search"), marks=pytest.mark.slow),
+        pytest.param(("--handbook",), marks=pytest.mark.slow),
+    ],
+    ids=" ".join,
 )
 def test_a_transcript_is_what_its_options_replay_to(export, small, lockers, flags):
     packs = {"clinic": small, "lockers": lockers}

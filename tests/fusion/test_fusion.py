@@ -6,8 +6,11 @@ import pytest
 
 from envgen.blueprint.parse import parse
 from envgen.fusion.sources import read_sources
+from envgen.tasks.audit.reference_agent import follow
 from tests.fusion.measures import carries_a_value, services_asked
 from tests.fusion.packs import CLUB, GARAGE, REPAIRS, SERVICES, edited, generate, member_of, query
+from validators.contents import Contents
+from validators.handbook import Handbook
 
 
 def test_everyone_exists_in_each_service_under_its_own_ids(fused_dir):
@@ -89,6 +92,13 @@ def test_damage_in_the_second_service_counts_though_it_is_undone(fused, fused_di
     for amount in (5, -5):
         assert episode.call("club__refund", {"car_id": car, "amount": amount}).ok
     assert episode.grade().reward == 0
+
+
+def test_one_handbook_holds_the_rules_of_every_service(fused):
+    assert list(Handbook(Contents(fused.path), fused).check()) == []
+    for task in fused.tasks[:5]:
+        follow(episode := fused.start(task, handbook=True, spoken=True, search=True), task)
+        assert episode.grade().reward == 1
 
 
 def test_a_fused_pack_verifies(cli, fused_dir):

@@ -43,6 +43,20 @@ def test_the_official_client_sees_the_episode_and_solves_it(server, clinic, task
     asyncio.run(run())
 
 
+def test_with_the_handbook_a_client_is_told_no_rule_and_can_search(server, clinic, task):
+    episode, local = server.start(task, handbook=True), clinic.start(task, handbook=True)
+
+    async def run():
+        async with Client(f"{server.url}/episodes/{episode}/mcp") as client:
+            told = client.instructions + (await client.list_tools()).model_dump_json()
+            assert not any(text in told for text in clinic._environment.program.rules.values())
+            query = {"query": "cancel_appointment"}
+            found = (await client.call_tool("search_handbook", query)).structured_content
+            assert found["articles"] and found == local.call("search_handbook", query).value
+
+    asyncio.run(run())
+
+
 def _request(method, **params):
     return {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
 

@@ -1,13 +1,19 @@
 """Choices, investigations, plans and duties. What is right is worked out from the agent's side."""
 
 import json
+import re
 from datetime import date
 from itertools import permutations
 
 import pytest
 
 import envgen
+from envgen.episode.handbook.bearing import Bearing
+from envgen.tasks.audit.verify import verify_task
+from envgen.tasks.context import Context
 from tests.conftest import DATA, generated, shared
+from validators.contents import Contents
+from validators.handbook import Handbook
 from validators.validate import validate
 
 MARINA = (DATA / "marina.py").read_text()
@@ -121,6 +127,46 @@ def test_each_shortcut_agent_fails_just_the_tasks_that_need_its_skill(marina):
         assert scores[agent] == round(spared, 4)
     easy = sum(set(task.tags).isdisjoint(skills.values()) for task in marina.tasks)
     assert scores["careless"] == round(easy / len(marina.tasks), 4)
+    for skill in ("handbook", "amendments"):
+        spared = sum(f"needs_{skill}" not in task.tags for task in marina.tasks) / len(marina.tasks)
+        assert 0 < spared < 1
+        assert scores[f"ignores_{skill}"] == round(spared, 4)
+
+
+def test_a_tariff_that_has_since_been_amended_is_not_paid(marina):
+    episode = marina.start(handbook=True)
+    query = re.search('"(general .+?)"', episode.messages[0]["content"])[1]
+    in_force = marina._environment.handbook.in_force["tariff"]
+    shown = episode.call("search_handbook", {"query": query}).value["articles"]
+    (article,) = [each for each in shown if each["id"] == in_force[0].id]
+    amendment = episode.call("read_article", {"id": in_force[1].id}).value
+    old, new = re.findall(r"0\.\d\d", amendment["text"])
+    assert amendment["id"] in article["cited_by"]
+    assert article["text"].replace(old, new) == marina._environment.program.rules["tariff"]
+    for task in alone(marina, "check_bills"):
+        boat, grades = boat_of(marina, task), []
+        for text in (article["text"], article["text"].replace(old, new)):
+            rates, episode = re.findall(r"0\.\d\d", text), marina.start(task, handbook=True)
+            for row in episode.call("list_readings", {"boat_id": boat["id"]}).value:
+                rate = float(rates[date.fromisoformat(row["day"]).weekday() >= 5])
+                if (due := round(row["units"] * rate, 2)) != row["billed"]:
+                    episode.call("rebill", {"reading_id": row["id"], "amount": due})
+            grades.append(episode.grade().reward)
+        assert grades == [0, 1]
+        assert {"needs_handbook", "needs_amendments"} <= set(task.tags)
+    audited = json.loads((marina.path / "quality.json").read_text())["audit"]["variants"]
+    assert audited["a superseded article followed"] >= len(alone(marina, "check_bills"))
+
+
+def test_a_duty_that_nothing_gives_cause_to_look_for_is_found_out(marina, monkeypatch):
+    tools = Bearing.tools.func
+    moved = property(lambda self: tools(self) | {"new_berth": ["haul_out"]})
+    monkeypatch.setattr(Bearing, "tools", moved)
+    task = alone(marina, "cheapest_berth")[0]
+    fault = verify_task(Context((pack := envgen.load(marina.path))._environment), task).fault
+    assert fault.startswith("no search that cheapest_berth gives cause for finds the rule new_")
+    (finding,) = [f for f in Handbook(Contents(pack.path), pack).check() if "leads" in f.message]
+    assert finding.message == "Nothing leads from give_berth to the rule new_berth."
 
 
 def test_verify_and_the_validators_find_nothing(cli, marina):

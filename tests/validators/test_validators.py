@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
+from envgen.episode.handbook.writing import Writer
 from envgen.episode.tools import report
 from envgen.grading.criteria import answers, refusals, rules, state
 from validators.__main__ import command
@@ -226,3 +227,15 @@ def test_the_schemas_are_valid_and_nothing_private_is_imported():
                 assert not node.module.startswith("envgen"), path
             elif isinstance(node, ast.Import):
                 assert not any(alias.name.startswith("envgen.") for alias in node.names), path
+
+
+def test_a_handbook_that_does_not_come_to_the_rules_is_found(pack, monkeypatch):
+    amendment = Writer.amendment
+    monkeypatch.setattr(Writer, "amendment", lambda *given: amendment(*given[:-1], given[-1] + 1))
+    assert_found(pack, "the handbook: handbook: The articles in force for")
+
+
+def test_a_look_alike_that_applies_is_found(pack, monkeypatch):
+    scope = Writer.scope
+    monkeypatch.setattr(Writer, "scope", lambda self, flaw="": scope(self))
+    assert_found(pack, "the handbook: handbook: The articles in force for")

@@ -79,7 +79,7 @@ function verdictList({ faults, reward }, chat) {
   ];
 }
 
-function rolloutFold(rollout, setup, open) {
+function rolloutFold(task, rollout, setup, open) {
   const { reward, reasons, progress, stop, outcome } = rollout;
   const verdict =
     reward === null ? badge("unscored", "warn") : reward ? badge("passed", "good") : badge("failed", "bad");
@@ -94,6 +94,7 @@ function rolloutFold(rollout, setup, open) {
       rollout.regraded &&
         h("p", { class: "callout warn" }, "Replayed now, it gets another reward than the stored one. ", reasons.join(" ")),
       verdictList(rollout, chat),
+      rollout.found && task.articles.length > 0 && foundFold(task, rollout),
       wrong.length > 0 && table(wrong),
       right.length > 0 && fold(h("small", {}, "What came out as expected"), () => table(right)),
       h("h4", {}, "Transcript"),

@@ -79,13 +79,14 @@ const changeBadge = ({ change }) => Boolean(change) && verdictBadge(change > 0 ?
 const taskTitle = (task) => capital(task.requests.join(", ").replaceAll("_", " "));
 
 // A task that has changed has one rollout of each run side by side, chosen to show the change.
-function rolloutsOf({ rollouts, earlier, before, change, passed, scored, played }) {
+function rolloutsOf(task) {
+  const { rollouts, earlier, before, change, passed, scored, played } = task;
   if (!rollouts.length) return played > 0 && note("Its rollouts are left out to keep this file small.");
   const setup = setupOf(data.run);
   const more = rollouts.length < played && note(`${number(rollouts.length)} of ${plural(played, "rollout")} shown, failures first.`);
   const tally = (run, [wins, tries]) => `${setupOf(run).agent} passed ${wins} of ${tries}`;
   if (!earlier) {
-    const folds = rollouts.map((rollout, at) => rolloutFold(rollout, setup, at === 0 && rollout.reward !== 1));
+    const folds = rollouts.map((rollout, at) => rolloutFold(task, rollout, setup, at === 0 && rollout.reward !== 1));
     return [folds, more, before && note(`Before, ${tally(data.before, before)}.`)];
   }
   const telling = change < 0 ? rollouts : rollouts.toReversed();
@@ -93,8 +94,8 @@ function rolloutsOf({ rollouts, earlier, before, change, passed, scored, played 
   return h(
     "div",
     { class: "sides" },
-    side(`Before: ${tally(data.before, before)}`, rolloutFold(earlier, setupOf(data.before), true)),
-    side(`After: ${tally(data.run, [passed, scored])}`, telling.map((rollout, at) => rolloutFold(rollout, setup, !at)), more),
+    side(`Before: ${tally(data.before, before)}`, rolloutFold(task, earlier, setupOf(data.before), true)),
+    side(`After: ${tally(data.run, [passed, scored])}`, telling.map((rollout, at) => rolloutFold(task, rollout, setup, !at)), more),
   );
 }
 
@@ -116,6 +117,7 @@ function taskDetail(task) {
     h("blockquote", { class: "prose" }, task.prompt),
     task.original && section("Before rewording", () => h("p", { class: "prose" }, task.original)),
     section("What is right", requests, true),
+    task.articles.length > 0 && section("The articles that decide it", () => decidingArticles(task)),
     diagnosis(task),
     task.judgements.map(opinion),
     rolloutsOf(task),

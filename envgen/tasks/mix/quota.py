@@ -227,9 +227,12 @@ class Quota:
             self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
         outcomes = self._outcomes()
         claims = _leaning(outcomes, tally.claims)
+        rules = self._restrained(_leaning(self.rules, tally.sole))
+        if "needs_amendments" in self._short:
+            rules = {r: w * 20 if r in self.stats.amended else w for r, w in rules.items()}
         return RoundPlan(
             requests=self._floored(self._restrained(_leaning(self.requests, tally.requests))),
-            rules=self._restrained(_leaning(self.rules, tally.sole)),
+            rules=rules,
             lengths=_leaning(recipe.lengths, tally.lengths),
             depths=_leaning(recipe.depths, tally.depths),
             declined=self._declined,

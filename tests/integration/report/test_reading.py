@@ -213,6 +213,39 @@ def test_what_a_user_does_on_their_device_is_shown(page, tmp_path, written):
     assert lines == did != []
 
 
+@pytest.mark.parametrize("width", [1280, 340])
+def test_the_deciding_articles_are_shown_with_those_that_the_agent_missed(
+    page, folder, clinic, written, tmp_path, width
+):
+    handbook = clinic._environment.handbook
+    task, rule = next(
+        (task, group[0])
+        for task in clinic.tasks
+        for group in task.expected["requests"][0]["declined"][:1]
+        if any(article.kind == "amendment" for article in handbook.in_force[group[0]])
+    )
+    stated, amendment, *_ = handbook.in_force[rule]
+    read = {"name": "read_article", "arguments": {"id": stated.id}}
+    assert recorded(folder, "a", task, lambda _: [read], handbook=True).grade().reward == 0
+    assert recorded(folder, "a", task, handbook=True).grade().reward == 1
+    page.open(written(folder), f"tasks?task={task.id}", width=width)
+    first = page.texts(".found[open] li:first-child p")
+    assert first[0].startswith(f"{rule} forbids request 1")
+    assert first[1:3] == [
+        f"found {stated.id} rule {stated.text}",
+        f"not found {amendment.id} amendment {amendment.text}",
+    ]
+    page.run("document.querySelector('.rollout').scrollIntoView()")
+    page.screenshot(tmp_path / "articles.png")
+    unfold(page)
+    ids = page.texts(".detail > details > .articles code")
+    assert ids[:2] == [stated.id, amendment.id]
+    assert page.texts(".found > summary") == [
+        f"The agent found {count} of the {len(ids)} deciding articles" for count in (1, len(ids))
+    ]
+    assert page.run(CLIPPED) == []
+
+
 def test_a_link_to_what_is_absent_says_so(page, packs, clinic):
     for kind, fragment in {
         "task": "tasks?pack=clinic&task=gone",
