@@ -119,9 +119,9 @@ class Bearing:
         duties = (
             d.node for tool in self.called[request] for d in self.program.duties.get(tool, ())
         )
-        parts = [(own.handling, own.node), *((node.body, node) for node in duties)]
-        found = (self._code(list(body), node, tools).literals for body, node in parts)
-        return not set(nodes).isdisjoint(node for literals in found for node in literals)
+        codes = [self._code(list(own.handling), own.node, tools)]
+        codes += [self._code(list(node.body), node, tools) for node in duties]
+        return not set(nodes).isdisjoint(node for code in codes for node in code.literals)
 
     def _rules_of(self, tool: str) -> set[str]:
         owed = {duty.rule for duty in self.program.duties.get(tool, ())}

@@ -45,10 +45,10 @@ def alternatives(figure: Figure, text: str, random: Random) -> list[Decimal]:
     The true one is as likely to be the least or the greatest of them as to be in the middle.
     """
     value, others = figure.value, [other.value for other in figures(text)]
-    least = 0 if value % 1 else 1  # "1 days" would not read
+    least = Decimal(0 if value % 1 else 1)  # "1 days" would not read
     low = max([least, *(other for other in others if other < value)])
-    high = min([10**15, *(other for other in others if other > value)])
-    high = min(high, 100) if figure.percent and value < 100 else high
+    high = min([Decimal(10**15), *(other for other in others if other > value)])
+    high = min(high, Decimal(100)) if figure.percent and value < 100 else high
     step = _step(value)
     near = (value + step * n for n in range(1 - _CHOICES, _CHOICES))
     ladder = [other for other in near if other == value or low < other < high]
@@ -74,7 +74,7 @@ def _step(value: Decimal) -> Decimal:
 
 
 def _roundest(value: int) -> int:
-    round_ones = (unit * 10**power for power in range(12) for unit in (1, 5))
+    round_ones: list[int] = [unit * 10**power for power in range(12) for unit in (1, 5)]
     return max(step for step in round_ones if value % step == 0 and step <= max(value / 3, 1))
 
 
