@@ -16,16 +16,21 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
     require,
     say,
+    shuffled,
     some,
     tool,
     varies,
@@ -36,6 +41,7 @@ Species = Literal["dog", "cat", "rabbit"]
 Category = Literal["injury", "illness", "dental", "routine care"]
 Document = Literal["itemised invoice", "medical notes", "proof of payment"]
 Brand = Literal["Visa", "Mastercard", "Amex"]
+Subject = Literal["history_request", "low_limit", "new_terms"]
 
 OPTIONAL_COVER: list[Category] = ["dental", "routine care"]
 DOCUMENTS: list[Document] = ["itemised invoice", "medical notes", "proof of payment"]
@@ -45,6 +51,15 @@ PET_NAMES = [
     "Nico", "Poppy", "Remy", "Sable", "Teddy", "Willow",
 ]  # fmt: skip
 PRACTICES = ["Alder Road", "Brookside", "Castle Hill", "Elm Court", "Ferry Lane", "Greenacre"]
+MEDICINES = [
+    ("Amoxicillin", True, 14), ("Meloxicam", True, 19), ("Prednisolone", True, 11),
+    ("Dermavex", False, 48), ("Cardiozen", False, 72), ("Flexitol Plus", False, 36),
+]  # fmt: skip
+CARE: list[tuple[str, Category]] = [
+    ("physiotherapy", "injury"), ("wound check", "injury"), ("blood test", "illness"),
+    ("allergy injection", "illness"), ("scale and polish", "dental"), ("gum treatment", "dental"),
+    ("booster", "routine care"), ("worming", "routine care"),
+]  # fmt: skip
 
 
 class Customer(Entity, id="CUS-######"):
@@ -203,6 +218,49 @@ class Approval(Entity, id="APR-######", owner="policy.pet.owner", label="pre-app
     practice: Practice
     category: Category
     estimate: Money
+    void: bool = False
+
+
+class Quote(Entity, id="QTE-######", owner="policy.pet.owner"):
+    policy: Policy
+    practice: Practice
+    category: Category
+    fee: Money
+    nights: int
+    nightly_rate: Money
+    operates_on: date
+    valid_until: date
+
+
+class Forecast(Entity, id="FRC-######", owner="policy.pet.owner", label="forecast item"):
+    policy: Policy
+    treatment: str
+    category: Category
+    cost: Money
+
+
+class Medicine(Entity, id="MED-###"):
+    name: str = field(unique=True)
+    generic: bool
+    pack_price: Money
+
+
+class Refill(Entity, id="RFL-#######", owner="policy.pet.owner"):
+    policy: Policy
+    receipt: str
+    billed_on: date
+    medicine: Medicine
+    packs: int
+    posted: bool
+    copay: Money = field(description="What the customer paid.")
+
+    def valid(self) -> bool:
+        return self.packs > 0 and self.copay >= 0
+
+
+class Letter(Entity, id="LTR-######", owner="claim.policy.pet.owner"):
+    claim: Claim
+    subject: Subject
 
 
 SERVICE = Service(name="pet_insurance", now=datetime(2026, 3, 2, 9), user=Customer)
@@ -212,6 +270,9 @@ WAITING_DAYS = varies(14, 10, 15)
 NOTES_ABOVE = varies(500, 400, 600)
 APPEAL_DAYS = varies(30, 21, 28)
 REINSTATE_DAYS = varies(30, 21, 35)
+HISTORY_ABOVE = varies(350, 300, 450)
+LOW_LIMIT = varies(1800, 1600, 2200)
+GENERIC_COPAY = varies(4, 3, 5)
 
 
 OWN_POLICIES = Rule("Change nothing that belongs to anyone but the caller.")
@@ -278,6 +339,43 @@ CARD_IN_DATE = Rule("A card may be charged up to and including its expiry date."
 CREDIT_COVERS = Rule(
     "Account credit pays a premium or a withdrawal only if it covers all of it.", enforced=True
 )
+QUOTES = Rule(
+    "A vet's quote can be used up to and including its valid_until date. Its total is its fee plus "
+    "its nightly rate for each night. To pre-approve a quote, give its practice and its category, "
+    "with that total as the estimate."
+)
+YEARLY_COST = Rule(
+    "The best plan on a policy's care forecast is the one with the lowest yearly cost, which is a "
+    "year of its monthly premiums less what it would pay back. It pays back its percent of the "
+    "forecast's costs in the categories that it covers, up to its annual limit, with no regard to "
+    "the deductible or to past payouts."
+)
+COPAYS = Rule(
+    f"The copay due for a refill is ${GENERIC_COPAY} a pack for a generic medicine, and 25% of the "
+    "packs' price for any other. Either way $6 is added if it was posted, and the whole is at most "
+    "$40. Where a policy's refills share a receipt, nothing is due for any but the one that was "
+    "billed first."
+)
+COPAY_REVIEW = Rule(
+    "In a review of refills, lower each copay that is above what is due to just that amount. Leave "
+    "alone one that is below it."
+)
+VET_HISTORY = Rule(
+    f"Whenever you file a claim for more than ${HISTORY_ABOVE} that is not for an injury, send one "
+    "history_request letter about it."
+)
+LIMIT_WARNING = Rule(
+    f"Whenever you settle a claim and that leaves less than ${LOW_LIMIT:,} of the plan's annual "
+    "limit, send one low_limit letter about that claim."
+)
+NEW_TERMS = Rule(
+    "Whenever you move a policy to another plan, send one new_terms letter about each of its "
+    "claims whose status is submitted at that moment."
+)
+LOST_COVER = Rule(
+    "Whenever you move a policy to another plan, void each of its pre-approvals in a category that "
+    "the new plan does not cover, unless it is void already."
+)
 
 
 def today() -> date:
@@ -335,6 +433,43 @@ def likely_category(policy: Policy) -> Category:
 
 def vet_bill() -> Money:
     return Decimal(choose(range(9000, 90000 if chance(75) else 160000, 50))) / 100
+
+
+def quote_total(quote: Quote) -> Money:
+    return quote.fee + quote.nights * quote.nightly_rate
+
+
+def usable(quote: Quote, by: date) -> bool:
+    return (
+        quote.operates_on <= by
+        and quote.valid_until >= today()
+        and (quote.practice.in_network or quote.category == "injury")
+    )
+
+
+def yearly_cost(plan: Plan, forecast: list[Forecast]) -> Money:
+    covers = plan.covers
+    covered = sum([item.cost for item in forecast if item.category in covers], Decimal(0))
+    return 12 * plan.premium - min(covered * plan.percent / 100, plan.annual_limit)
+
+
+def copay_for(medicine: Medicine, packs: int, posted: bool) -> Money:
+    each = Decimal(GENERIC_COPAY) if medicine.generic else medicine.pack_price * 25 / 100
+    return round(min(each * packs + (6 if posted else 0), Decimal(40)), 2)
+
+
+def first_billed(refills: list[Refill]) -> dict[str, date]:
+    """The earliest day of each receipt."""
+    days: dict[str, date] = {}
+    for refill in refills:
+        days[refill.receipt] = min(refill.billed_on, days.get(refill.receipt, refill.billed_on))
+    return days
+
+
+def copay_due(refill: Refill, first: dict[str, date]) -> Money:
+    if refill.billed_on > first[refill.receipt]:
+        return Decimal(0)
+    return copay_for(refill.medicine, refill.packs, refill.posted)
 
 
 @tool
@@ -629,6 +764,60 @@ def update_phone(customer: Customer, phone: str) -> Customer:
     OWN_POLICIES.check(customer == caller())
     customer.phone = phone
     return customer
+
+
+@tool
+def list_quotes(policy: Policy) -> list[Quote]:
+    """List the vets' quotes for planned operations on a policy, expired ones included."""
+    return Quote.where(policy=policy)
+
+
+@tool
+def list_forecast(policy: Policy) -> list[Forecast]:
+    """List a policy's care forecast: each treatment that the vet expects in the coming year."""
+    return Forecast.where(policy=policy)
+
+
+@tool
+def list_medicines() -> list[Medicine]:
+    """List the medicines of the insurer's pharmacy."""
+    return Medicine.all()
+
+
+@tool
+def list_refills(policy: Policy) -> list[Refill]:
+    """List the prescription refills that the insurer's pharmacy has billed on a policy."""
+    return Refill.where(policy=policy)
+
+
+@tool
+def lower_copay(refill: Refill, copay: Money) -> Refill:
+    """Lower a refill's copay, whatever the policy's status. The difference becomes account credit.
+
+    Args:
+        copay: The new copay. The service does not work it out.
+    """
+    require(0 <= copay < refill.copay, "Give a copay below the present one, and not negative.")
+    check_owner(refill.policy)
+    refill.policy.pet.owner.credit += refill.copay - copay
+    refill.copay = copay
+    return refill
+
+
+@tool
+def void_approval(approval: Approval) -> Approval:
+    """Void a pre-approval, for good."""
+    require(not approval.void, "That pre-approval is already void.")
+    check_owner(approval.policy)
+    approval.void = True
+    return approval
+
+
+@tool
+def send_letter(claim: Claim, subject: Subject) -> Letter:
+    """Send a standard letter about a claim."""
+    check_owner(claim.policy)
+    return Letter(claim=claim, subject=subject)
 
 
 @tool(ends=True)
@@ -973,6 +1162,244 @@ def premiums_unpaid(user: Customer) -> Money:
     return sum([bill.amount for p in policies_of(user) for bill in unpaid(p)], Decimal(0))
 
 
+@duty(VET_HISTORY, after=file_claim)
+def ask_for_history(result: Claim) -> None:
+    if result.amount > HISTORY_ABOVE and result.category != "injury":
+        send_letter(result, "history_request")
+
+
+@duty(LIMIT_WARNING, after=settle_claim)
+def warn_of_limit(claim: Claim) -> None:
+    if limit_left(claim.policy) < LOW_LIMIT:
+        send_letter(claim, "low_limit")
+
+
+@duty(NEW_TERMS, after=change_plan)
+def tell_new_terms(policy: Policy) -> None:
+    for open_claim in policy.claims:
+        if open_claim.status == "submitted":
+            send_letter(open_claim, "new_terms")
+
+
+@duty(LOST_COVER, after=change_plan)
+def void_uncovered(policy: Policy, plan: Plan) -> None:
+    for given in policy.approvals:
+        if not given.void and given.category not in plan.covers:
+            void_approval(given)
+
+
+def in_good_standing(user: Customer) -> list[Policy]:
+    return [p for p in policies_of(user) if p.status == "active" and not overdue(p)]
+
+
+def shop_around(user: Customer, size: int) -> None:
+    policy = choose(in_good_standing(user))
+    categories = some([c for c in policy.plan.covers if c != "routine care"], 2, 2)
+    for _ in range(max(size, 4)):
+        Quote(
+            policy=policy,
+            practice=choose(Practice.all()),
+            category=categories[0 if chance(80) else 1],
+            fee=Decimal(choose(range(500, 1000, 5))),
+            nights=choose([1, 2, 2, 3, 4]),
+            nightly_rate=Decimal(choose(range(40, 170, 5))),
+            operates_on=ago(-choose(range(3, 26))),
+            valid_until=ago(choose([9, 1, 0, -2, -7, -14, -14, -30])),
+        )
+
+
+@request(setup=shop_around)
+def approve_cheapest_quote(user: Customer) -> None:
+    policy = choose([p for p in policies_of(user) if Quote.where(policy=p)])
+    category = choose(Quote.where(policy=policy)).category
+    by = ago(-choose([14, 18, 21]))
+    say(
+        f"I've collected quotes under {category} on {policy}. Of those that you can accept, "
+        f"pre-approve the cheapest overall with the operation on or before {by}.",
+        f"The operation has to happen by {by} at the latest. Go through the {category} quotes on "
+        f"{policy}, and pre-approve the one with the lowest total that you're able to.",
+        f"Which {category} quote on {policy} costs least in all, among those that can be "
+        f"pre-approved and would operate no later than {by}? Please pre-approve it.",
+        f"Please pre-approve one of the {category} quotes on {policy}: the cheapest in total that "
+        f"the rules allow, so long as they operate on {by} or sooner.",
+        f"I can't make sense of all the {category} quotes on {policy}. We can wait until {by}, but "
+        "not a day longer. Pre-approve whichever eligible one comes to the least.",
+        f"Money is tight, so find the lowest total among the {category} quotes on {policy} that "
+        f"you may use, with an operation date up to and including {by}, and pre-approve that.",
+    )
+    quote = best(
+        list_quotes(policy),
+        when=lambda q: q.category == category and usable(q, by),
+        least=quote_total,
+    )
+    preapprove(policy, quote.practice, category, quote_total(quote))
+
+
+def forecast_care(user: Customer, size: int) -> None:
+    """A year's care, whose total and mix decide which plan is best."""
+    policy, rows = choose(in_good_standing(user)), max(size, 3)
+    usual = max(choose([500, 900, 1500, 2400, 3600, 6000]) // rows, 6)
+    chronic = some(CARE, 1, 3)
+    for _ in range(rows):
+        treatment, category = choose(chronic if chance(70) else CARE)
+        cost = Decimal(choose(range(usual // 2, usual * 3 // 2)))
+        Forecast(policy=policy, treatment=treatment, category=category, cost=cost)
+
+
+@request(setup=forecast_care)
+def switch_to_best_value(user: Customer) -> None:
+    policy = choose([p for p in policies_of(user) if Forecast.where(policy=p)])
+    say(
+        f"My vet has sent you a care forecast for {policy}. Move it to whichever plan would cost "
+        "me least on that forecast, of those that it can have, unless it's on that one already.",
+        f"Am I on the right plan? Going by the care forecast on {policy}, switch it to the "
+        "eligible plan that leaves me best off over the year, if that's a different one.",
+        f"Please compare the plans that {policy} may have on its care forecast, the present one "
+        "included, and see that it ends up on the one with the lowest yearly cost.",
+        f"I want to spend as little as I can over the next year, premiums and vet's bills "
+        f"together. Use the care forecast to put {policy} on the best plan open to it, or keep it "
+        "there.",
+        f"Can you work out from the care forecast which plan is the best value for {policy}, among "
+        "those allowed? Change it to that plan, if it isn't on it now.",
+        f"There's a year of treatment ahead, and it's all in the care forecast for {policy}. If "
+        "another permitted plan works out cheaper on that, move it to the cheapest.",
+    )
+    forecast = list_forecast(policy)
+    plan = best(
+        list_plans(),
+        when=lambda p: p == policy.plan or age(policy.pet) < p.age_limit,
+        least=lambda p: yearly_cost(p, forecast),
+    )
+    if plan != policy.plan:
+        change_plan(policy, plan)
+
+
+def misbilled_refills(user: Customer, size: int) -> None:
+    """Overcharges of four sorts, among undercharges and doubles that were already put right."""
+    policy = choose([p for p in in_good_standing(user) if p.started < ago(120)])
+    rows, medicines = max(size, 5), some(Medicine.all(), 4, 6)
+    wrong = some(range(rows), 2, 3 + size // 15)
+    for number in range(rows):
+        medicine, packs, posted = choose(medicines), choose([1, 2, 2, 3, 4]), chance(40)
+        due = copay_for(medicine, packs, posted)
+        receipt, day = fake.unique.numerify("RX-######"), ago(110 - number * 100 // rows)
+        price = medicine.pack_price * packs / 4 + (6 if posted else 0)
+        # The price of a brand or with no cap, postage that was not owed, and a pack too many.
+        slips = [price, due + 6, copay_for(medicine, packs + 1, posted)]
+        copay, again = due, None
+        if number in wrong and chance(75):
+            copay = choose([slip for slip in slips if slip > due])
+        elif number in wrong:
+            again = due
+        elif chance(10):
+            again = Decimal(0)
+        elif chance(10):
+            copay = due - 2
+        billings = [(day, copay)]
+        if again is not None:
+            billings.append((day + timedelta(days=choose([1, 3, 8])), again))
+        for billed_on, paid in shuffled(billings):
+            Refill(
+                policy=policy,
+                receipt=receipt,
+                billed_on=billed_on,
+                medicine=medicine,
+                packs=packs,
+                posted=posted,
+                copay=paid,
+            )
+
+
+@request(setup=misbilled_refills)
+def review_copays(user: Customer) -> None:
+    policy = choose([p for p in policies_of(user) if Refill.where(policy=p)])
+    say(
+        f"I think your pharmacy has been overcharging me on {policy}. Please review the refills, "
+        "and put right any where I paid too much.",
+        f"The copays for the refills on {policy} look high to me. Can you check them all, and "
+        "correct the ones that are?",
+        f"Please review every refill on {policy}, and give me back whatever I overpaid.",
+        f"I've spent more on prescriptions than I expected. Go through the refills on {policy} and "
+        "fix any overcharge.",
+        f"My vet says that some of the pharmacy copays on {policy} can't be right. Would you "
+        "review them and make the corrections?",
+        f"Something is off with what I've paid for medicines on {policy}. Audit the refills, and "
+        "lower each copay that was too much.",
+    )
+    refills = list_refills(policy)
+    first = first_billed(refills)
+    for refill in faulty(refills, when=lambda r: r.copay > copay_due(r, first)):
+        lower_copay(refill, copay_due(refill, first))
+
+
+def earlier_approvals(user: Customer, size: int) -> None:
+    for _ in range(min(size // 5, 12)):
+        add_approval(choose(policies_of(user)))
+
+
+def catch_up(policy: Policy, card: Card) -> None:
+    for bill in overdue(policy):
+        pay_bill_by_card(bill, card)
+    if policy.status == "lapsed":
+        reinstate_policy(policy)
+
+
+def move_plan(policy: Policy, plan: Plan, card: Card) -> None:
+    catch_up(policy, card)
+    change_plan(policy, plan)
+
+
+def revived(policy: Policy, card: Card) -> Policy:
+    if policy.status == "lapsed":
+        catch_up(policy, card)
+    return policy
+
+
+@request(setup=earlier_approvals)
+def rearrange_cover(user: Customer) -> None:
+    policy = choose(policies_of(user))
+    old = policy.plan
+    plan = choose([p for p in Plan.all() if p != old and age(policy.pet) < p.age_limit])
+    deductible: Money = Decimal(
+        choose([d for d in DEDUCTIBLES if d > policy.deductible or policy.paid_out == 0])
+    )
+    assume(deductible != policy.deductible)
+    one_sided = [c for c in OPTIONAL_COVER if (c in old.covers) != (c in plan.covers)]
+    category = choose(one_sided or plan.covers)
+    low, high = sorted([int(deductible), int(policy.deductible)])
+    amount: Money = Decimal(choose(range(low + 5, high + 1, 5))) if chance(65) else vet_bill()
+    number, day = fake.numerify("INV-######"), ago(choose(range(1, 8)))
+    card = choose([card for card in user.cards if card.expires >= today()])
+    say(
+        f"Three things on {policy}, in whatever order works: move it to {plan}, set its deductible "
+        f"to {deductible}, and file invoice {number}, which is {amount} under {category} for "
+        f"treatment on {day}. Do whatever else that takes, and put anything that must be paid "
+        f"first on {card}.",
+        f"I want {policy} on {plan}, with a {deductible} deductible, and a claim filed on it for "
+        f"invoice {number} ({amount}, {category}, treated on {day}). You pick the order. If "
+        f"anything stands in the way, clear it, charging {card} only for what has to be paid.",
+        f"Can you sort out {policy}? By the end it should be on {plan}, its deductible should be "
+        f"{deductible}, and invoice {number} for {amount} should be claimed under {category}, for "
+        f"treatment on {day}. Any order will do. Take any step that this needs, and use {card} if "
+        "something has to be paid for it.",
+        f"Please switch {policy} to {plan}, make the deductible {deductible}, and put in a "
+        f"{category} claim of {amount} for {day}, invoice {number}. Sequence those however you "
+        f"must and do what it takes, with {card} for any payment that can't wait.",
+        f"For {policy} I need {plan}, a deductible of {deductible}, and a new claim: invoice "
+        f"{number}, {amount}, category {category}, treated on {day}. It doesn't matter which comes "
+        f"first. Deal with whatever blocks them, and if that means paying something, use {card}.",
+        f"I'm reorganising {policy}. Change it to {plan} and to a {deductible} deductible, and "
+        f"claim {amount} under {category} for invoice {number}, from the visit on {day}, in any "
+        f"order that's allowed. Do anything that has to come first, paying what you must with "
+        f"{card}.",
+    )
+    in_any_order(
+        lambda: move_plan(policy, plan, card),
+        lambda: set_deductible(revived(policy, card), deductible),
+        lambda: file_claim(revived(policy, card), number, category, day, amount),
+    )
+
+
 @world
 def populate(scale: int) -> None:
     plans = [
@@ -1007,6 +1434,11 @@ def populate(scale: int) -> None:
             pet = Pet(owner=customer, name=name, species=choose(Species), born=born)
             if rank < 2 or chance(25):
                 add_policy(pet, choose([plan for plan in plans if age(pet) < plan.age_limit]))
+    for name, generic, price in MEDICINES:
+        Medicine(name=name, generic=generic, pack_price=Decimal(price))
+    for policy in Policy.all():
+        for _ in range(choose([0, 0, 1, 2])):
+            add_approval(policy)
 
 
 def add_plan(
@@ -1082,3 +1514,14 @@ def add_large_claim(policy: Policy, payout: Money) -> None:
         )
         claim.payout = payout_due(claim)
         policy.paid_out += claim.payout
+
+
+def add_approval(policy: Policy) -> None:
+    covers = policy.plan.covers
+    Approval(
+        policy=policy,
+        practice=choose(Practice.where(in_network=True)),
+        category=choose(covers + [c for c in covers if c in OPTIONAL_COVER]),
+        estimate=Decimal(choose(range(200, 1500, 20))),
+        void=chance(15),
+    )
