@@ -16,11 +16,15 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
@@ -34,7 +38,9 @@ from envgen.blueprint import (
 )
 
 Switch = Literal["on", "off"]
-Mode = Literal["automatic", "2G only"]
+Mode = Literal["automatic", "4G only", "2G only"]
+Selection = Literal["automatic", "manual"]
+Topic = Literal["spending", "roaming_rates", "security", "insurance"]
 
 LATE_FEE = 10
 TOWNS = ["Ashby", "Brookfield", "Carlow", "Dunmore", "Elmstead", "Fairhaven"]
@@ -77,6 +83,8 @@ class Phone(Entity, id="PH-######"):
     vpn_server: Literal["healthy", "overloaded"] = "healthy"
     apn: Literal["standard", "custom", "invalid", "pending"] = "standard"
     network: Literal["home", "foreign"] = "home"
+    carrier_selection: Selection = "automatic"
+    manual_carrier: Literal["in range", "out of range"] = "in range"
 
 
 class Customer(Entity, id="CUS-######"):
@@ -233,15 +241,50 @@ class TravelPass(Entity, id="PAS-######", owner="line.customer"):
         return [f"my travel pass for {self.destination}", f"the travel pass on {self.line}"]
 
 
+class Deal(Entity, id="DEA-######", owner="customer"):
+    customer: Customer
+    handset: Handset
+    upfront: Money
+    monthly: Money
+    months: int
+    cashback: Money
+    expires: date
+
+
 class Upgrade(Entity, id="UPG-######", owner="line.customer"):
     line: Line
     handset: Handset
+    deal: Deal | None = None
 
 
 class OutageCredit(Entity, id="OCR-######", owner="line.customer"):
     line: Line
     outage: Outage
     amount: Money
+
+
+class Usage(Entity, id="USE-#######", owner="line.customer", label="usage record"):
+    line: Line
+    day: date
+    gb: Decimal
+
+
+class Charge(Entity, id="CHG-#######", owner="line.customer", label="roaming charge"):
+    line: Line
+    at: datetime
+    destination: Destination
+    kind: Literal["daily fee", "call"]
+    seconds: int | None
+    amount: Money
+    refunded: Money = Decimal(0)
+
+    def valid(self) -> bool:
+        return 0 <= self.refunded <= self.amount
+
+
+class Text(Entity, id="TXT-######", owner="line.customer"):
+    line: Line
+    topic: Topic
 
 
 SERVICE = Service(name="telecom", now=datetime(2026, 3, 2, 9), user=Customer)
@@ -253,6 +296,9 @@ EXTENSION_DAYS = varies(14, 10, 12)
 CREDIT_RATE = varies(2, 1, 3)
 UPGRADE_DAYS = varies(90, 60, 120)
 EXIT_RATE = varies(15, 10, 20)
+DAILY_FEE = varies(15, 16, 18)
+ALERT_GB = varies(6, 5, 7)
+INSURE_ABOVE = varies(300, 250, 400)
 
 
 OWN_ACCOUNT = Rule("Use or change nothing that belongs to anyone but the caller.")
@@ -263,11 +309,13 @@ VERIFY_CALLER = Rule(
 )
 FAULTS = Rule(
     "A fault is on the customer's own phone, which uses their main line. Calls and data need "
-    "airplane mode off, a seated SIM and an active line. To receive calls, do not disturb and the "
-    "line's forwarding must be off too. Data needs mobile data on, an APN that is not invalid, and "
-    "data left on the line; on a foreign network, it also needs roaming on both the line and the "
-    "phone. Data is slowed by data saver, 2G only, or a VPN whose server is overloaded. Mend every "
-    "cause of the fault that was reported, and nothing else."
+    "airplane mode off, a seated SIM, an active line, and carrier selection on automatic unless "
+    "the manual carrier is in range. To receive calls, do not disturb and the line's forwarding "
+    "must be off too. Data needs mobile data on, an APN that is not invalid, and data left on the "
+    "line; on a foreign network, it also needs roaming on both the line and the phone. Data is "
+    "slowed by data saver, by a VPN whose server is overloaded, or by the network mode 2G only, "
+    "which is mended by setting it to automatic. Mend every cause of the fault that was reported, "
+    "and leave every other setting as the customer has it."
 )
 REMEDIES = Rule(
     "Reporting a fault is the customer's agreement to what mends it: paying their overdue bills "
@@ -325,6 +373,52 @@ PASS_CONSENT = Rule(
 EXIT_FEE = Rule(
     f"Cancelling a line costs ${EXIT_RATE} for every full 30 days left on its contract, up to "
     "$120. The main line cannot be cancelled."
+)
+DEALS = Rule(
+    "A handset deal is for a customer who asks for one, and can be taken up to and including its "
+    "expiry date. It is an upgrade, so the rules on upgrades hold, by the handset's own price. Its "
+    "total cost is its upfront payment and all its monthly payments, less its cashback."
+)
+PLAN_COST = Rule(
+    "The best plan on a line's usage history is the one that would have cost least over it. Each "
+    "calendar month costs the plan's price, plus $4 a GB, pro rata and without limit, for whatever "
+    "that month's records add up to beyond the plan's data."
+)
+DAILY_ROAMING = Rule(
+    f"A line owes one daily fee of ${DAILY_FEE} for a day abroad, or none if a travel pass covers "
+    "it. Where a day has several daily fees, nothing is owed on any but the earliest."
+)
+CALLS_ABROAD = Rule(
+    "A call made abroad costs 60 cents for each minute or part of a minute, or 20 cents if a "
+    "travel pass covers it."
+)
+PASS_COVER = Rule(
+    "A travel pass that is not cancelled covers its line's roaming charges in its own destination, "
+    "for its number of days, of which its start is the first."
+)
+CHARGE_REVIEW = Rule(
+    "In a review of roaming charges, refund on each charge whatever its amount, less what has been "
+    "refunded already, is above what was owed. Leave alone one that is below it."
+)
+SPENDING_ALERT = Rule(
+    f"Whenever you add data to a line and it then has {ALERT_GB} GB or more of extra data, send "
+    "one spending text to that line."
+)
+ROAMING_NOTICE = Rule(
+    "Whenever you allow a line to roam, send one roaming_rates text to it, unless it has a booked "
+    "travel pass that starts today or later."
+)
+FORWARDING_ALERT = Rule(
+    "Whenever you forward a line's calls, send one security text to each of the "
+    "customer's other lines that is active."
+)
+HANDSET_INSURANCE = Rule(
+    f"Whenever you order a handset whose own price is more than ${INSURE_ABOVE}, on a deal or not, "
+    "send one insurance text to the line that it is for."
+)
+STRANDED_PASSES = Rule(
+    "Whenever you move a line to a plan that does not allow roaming, cancel each of its booked "
+    "travel passes that starts at least 2 days from today."
 )
 
 
@@ -384,11 +478,88 @@ def check_line(line: Line) -> None:
     OWN_ACCOUNT.check(line.customer == caller())
 
 
+def renew(line: Line, handset: Handset, deal: Deal | None) -> Upgrade:
+    require(handset.stock > 0, "That handset is out of stock.")
+    check_line(line)
+    UPGRADE_WINDOW.check(days_left(line) <= UPGRADE_DAYS)
+    UPGRADE_PRICE.check(handset.price <= 20 * line.plan.price)
+    handset.stock -= 1
+    line.contract_ends = ago(-730)
+    return Upgrade(line=line, handset=handset, deal=deal)
+
+
+def deal_cost(deal: Deal) -> Money:
+    return deal.upfront + deal.monthly * deal.months - deal.cashback
+
+
+def may_downgrade(line: Line) -> bool:
+    return days_left(line) <= DOWNGRADE_DAYS or (today() - line.customer.joined).days >= 1825
+
+
+def may_have(line: Line, plan: Plan) -> bool:
+    return plan == line.plan or (
+        plan.data_gb + line.extra_gb >= line.used_gb
+        and (plan.price >= line.plan.price or may_downgrade(line))
+    )
+
+
+def by_month(records: list[Usage]) -> list[Decimal]:
+    totals: dict[int, Decimal] = {}
+    for record in records:
+        totals[record.day.month] = totals.get(record.day.month, Decimal(0)) + record.gb
+    return list(totals.values())
+
+
+def plan_cost(plan: Plan, months: list[Decimal]) -> Money:
+    return sum([plan.price + 4 * max(gb - plan.data_gb, Decimal(0)) for gb in months], Decimal(0))
+
+
+def covered_days(line: Line) -> dict[str, list[Destination]]:
+    """For each day, the destinations in which a pass covers the line."""
+    days: dict[str, list[Destination]] = {}
+    for booked in line.passes:
+        for later in range(booked.days if booked.status == "booked" else 0):
+            day = (booked.start + timedelta(days=later)).isoformat()
+            days[day] = [*days.get(day, []), booked.destination]
+    return days
+
+
+def call_price(seconds: int, covered: bool) -> Money:
+    return Decimal((seconds + 59) // 60 * (20 if covered else 60)) / 100
+
+
+def first_fees(charges: list[Charge]) -> dict[str, datetime]:
+    """For each day, when its earliest daily fee was charged."""
+    times: dict[str, datetime] = {}
+    for charge in charges:
+        if charge.kind == "daily fee":
+            day = charge.at.date().isoformat()
+            times[day] = min(charge.at, times.get(day, charge.at))
+    return times
+
+
+def overcharge(
+    charge: Charge, cover: dict[str, list[Destination]], first: dict[str, datetime]
+) -> Money:
+    day = charge.at.date().isoformat()
+    covered = charge.destination in cover.get(day, [])
+    if charge.kind == "call":
+        owed = call_price(charge.seconds or 0, covered)
+    else:
+        owed = Decimal(0 if covered or charge.at > first[day] else DAILY_FEE)
+    return charge.amount - charge.refunded - owed
+
+
+def is_stranded(phone: Phone) -> bool:
+    return phone.carrier_selection == "manual" and phone.manual_carrier == "out of range"
+
+
 def has_signal(customer: Customer) -> bool:
     phone = customer.phone
     return (
         phone.airplane_mode == "off"
         and phone.sim == "seated"
+        and not is_stranded(phone)
         and main_line(customer).status == "active"
     )
 
@@ -727,13 +898,54 @@ def credit_outage(line: Line, outage: Outage, amount: Money) -> OutageCredit:
 @tool
 def order_upgrade(line: Line, handset: Handset) -> Upgrade:
     """Order a new handset for a line. Its contract then ends 730 days from today."""
-    require(handset.stock > 0, "That handset is out of stock.")
+    return renew(line, handset, None)
+
+
+@tool
+def list_deals(customer: Customer) -> list[Deal]:
+    """List the handset deals that a customer has been offered, expired ones included."""
+    return Deal.where(customer=customer)
+
+
+@tool
+def take_deal(line: Line, deal: Deal) -> Upgrade:
+    """Order a deal's handset for a line, on its terms. The contract then ends in 730 days."""
+    require(deal.customer == line.customer, "That deal was offered to another customer.")
+    require(deal.expires >= today(), "That deal has expired.")
+    return renew(line, deal.handset, deal)
+
+
+@tool
+def list_usage(line: Line) -> list[Usage]:
+    """List a line's usage history: the records of data used in the last three full months."""
+    return Usage.where(line=line)
+
+
+@tool
+def list_roaming_charges(line: Line) -> list[Charge]:
+    """List what a line was charged abroad. These charges are paid, and are on no bill."""
+    return Charge.where(line=line)
+
+
+@tool
+def refund_charge(charge: Charge, amount: Money) -> Charge:
+    """Refund some or all of a roaming charge, as account credit.
+
+    Args:
+        amount: What to refund now, on top of any earlier refund. The service does not work it out.
+    """
+    require(0 < amount <= charge.amount - charge.refunded, "Give part or all of what is left.")
+    OWN_ACCOUNT.check(charge.line.customer == caller())
+    charge.refunded += amount
+    charge.line.customer.credit += amount
+    return charge
+
+
+@tool
+def send_text(line: Line, topic: Topic) -> Text:
+    """Send a standard text message to a line."""
     check_line(line)
-    UPGRADE_WINDOW.check(days_left(line) <= UPGRADE_DAYS)
-    UPGRADE_PRICE.check(handset.price <= 20 * line.plan.price)
-    handset.stock -= 1
-    line.contract_ends = ago(-730)
-    return Upgrade(line=line, handset=handset)
+    return Text(line=line, topic=topic)
 
 
 @tool(user=["check the status bar", "check the signal", "check airplane mode", "check flight mode"])
@@ -744,6 +956,16 @@ def check_status_bar(customer: Customer) -> str:
     return (
         f"The status bar shows {bars}, and airplane mode is {phone.airplane_mode}. "
         f"The local network is a {phone.network} one."
+    )
+
+
+@tool(user=["check the carrier selection", "check the carrier"])
+def check_carrier(customer: Customer) -> str:
+    """Shows how the carrier is selected, and whether the manual one is in range."""
+    phone = customer.phone
+    return (
+        f"Carrier selection is {phone.carrier_selection}, and the carrier that I once picked by "
+        f"hand is {phone.manual_carrier}."
     )
 
 
@@ -863,6 +1085,13 @@ def set_network_mode(customer: Customer, to: Mode) -> str:
     return f"The network mode is {to} now."
 
 
+@tool(user=["set the carrier selection to {to}", "set the carrier to {to}"])
+def set_carrier_selection(customer: Customer, to: Selection) -> str:
+    """Chooses whether the phone finds a carrier itself, or keeps to the one picked by hand."""
+    customer.phone.carrier_selection = to
+    return f"Carrier selection is {to} now."
+
+
 @tool(user=["reseat the SIM", "reinsert the SIM", "take out the SIM", "remove the SIM"])
 def reseat_sim(customer: Customer) -> str:
     """The SIM card is taken out and put back. If its PIN is on, it locks until a shop opens it."""
@@ -894,10 +1123,13 @@ def mend_signal(user: Customer) -> None:
     line = main_line(user)
     check_status_bar(user)
     check_sim(user)
+    check_carrier(user)
     if user.phone.airplane_mode == "on":
         set_airplane_mode(user, "off")
     if user.phone.sim == "loose":
         reseat_sim(user)
+    if is_stranded(user.phone):
+        set_carrier_selection(user, "automatic")
     if line.status == "barred":
         for bill in overdue(user):
             pay_bill(bill, default_card(user))
@@ -1317,6 +1549,257 @@ def first_upgrade_day(user: Customer) -> date:
     return line.contract_ends - timedelta(days=UPGRADE_DAYS)
 
 
+@duty(SPENDING_ALERT, after=add_data)
+def alert_to_spending(line: Line) -> None:
+    if line.extra_gb >= ALERT_GB:
+        send_text(line, "spending")
+
+
+@duty(ROAMING_NOTICE, after=set_line_roaming)
+def tell_roaming_rates(line: Line, allowed: bool) -> None:
+    if allowed and not any(p.status == "booked" and p.start >= today() for p in line.passes):
+        send_text(line, "roaming_rates")
+
+
+@duty(FORWARDING_ALERT, after=forward_calls)
+def alert_other_lines(line: Line) -> None:
+    for other in active(line.customer):
+        if other != line:
+            send_text(other, "security")
+
+
+@duty(HANDSET_INSURANCE, after=[order_upgrade, take_deal])
+def offer_insurance(result: Upgrade) -> None:
+    if result.handset.price > INSURE_ABOVE:
+        send_text(result.line, "insurance")
+
+
+@duty(STRANDED_PASSES, after=change_plan)
+def cancel_stranded_passes(line: Line, plan: Plan) -> None:
+    for booked in [] if plan.allows_roaming else line.passes:
+        if booked.status == "booked" and (booked.start - today()).days >= 2:
+            cancel_travel_pass(booked)
+
+
+def upgradable(user: Customer) -> list[Line]:
+    return [line for line in active(user) if days_left(line) <= UPGRADE_DAYS]
+
+
+def offer_deals(user: Customer, size: int) -> None:
+    """Dearer handsets are subsidised more, so that no one model is always the cheapest."""
+    handsets = some(Handset.all(), 3, 4)
+    for _ in range(max(size, 4)):
+        handset, months = choose(handsets), choose([12, 18, 24, 36])
+        upfront, cashback = choose([0, 0, 25, 50, 75, 100, 150]), choose([0, 0, 20, 45, 80])
+        total = handset.price / 10 + choose(range(250, 700))
+        Deal(
+            customer=user,
+            handset=handset,
+            upfront=Decimal(upfront),
+            monthly=Decimal(round((total + cashback - upfront) * 2 / months)) / 2,
+            months=months,
+            cashback=Decimal(cashback),
+            expires=ago(choose([12, 1, 0, -3, -10, -10, -28, -28])),
+        )
+
+
+@request(setup=offer_deals)
+def take_cheapest_deal(user: Customer) -> None:
+    assume(len(Deal.where(customer=user)) > 0)
+    line = choose(upgradable(user))
+    most: Money = Decimal(choose([25, 50, 75, 100]))
+    say(
+        f"I'd like a new handset on {line}, and any model will do. Of my deals that it can have as "
+        f"it is, take the one that costs least in total, with at most {most} upfront.",
+        f"You've sent me so many handset deals. Please take the cheapest overall for {line}, among "
+        f"those that it qualifies for and that ask no more than {most} upfront.",
+        f"I can pay up to {most} upfront. Which of my handset deals open to {line} comes to the "
+        "least altogether? Order that one for it.",
+        f"Upgrade {line} on one of my deals: the one with the lowest total cost that its plan "
+        f"allows, so long as the upfront payment is {most} or less.",
+        f"The handset on {line} is dying. Find the deal that leaves me least out of pocket in the "
+        f"end, of those that it's eligible for with no more than {most} upfront, and take it.",
+        f"Can you go through my handset deals for {line}? Leave out any that it can't have, or "
+        f"that want over {most} upfront, and sign it up for the cheapest in total.",
+    )
+    deal = best(
+        list_deals(user),
+        when=lambda d: (
+            d.upfront <= most
+            and d.expires >= today()
+            and d.handset.stock > 0
+            and d.handset.price <= 20 * line.plan.price
+        ),
+        least=deal_cost,
+    )
+    take_deal(line, deal)
+
+
+def record_usage(user: Customer, size: int) -> None:
+    """Three uneven months, so that neither their mean nor their peak gives the plan."""
+    line, each = choose(active(user)), max(size // 3, 1)
+    usual = choose([4, 7, 10, 14, 20, 27, 36, 45])
+    last = today().replace(day=1)
+    for percent in shuffled([60, 90, choose([110, 150, 190])]):
+        last = (last - timedelta(days=1)).replace(day=1)
+        for day in sorted([choose(range(1, 29)) for _ in range(each)], reverse=True):
+            tenths = max(usual * percent * choose(range(50, 151)) // (1000 * each), 1)
+            Usage(line=line, day=last.replace(day=day), gb=Decimal(tenths) / 10)
+
+
+@request(setup=record_usage)
+def switch_to_best_value(user: Customer) -> None:
+    line = choose([line for line in active(user) if Usage.where(line=line)])
+    say(
+        f"Am I on the right plan? Going by the usage history of {line}, move it to the plan that "
+        "would have cost me least, of those that it can move to now, unless its own is cheaper.",
+        f"Please cost every plan that {line} may have as it stands on its usage history, the "
+        "present one included, and see that it ends up on the cheapest.",
+        f"I suspect that I'm wasting money on {line}. If another plan that it's allowed right now "
+        "works out cheaper on its usage history, switch it to the cheapest one.",
+        f"Look at the usage history for {line}, and put it on whichever plan is the best value for "
+        "that, among those open to it today. Leave it if it's on that one already.",
+        f"Which of the plans that {line} now qualifies for would have given the lowest bills over "
+        "its usage history? Change it to that plan, if it isn't on it.",
+        f"All I care about for {line} is the cost. Use its usage history to pick the best of the "
+        "plans that it can have at present, and move it there or keep it there.",
+    )
+    months = by_month(list_usage(line))
+    plan = best(
+        list_plans(), when=lambda p: may_have(line, p), least=lambda p: plan_cost(p, months)
+    )
+    if plan != line.plan:
+        change_plan(line, plan)
+
+
+def misbilled_trips(user: Customer, size: int) -> None:
+    """Trips of five days, each day with a fee and a call, and passes that cover some of them."""
+    line = choose([line for line in active(user) if line.plan.allows_roaming])
+    days = max(size // 2, 4)
+    wrong = some(range(2 * days), 2, 3 + size // 15)
+    for trip in range((days + 4) // 5):
+        start, (here, elsewhere) = ago(12 + 7 * trip), some(Destination.all(), 2, 2)
+        where, length = here if chance(85) else elsewhere, choose([2, 3, 4])
+        booked = TravelPass(
+            line=line,
+            destination=where,
+            start=start + timedelta(days=choose([0, 1])),
+            days=length,
+            price=where.day_rate * length,
+            status="booked" if chance(85) else "cancelled",
+        )
+        valid = booked.status == "booked" and where == here
+        for later in range(min(days - 5 * trip, 5)):
+            day, number = start + timedelta(days=later), 2 * (5 * trip + later)
+            covered = valid and 0 <= (day - booked.start).days < length
+            morning = datetime(day.year, day.month, day.day, choose(range(6, 11)))
+            add_fee(line, morning, here, covered, number in wrong)
+            add_call(line, morning + timedelta(hours=4), here, covered, number + 1 in wrong)
+
+
+def add_fee(line: Line, at: datetime, here: Destination, covered: bool, wrong: bool) -> None:
+    """A fee that a pass covers, or a second one, is either a fault or has been refunded."""
+    fee, extra = Decimal(DAILY_FEE), wrong or chance(20)
+    if not covered:
+        Charge(line=line, at=at, destination=here, kind="daily fee", seconds=None, amount=fee)
+    if extra:
+        Charge(
+            line=line,
+            at=at + timedelta(minutes=choose([5, 40, 130])),
+            destination=here,
+            kind="daily fee",
+            seconds=None,
+            amount=fee,
+            refunded=Decimal(choose([0, 0, 0, 5])) if wrong else fee,
+        )
+
+
+def add_call(line: Line, at: datetime, here: Destination, covered: bool, wrong: bool) -> None:
+    seconds = choose(range(1, 15)) * 60 + choose([0, 1, 12, 35, 59])
+    owed = call_price(seconds, covered)
+    call = Charge(line=line, at=at, destination=here, kind="call", seconds=seconds, amount=owed)
+    if wrong or chance(10):
+        full_rate = covered and chance(70)
+        call.amount = call_price(seconds, False) if full_rate else call_price(seconds + 60, covered)
+        call.refunded = Decimal(0) if wrong else call.amount - owed
+    elif chance(8):
+        call.amount = call_price(seconds, True)
+
+
+@request(setup=misbilled_trips)
+def review_roaming(user: Customer) -> None:
+    line = choose([line for line in user.lines if Charge.where(line=line)])
+    say(
+        f"The roaming charges on {line} look too high. Please review them, and refund whatever I "
+        "was overcharged.",
+        f"I think you've overcharged {line} while it was abroad. Can you check every charge and "
+        "put the wrong ones right?",
+        f"Please audit the roaming charges for {line}, and give me back anything that I shouldn't "
+        "have paid.",
+        f"Travelling with {line} cost more than I expected. Go through its roaming charges and "
+        "refund any excess.",
+        f"I can't make the roaming charges on {line} add up. Would you review them all, and "
+        "correct those where I paid too much?",
+        f"Something is off with what {line} was charged abroad. Find each overcharge and refund "
+        "it, please.",
+    )
+    charges = list_roaming_charges(line)
+    cover, first = covered_days(line), first_fees(charges)
+    for charge in faulty(charges, when=lambda c: overcharge(c, cover, first) > 0):
+        refund_charge(charge, overcharge(charge, cover, first))
+
+
+def heavy_month(user: Customer, size: int) -> None:
+    """Some lines have used more than the smaller plans hold."""
+    for line in upgradable(user):
+        if not line.main and chance(60):
+            used = choose([gb for gb in [2, 13, 14, 15, 32, 33] if gb < line.plan.data_gb])
+            line.used_gb = used + line.extra_gb
+
+
+def make_room_and_move(line: Line, plan: Plan) -> None:
+    short = line.used_gb - plan.data_gb - line.extra_gb
+    if short > 0:
+        add_data(line, short)
+    change_plan(line, plan)
+
+
+@request(setup=heavy_month)
+def renew_for_trip(user: Customer) -> None:
+    line = choose(upgradable(user))
+    plan = choose([plan for plan in Plan.all() if plan.allows_roaming and plan != line.plan])
+    low, high = sorted([int(20 * plan.price), int(20 * line.plan.price)])
+    within = [handset for handset in Handset.all() if handset.price <= high]
+    handset = choose([h for h in within if h.price > low and chance(80)] or within)
+    destination, days = choose(Destination.all()), choose([4, 7, 10])
+    start = ago(-choose(range(5, 40)))
+    say(
+        f"Three things for {line}, in whatever order works: upgrade it to {handset}, book it a "
+        f"{days}-day travel pass for {destination} from {start}, and move it to {plan}. If that "
+        "takes extra data, add the least that will do.",
+        f"I'm getting {line} ready for a trip. It needs {handset} as an upgrade, a travel pass for "
+        f"{destination} for {days} days from {start}, and {plan}. You pick the order, and buy "
+        "extra data only if you must, and no more than you must.",
+        f"Can you sort out {line}? By the end it should have {handset} on order, have a pass for "
+        f"{destination} that runs {days} days from {start}, and be on {plan}. Any order will do. "
+        "Should it need extra data for that, add just enough.",
+        f"Please order {handset} for {line}, put a travel pass on it ({destination}, {days} days, "
+        f"starting on {start}), and switch it to {plan}. Sequence those however you have to, with "
+        "the smallest top-up of data that it takes, if any.",
+        f"For {line} I want an upgrade to {handset}, {days} days of travel pass in {destination} "
+        f"from {start}, and a change to {plan}. It doesn't matter which comes first. If a lack of "
+        "data blocks any of it, add the minimum.",
+        f"Before I fly, upgrade {line} to {handset}, book its pass for {destination} for {days} "
+        f"days from {start}, and put it on {plan}, in any order that's allowed. You may add extra "
+        "data where that's required, but as little as possible.",
+    )
+    in_any_order(
+        lambda: order_upgrade(line, handset),
+        lambda: book_travel_pass(line, destination, start, days),
+        lambda: make_room_and_move(line, plan),
+    )
+
+
 @world
 def populate(scale: int) -> None:
     plans = [
@@ -1347,6 +1830,8 @@ def populate(scale: int) -> None:
         for label, plan in zip(labels, shuffled(plans), strict=False):
             add_line(customer, label, plan, choose(areas))
         add_line_faults(main_line(customer), plans)
+    for customer in Customer.all():
+        add_preferences(customer)
 
 
 def switched(percent: int) -> Switch:
@@ -1370,6 +1855,21 @@ def new_phone() -> Phone:
         apn=choose(["standard", "standard", "custom", "custom", "invalid"]),
         network="foreign" if chance(25) else "home",
     )
+
+
+def add_preferences(customer: Customer) -> None:
+    """The owner's own settings, which a remedy that is tried blindly would undo."""
+    phone = customer.phone
+    if not has_signal(customer) and chance(15 if phone.sim == "loose" else 55):
+        phone.carrier_selection, phone.manual_carrier = "manual", "out of range"
+    elif phone.sim == "loose" or chance(90):
+        phone.carrier_selection = "manual"
+    elif chance(50):
+        phone.manual_carrier = "out of range"
+    if phone.network_mode == "automatic" and chance(95):
+        phone.network_mode = "4G only"
+    elif phone.network_mode == "2G only" and chance(80):
+        phone.vpn, phone.vpn_server = "on", "healthy"
 
 
 def add_bills(customer: Customer) -> None:
