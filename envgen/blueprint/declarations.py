@@ -5,6 +5,7 @@ import re
 
 from envgen.blueprint.annotations import BadType, read_type
 from envgen.blueprint.device import read_names
+from envgen.blueprint.edition import read_edition
 from envgen.blueprint.language import read_language
 from envgen.blueprint.model import SCALARS, Blueprint, Request, Rule, Service, Tool, defined_name
 from envgen.blueprint.needs import read_duty
@@ -188,6 +189,7 @@ def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
         people=None,
         language=str,
         phrases=None,
+        edition=None,
     )
     if call.args or not {"name", "now", "user"} <= given.keys():
         blueprint.error(call, 'Write Service(name="...", now=datetime(...), user=SomeEntity).')
@@ -209,6 +211,7 @@ def _read_service(blueprint: Blueprint, call: ast.Call) -> None:
         given.get("signed_in", False),
         people,
         read_language(blueprint, call, given.get("language", "en"), given.get("phrases")),
+        read_edition(blueprint, given.get("edition")),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from envgen.blueprint.problems import Problem
 from envgen.languages.language import ENGLISH, Language
@@ -96,6 +97,16 @@ class Request:
         return None
 
 
+class Edition(NamedTuple):
+    """Which edition a blueprint is: how its policy is laid out, and its results and errors."""
+
+    number: int = 0
+    rules: str = "bullets"
+    order: tuple[str, ...] = ("description", "time", "rules")
+    results: str = "plain"
+    errors: str = "plain"
+
+
 @dataclass(frozen=True, eq=False)
 class Service:
     name: str
@@ -105,6 +116,11 @@ class Service:
     signed_in: bool
     people: str = ""
     language: Language = ENGLISH
+    edition: Edition = field(default_factory=Edition)
+
+    @property
+    def pack_name(self) -> str:
+        return f"{self.name}-e{self.edition.number}" if self.edition.number else self.name
 
 
 @dataclass(eq=False)

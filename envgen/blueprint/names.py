@@ -100,6 +100,7 @@ class Service:
     people: type[Entity] | None = None
     language: str = "en"
     phrases: dict[str, Any] | None = None
+    edition: dict[str, Any] | None = None  # written by `envgen generate --edition`
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _NUMBER = r"[0-9]{1,18}(?:,[0-9]{3})*(?:\.[0-9]+)?"
 
 def stale_texts(program: Program) -> Iterator[Problem]:
     blueprint = program.blueprint
-    if not blueprint.varying:
+    if not blueprint.varying or blueprint.service.edition.number:  # as written, it was checked
         return
     stating = {name: followed(blueprint, [rule.text]) for name, rule in blueprint.rules.items()}
     stated = {constant for constants in stating.values() for constant in constants}

@@ -23,6 +23,8 @@ from envgen.errors import EnvgenError, UsageError
 from envgen.plural import counted
 from envgen.resources import built_ins
 
+MAX_EDITION = 10_000
+
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
@@ -30,11 +32,18 @@ from envgen.resources import built_ins
     "-o",
     "--out",
     type=click.Path(path_type=Path),
-    help="The pack's own folder.  [default: generated/NAME]",
+    help="The pack's own folder.  [default: generated/NAME, or generated/NAME-eN for edition N]",
 )
 @tasks_option
 @seed_option
 @scale_option
+@click.option(
+    "--edition",
+    type=click.IntRange(0, MAX_EDITION),
+    default=0,
+    show_default=True,
+    help="Make another environment from the blueprint, with other numbers, names and ids.",
+)
 @click.option(
     "--data",
     type=click.Path(path_type=Path),
@@ -66,6 +75,7 @@ def command(
     tasks: int,
     seed: int,
     scale: int,
+    edition: int,
     data: Path | None,
     read_as: tuple[str, ...],
     recipe: str,
@@ -94,6 +104,11 @@ def command(
             f"The built-in blueprints are: {', '.join(built_ins())}. `envgen list` shows "
             "every domain."
         )
+    if edition and flags.designs:
+        raise UsageError(
+            "--edition needs a blueprint. Design the service first, then give its pack's "
+            "blueprint.py."
+        )
     data = data or flags.tables(data)
     if read_as and data is None:
         raise UsageError("--read-as goes with --data, or with tables in --from.")
@@ -113,6 +128,7 @@ def command(
     order = Order(
         load_recipe(recipe, depth), tasks, seed, scale, chosen_workers(workers, ray), force
     )
+    order = replace(order, edition=edition)
     if focus is not None:
         from envgen.pack.pack import Pack
         from envgen.rollout.focus import focused

@@ -61,6 +61,8 @@ def server_source(spelling: Spelling, world: World) -> str:
     }
     if blueprint.service.people:
         settings["people"] = blueprint.service.people
+    if (edition := blueprint.service.edition).number:
+        settings["envelope"] = spelling.value((edition.results, edition.errors))
     server = f"{own['mcp']}, {own['SERVICE']}"
     ending = [
         bracketed(f"{own['SERVICE']} = Service(", map("=".join, settings.items()), ")"),

@@ -97,7 +97,8 @@ class Narrator:
     def did(self, writes: list[Called]) -> str:
         told, before = [], None
         for served in (call.served for call in writes if call.served):
-            action = _action(served.tool, self.program.tools[served.tool].description)
+            tool = self.program.tools[served.tool]
+            action = _action(tool.node.name, tool.description)
             if action and action != before and not served.ends:
                 told.append(self.say("action", action=action))
             told += self._effects(served, named=bool(action))

@@ -90,7 +90,7 @@ def fuse(blueprints: Sequence[Blueprint], bridges: Sequence[tuple[str, str]] = (
     imports = [n for p in parts for n in p.blueprint.tree.body if isinstance(n, ast.ImportFrom)]
     head = ast.Module([ast.Expr(ast.Constant(_description(parts, spans)))], [])
     head.body += _imports([*imports, *(node for bridge in spans for node in bridge.imports)])
-    return _written(f"{name}.py", ast.unparse(head), body)
+    return written(f"{name}.py", ast.unparse(head), body)
 
 
 def _check(parts: list[Part]) -> None:
@@ -230,7 +230,8 @@ def _placed(node: Any, at: ast.AST) -> Any:
     return node
 
 
-def _written(filename: str, head: str, body: list[tuple[ast.stmt, Blueprint | None]]) -> Fused:
+def written(filename: str, head: str, body: Sequence[tuple[ast.stmt, Blueprint | None]]) -> Fused:
+    """The source of some statements, each with the blueprint whose line numbers it has."""
     chunks, origins, offset = [head], {}, head.count("\n") + 2
     for node, file in body:
         text = ast.unparse(ast.fix_missing_locations(node))

@@ -1,18 +1,20 @@
 """From a blueprint's text to a pack on disk."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from json import loads
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
 from envgen.blueprint.problems import BlueprintError, Problem
-from envgen.check.check import check_blueprint
+from envgen.check.check import Checked, check_blueprint
+from envgen.editions.making import make_edition, seed_of
 from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.state import World
 from envgen.episode.environment import Environment
+from envgen.errors import EnvgenError
 from envgen.grading.task import Task
 from envgen.pack.manifest import DEFAULT_FOLDER
 from envgen.pack.writing import check_target, open_tasks, write_json, write_tasks, writing
@@ -37,6 +39,7 @@ class Order:
     force: bool = False
     fill: Callable[[Program], World] | None = None
     revise: Revise | None = None
+    edition: int = 0
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,11 @@ def build_pack(
     """`made_by` goes into the manifest, to say what a model wrote."""
     if folder is not None:
         check_target(folder, order.force)
-    checked = check_blueprint(
-        source, filename, order.seed, order.scale, order.fill, articles=order.recipe.articles
-    )
+    checked = _checked(source, filename, order)
     if checked.errors or checked.context is None or checked.stats is None:
         raise BlueprintError(checked.problems)
     environment = checked.context.environment
-    folder = folder or DEFAULT_FOLDER / environment.program.service.name
+    folder = folder or DEFAULT_FOLDER / environment.program.service.pack_name
     generation = Generation(checked.context, checked.stats, order.recipe, order.tasks)
     settings = {
         "scale": order.scale,
@@ -79,6 +80,26 @@ def build_pack(
         write_json(draft / "quality.json", report)
         emit_service(environment.world, draft)
     return Built(folder, report, checked.problems)
+
+
+def _checked(source: str, filename: str, order: Order) -> Checked:
+    """The edition that was ordered, with its faults at the lines of `source`."""
+    whole, warnings = make_edition(source, filename, order.edition, order.fill is not None)
+    seed = seed_of(order.seed, order.edition)
+    try:
+        checked = check_blueprint(
+            whole.source, filename, seed, order.scale, order.fill, articles=order.recipe.articles
+        )
+    except EnvgenError as error:  # a row of the user's data breaks an invariant
+        error.args = (whole.located_in(str(error)),)
+        raise
+    problems = list(map(whole.located, checked.problems))
+    if order.edition:
+        problems = [
+            replace(p, message=f"In edition {order.edition}: {p.message}") for p in problems
+        ]
+    checked.problems = sorted([*warnings, *problems])
+    return checked
 
 
 def _write_revised(

@@ -84,7 +84,8 @@ def writing(
         manifest = {
             **settings,
             "format": FORMAT,
-            "name": program.service.name,
+            "name": program.service.pack_name,
+            "edition": program.service.edition.number,
             "seed": environment.world.seed,
             "world": environment.fingerprint,
             "versions": {"envgen": __version__, "faker": version("faker")},

@@ -12,9 +12,9 @@ PACKAGE = Path(envgen.__file__).parent
 ORDER = [
     "errors", "files", "plural", "progress", "resources", "domains", "templates", "seams",
     "languages", "runtime", "blueprint",
-    "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion", "emit",
-    "pack", "llm", "design", "rollout", "host", "export", "report", "agents", "client",
-    "training", "cli", "__main__",
+    "engine", "graph", "grading", "episode", "parallel", "tasks", "check", "data", "fusion",
+    "editions", "emit", "pack", "llm", "design", "rollout", "host", "export", "report", "agents",
+    "client", "training", "cli", "__main__",
 ]  # fmt: skip
 
 

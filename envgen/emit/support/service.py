@@ -14,6 +14,7 @@ from envgen.emit.support import database
 from envgen.emit.support.loading import Models
 from envgen.emit.support.transaction import SECONDS, Stored, Transaction
 from envgen.runtime.arguments import Reader
+from envgen.runtime.envelope import Envelope
 from envgen.runtime.guards import weigh
 from envgen.runtime.integrity import check_changes
 from envgen.runtime.language import wait
@@ -30,7 +31,8 @@ class Service:
     """The tools and invariants of a module, which is given by its globals.
 
     `seed` decides the ids of new rows, and `steps` is the budget of one call. Where several
-    services were fused, `people` is the model that links one person's accounts.
+    services were fused, `people` is the model that links one person's accounts. `envelope`
+    names the shapes of results and of errors.
     """
 
     def __init__(
@@ -42,7 +44,9 @@ class Service:
         seed: int,
         steps: int,
         people: Any = None,
+        envelope: tuple[str, ...] = (),
     ) -> None:
+        self.envelope = Envelope(*envelope)
         self.models, self.seed, self.steps = list(models), seed, steps
         self.user_model = user
         self.user: str | None = None
@@ -92,20 +96,21 @@ class Service:
             if self._ended:
                 raise Refused(f"{self._ended} has ended the conversation.")
             if name not in self.tools:
-                raise no_such_tool(name, self.tools)
+                raise Refused(self.envelope.error(no_such_tool(name, self.tools)))
             engine = self._engine or self.open(self.path, self.user)
             try:
                 with engine.begin() as connection, allowance(SECONDS, OVER_BUDGET):
                     state = Transaction(Stored(self._program, self.seed, self.steps, connection))
                     value = Run(state).do(self._perform, name, arguments, state)
                     state.write()
-            except Refused:
-                raise
+            except Refused as refusal:
+                raise Refused(self.envelope.error(refusal)) from None
             except (Stop, OperationalError) as error:
-                raise Refused(failure(getattr(error, "orig", error))) from error
+                cause = getattr(error, "orig", error)
+                raise Refused(self.envelope.error(failure(cause))) from error
             if self.tools[name].ends:
                 self._ended = name
-            return value
+            return self.envelope.result(value)
 
     def _perform(self, name: str, arguments: Any, state: Transaction) -> Any:
         program, tool = self._program, self.tools[name]

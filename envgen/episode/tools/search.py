@@ -84,6 +84,7 @@ class Tools(Layer):
 
 def _words(text: str) -> set[str]:
     """Cut to stems, so that "cancelling" finds "cancel", and unspaced words to pairs."""
+    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", text)  # the words of `cancelOrder`
     stems = {word.removesuffix("s")[:5] for word in re.findall(f"{LETTER}{{2,}}", text.casefold())}
     runs = [word for word in TOKEN.findall(text) if UNSPACED.match(word) and len(word) > 1]
     return stems | {run[at : at + 2] for run in runs for at in range(len(run) - 1)}

@@ -13,11 +13,14 @@ from envgen.episode.tools.layer import Layer, Response, Scene, Schema, failure
 from envgen.episode.tools.waiting import how_to_wait
 from envgen.grading.trace import Result, Served, freeze
 from envgen.lazy import lazy
+from envgen.runtime.envelope import Envelope
 
 
 class Service(Layer):
     def __init__(self, program: Program, handbook: Handbook) -> None:
-        self.program, self.handbook = program, handbook
+        self.program, self.handbook, edition = program, handbook, program.service.edition
+        envelope = Envelope(edition.results, edition.errors)
+        self.envelope = None if envelope == Envelope() else envelope
         self.offered = program.tools
 
     def only(self, names: Collection[str]) -> Self:
@@ -64,5 +67,9 @@ class Service(Layer):
             outcome.value,
             run.consents if ok else (),
         )
+        if self.envelope and ok:
+            return Response(Result(True, self.envelope.result(outcome.json)), served)
+        if self.envelope:
+            return Response(Result(False, error=self.envelope.error(outcome.error)), served)
         # A row that was deleted can be shown only by the run that deleted it.
         return Response(Result(ok, outcome.json, outcome.error), served, (), not run.gone)

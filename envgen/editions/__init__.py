@@ -1,0 +1,1 @@
+"""Another blueprint from the same one, with other numbers, names, ids and layout."""
