@@ -120,7 +120,11 @@ class Service:
 
     @property
     def pack_name(self) -> str:
-        return f"{self.name}-e{self.edition.number}" if self.edition.number else self.name
+        return edition_name(self.name, self.edition.number)
+
+
+def edition_name(name: str, number: int) -> str:
+    return f"{name}-e{number}" if number else name
 
 
 @dataclass(eq=False)

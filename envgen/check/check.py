@@ -45,8 +45,12 @@ def check_blueprint(
     fill: Callable[[Program], World] | None = None,
     fuzz: bool = True,
     articles: int = ARTICLES,
+    audit: bool = True,
 ) -> Checked:
-    """`fill` makes the world, in place of the blueprint's `@world`. `fuzz` tries random calls."""
+    """`fill` makes the world, in place of the blueprint's `@world`.
+
+    `fuzz` tries random calls, and `audit` audits sample tasks of each request.
+    """
     from envgen.check.fuzz import find_faults
 
     blueprint = examine(source, filename)
@@ -74,7 +78,7 @@ def check_blueprint(
         message = "There is no request, so there can be no task. Add a @request."
         problems.append(blueprint.problem(1, message, "warning"))
     with allowance(MAX_SECONDS * (1 + world.size / 20_000)):
-        stats = RequestStats(context)
+        stats = RequestStats(context, audit)
         faults = [*happening_problems(world), *(find_faults(world) if fuzz else [])]
     for problem in [*faults, *_request_problems(context, stats)]:
         # A fault that reading has found would otherwise be reported again when it runs.

@@ -23,6 +23,8 @@ def other_values(
     if checked.errors or checked.context is None:
         return
     blueprint, seed = checked.context.program.blueprint, checked.context.environment.world.seed
+    if blueprint.service.edition.number:  # its values are settled
+        return
     known = set(map(_place, checked.problems))
 
     def added(values: Values) -> list[Problem]:

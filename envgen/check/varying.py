@@ -16,6 +16,11 @@ _NUMBER = r"[0-9]{1,18}(?:,[0-9]{3})*(?:\.[0-9]+)?"
 
 
 def stale_texts(program: Program) -> Iterator[Problem]:
+    return (problem for _, problem in stale_constants(program))
+
+
+def stale_constants(program: Program) -> Iterator[tuple[str, Problem]]:
+    """Each constant that some text would not follow, with the problem that says so."""
     blueprint = program.blueprint
     if not blueprint.varying or blueprint.service.edition.number:  # as written, it was checked
         return
@@ -32,11 +37,11 @@ def stale_texts(program: Program) -> Iterator[Problem]:
                     spelt = abs(blueprint.varying[name][0]) in given - {0, 1}
                     if name not in stating[rule] and (spelt or name not in stated):
                         reported.add(name)
-                        yield blueprint.problem(
-                            blueprint.rules[rule].text,
+                        message = (
                             f"The check of {rule} uses {name}, which varies, and its text does "
-                            f"not follow. Make the text an f-string with {{{name}}} in it.",
+                            f"not follow. Make the text an f-string with {{{name}}} in it."
                         )
+                        yield name, blueprint.problem(blueprint.rules[rule].text, message)
     yield from _untold(program, stated | reported)
     for tool in blueprint.tools.values():
         described = " ".join([tool.description, *(p.description for p in tool.parameters.values())])
@@ -47,10 +52,10 @@ def stale_texts(program: Program) -> Iterator[Problem]:
                     f"The docstring of {tool.name} gives {value}, and a docstring cannot follow "
                     f"{name}, which varies. Leave the number to a rule."
                 )
-                yield blueprint.problem(tool.node, message, "warning")
+                yield name, blueprint.problem(tool.node, message, "warning")
 
 
-def _untold(program: Program, told: set[str]) -> Iterator[Problem]:
+def _untold(program: Program, told: set[str]) -> Iterator[tuple[str, Problem]]:
     """A handling may use only what the agent can know: from a rule, or from the user."""
     blueprint = program.blueprint
     for request in blueprint.requests.values():
@@ -67,4 +72,4 @@ def _untold(program: Program, told: set[str]) -> Iterator[Problem]:
                     f"The handling of {request.name} uses {name}, which varies, and no rule's text "
                     f"follows it. State it in a rule, as an f-string with {{{name}}} in it."
                 )
-                yield blueprint.problem(request.node, message, "warning")
+                yield name, blueprint.problem(request.node, message, "warning")

@@ -4,6 +4,7 @@ import click
 
 MAX_TASKS = 10_000_000
 MAX_SCALE = 1000
+MAX_EDITION = 10_000
 
 tasks_option = click.option(
     "--tasks",

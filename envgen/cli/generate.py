@@ -17,13 +17,18 @@ from envgen.cli._describe import (
     reword_tasks,
 )
 from envgen.cli._options import force_option, json_option
-from envgen.cli._order import depth_option, recipe_option, scale_option, seed_option, tasks_option
+from envgen.cli._order import (
+    MAX_EDITION,
+    depth_option,
+    recipe_option,
+    scale_option,
+    seed_option,
+    tasks_option,
+)
 from envgen.cli._workers import chosen_workers, ray_option, workers_option
 from envgen.errors import EnvgenError, UsageError
 from envgen.plural import counted
 from envgen.resources import built_ins
-
-MAX_EDITION = 10_000
 
 
 @click.command()

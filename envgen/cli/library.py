@@ -7,7 +7,14 @@ from pathlib import Path
 import click
 
 from envgen.cli._options import force_option, json_option
-from envgen.cli._order import depth_option, recipe_option, scale_option, seed_option, tasks_option
+from envgen.cli._order import (
+    MAX_EDITION,
+    depth_option,
+    recipe_option,
+    scale_option,
+    seed_option,
+    tasks_option,
+)
 from envgen.cli._workers import workers_option
 from envgen.errors import EnvgenError
 from envgen.pack.manifest import DEFAULT_FOLDER
@@ -23,6 +30,14 @@ from envgen.plural import counted
     default=DEFAULT_FOLDER / "library",
     help="The folder to put the packs in.  [default: generated/library]",
 )
+@click.option(
+    "--editions",
+    type=click.IntRange(1, MAX_EDITION),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Make editions 0 to N-1 of each domain, each a pack.",
+)
 @tasks_option
 @seed_option
 @scale_option
@@ -34,6 +49,7 @@ from envgen.plural import counted
 def command(
     wanted: tuple[str, ...],
     out: Path,
+    editions: int,
     tasks: int,
     seed: int,
     scale: int,
@@ -58,7 +74,8 @@ def command(
     from envgen.progress import bar, notice
     from envgen.tasks.mix.recipe import load_recipe
 
-    jobs = jobs_for(chosen, out, Order(load_recipe(recipe, depth), tasks, seed, scale, force=force))
+    order = Order(load_recipe(recipe, depth), tasks, seed, scale, force=force)
+    jobs = jobs_for(chosen, out, order, editions)
     results = []
     with bar("Generating", len(jobs), "pack") as advance:
         for made in build_library(jobs, workers or cores()):
@@ -70,8 +87,8 @@ def command(
     counts = Counter(made.status for made in results)
     if as_json:
         rows = [
-            {"name": job.domain.name, "pack": str(job.folder), "held_out": job.domain.held_out}
-            | {"status": status, "tasks": count, "error": error}
+            {"name": job.domain.name, "edition": job.order.edition, "pack": str(job.folder)}
+            | {"held_out": job.domain.held_out, "status": status, "tasks": count, "error": error}
             for job, status, count, error in results
         ]
         click.echo(json.dumps(rows, indent=1))
@@ -80,6 +97,8 @@ def command(
         click.echo(
             f"Made {counted(counts['made'], 'pack')} and kept {counts['kept']:,}: {total} in {out}"
         )
+        if editions > 1:
+            click.echo(f"  {counted(len(chosen), 'domain')}, in {editions:,} editions each")
         if held := sum(made.job.domain.held_out and not made.error for made in results):
             click.echo(f"  Held out of training: {counted(held, 'pack')} in {out / HELD_OUT}")
     if failed := [made.job.folder.name for made in results if made.error]:

@@ -9,8 +9,9 @@ from envgen.editions.texts import Texts
 from envgen.runtime.shapes import Shape
 from envgen.runtime.syntax import callee, keyword
 
-# Letters stay capitals, since a tool may take an id through `upper()`.
-_LETTERS = (0, 2, 12)  # of the entity's noun, in place of the prefix as written
+# How many consonants of the entity's noun replace the prefix as written. They spell no word that
+# a user listens for, as REFUND would, and are capitals, since a tool may call `upper()` on an id.
+_LETTERS = (0, 3, 6)
 _SEPARATORS = ("-", "", "_")
 _TAILS = ("", "#", "###", "?")
 _SHORTEST = 5  # or the words "room-101" would be heard as an id
@@ -34,7 +35,7 @@ def change_ids(blueprint: Blueprint, texts: Texts, edition: int) -> None:
             continue
         if re.search(rf"(?<![A-Za-z]){parts[1]}{parts[2] or '(?![A-Za-z])'}", text):
             continue
-        prefix = _noun(shape)[: _LETTERS[letters]]
+        prefix = _consonants(shape)[: _LETTERS[letters]]
         prefix = prefix if prefix and prefix not in taken else parts[1]
         taken.add(prefix)
         body = parts[3].ljust(_SHORTEST, "#")
@@ -42,8 +43,9 @@ def change_ids(blueprint: Blueprint, texts: Texts, edition: int) -> None:
         option.value = ast.Constant(prefix + _SEPARATORS[separator] + body + _TAILS[tail])
 
 
-def _noun(shape: Shape) -> str:
-    return re.sub("[^A-Z]", "", shape.table.rpartition("_")[2].upper())
+def _consonants(shape: Shape) -> str:
+    noun = shape.table.rpartition("_")[2].upper()
+    return re.sub("[^A-Z]|[AEIOUY]", "", noun).ljust(3, "X")
 
 
 def _takes_an_id_apart(node: ast.AST) -> bool:

@@ -1,14 +1,17 @@
 """From a blueprint's source to that of one of its editions."""
 
 import ast
-from hashlib import sha256
+from dataclasses import replace
+from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
+from envgen.blueprint.declarations import read_declarations
 from envgen.blueprint.model import Blueprint
-from envgen.blueprint.parse import parse
+from envgen.blueprint.parse import parse, syntax_tree
 from envgen.blueprint.problems import BlueprintError, Problem
 from envgen.blueprint.varying import with_values
-from envgen.check.varying import stale_texts
+from envgen.check.varying import stale_constants
 from envgen.editions.ids import change_ids
 from envgen.editions.layout import lay_out
 from envgen.editions.names import rename
@@ -22,43 +25,51 @@ from envgen.runtime.syntax import callee
 _IMPORTS = {"Annotated": "typing", "Wire": "envgen.blueprint"}
 
 
-class Edited(NamedTuple):
-    """An edition's blueprint, and the warnings about texts that may not have followed it."""
+class Original(NamedTuple):
+    """A sound blueprint, the constants that editions may vary, and why any other stays."""
 
-    whole: Fused
+    blueprint: Blueprint
+    varying: dict[str, list[int | Decimal]]
     warnings: list[Problem]
 
 
-def make_edition(source: str, filename: str, number: int, own_data: bool = False) -> Edited:
-    """With `own_data` the rows come from files, whose ids and columns must still fit."""
-    if not number:
-        return Edited(Fused(source, filename, {}), [])
-    original = parse(source, filename)
-    if already := original.service.edition.number:
+@lru_cache(maxsize=1)
+def read_original(source: str, filename: str) -> Original:
+    """What all the editions of a blueprint share."""
+    blueprint = parse(source, filename)
+    if already := blueprint.service.edition.number:
         raise UsageError(
             f"{filename} is already edition {already}. Drop --edition, or give the blueprint that "
             "it was made from."
         )
-    problems = list(stale_texts(Program(original)))
-    if any(problem.severity == "error" for problem in problems):
-        raise BlueprintError(problems)
-    varying = original.varying
-    places = pick(list(map(len, varying.values())), number, f"numbers/{original.service.name}")
+    stale = list(stale_constants(Program(blueprint)))
+    if any(problem.severity == "error" for _, problem in stale):
+        raise BlueprintError(problem for _, problem in stale)
+    staying = {name for name, _ in stale}
+    return Original(
+        blueprint,
+        {name: values for name, values in blueprint.varying.items() if name not in staying},
+        [
+            replace(p, message=f"{p.message} Until then {name} stays as written.")
+            for name, p in stale
+        ],
+    )
+
+
+def make_edition(original: Original, number: int, own_data: bool = False) -> Fused:
+    """With `own_data` the rows come from files, whose ids and columns must still fit."""
+    first, varying, _ = original
+    places = pick(list(map(len, varying.values())), number, f"numbers/{first.service.name}")
     chosen = {name: varying[name][at] for name, at in zip(varying, places, strict=True)}
-    blueprint = parse(with_values(original, chosen), filename)
+    source = with_values(first, chosen)
+    blueprint = Blueprint(source, first.filename, syntax_tree(source, first.filename))
+    read_declarations(blueprint)
     texts = Texts(blueprint)
     if not own_data:
         change_ids(blueprint, texts, number)
     rename(blueprint, texts, number, keep_references=own_data)
     lay_out(blueprint, number)
-    return Edited(_source(blueprint), problems)
-
-
-def seed_of(seed: int, edition: int) -> int:
-    """An edition has a world of its own, or its test users would be another's to train on."""
-    if not edition:
-        return seed
-    return int.from_bytes(sha256(f"{seed}/{edition}".encode()).digest()[:6])
+    return _source(blueprint)
 
 
 def _source(blueprint: Blueprint) -> Fused:

@@ -26,7 +26,7 @@ _CASES: dict[str, Callable[[Sequence[str]], str]] = {
 }
 _FIELD_CASES = ("snake", "camel", "pascal")  # some model APIs refuse a dash in a parameter
 _REFERENCES = ("id", "ref", "key")
-_SYNONYMS = (
+_SYNONYMS: tuple[Names, ...] = (
     {},
     {"get": "fetch", "find": "search", "search": "query"},
     {"get": "retrieve", "find": "lookup", "list": "show"},

@@ -32,7 +32,8 @@ class Texts:
         return set(re.findall(_NAME, text))
 
     def rename(self, names: Mapping[str, str]) -> None:
-        """A name that is also an ordinary word is replaced only in backticks."""
+        """A name of one word is replaced only in backticks, and not if it is also a value."""
+        names = {old: name for old, name in names.items() if old not in self.others}
 
         def new(match: re.Match[str]) -> str:
             name, before = match[0], match.string[max(match.start() - 1, 0) : match.start()]

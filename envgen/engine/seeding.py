@@ -1,5 +1,6 @@
 """Filling a world from its blueprint."""
 
+from hashlib import sha256
 from random import Random
 from typing import Any
 
@@ -51,6 +52,9 @@ class _Seeding(State):
 
 def seed_world(program: Program, seed: int, scale: int) -> World:
     """Runs `@world`. Raises `BlueprintError` if it fails or leaves an invariant broken."""
+    if edition := program.service.edition.number:
+        # Its world is its own, or its test users would be another edition's to train on.
+        seed = int.from_bytes(sha256(f"{seed}/{edition}".encode()).digest()[:6])
     blueprint, world = program.blueprint, World(program, seed)
     if blueprint.world is None:
         message = "There is no world. Add `@world def populate(scale: int)` to fill the database."

@@ -25,6 +25,12 @@ def parted(text: str) -> str:
     return text if text.isascii() else _SEAM.sub(" ", text)
 
 
+def with_humps_apart(text: str) -> str:
+    """A text, followed by the words of any names in it such as `cancelOrder`."""
+    names = re.findall("[A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*", text)
+    return " ".join([text, *(re.sub("(?<=[a-z0-9])(?=[A-Z])", " ", name) for name in names)])
+
+
 def word_count(text: str) -> int:
     """Two letters of an unspaced script count as a word."""
     parts = text.split()

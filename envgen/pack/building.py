@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from json import loads
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -9,7 +10,7 @@ from typing import Any
 
 from envgen.blueprint.problems import BlueprintError, Problem
 from envgen.check.check import Checked, check_blueprint
-from envgen.editions.making import make_edition, seed_of
+from envgen.editions.making import make_edition, read_original
 from envgen.emit.service import emit_service
 from envgen.engine.program import Program
 from envgen.engine.state import World
@@ -29,7 +30,11 @@ Revise = Callable[[Path, Environment, Iterable[Task], int, Callable[[Task], obje
 
 @dataclass(frozen=True)
 class Order:
-    """How a pack is to be made. `fill` makes its world, and `revise` rewrites its tasks."""
+    """How a pack is to be made. `fill` makes its world, and `revise` rewrites its tasks.
+
+    With `proved`, edition 0 has passed the whole check, so another edition skips the random calls
+    and the audit of sample tasks. Each task of its pack is still audited.
+    """
 
     recipe: Recipe
     tasks: int
@@ -40,6 +45,7 @@ class Order:
     fill: Callable[[Program], World] | None = None
     revise: Revise | None = None
     edition: int = 0
+    proved: bool = False
 
 
 @dataclass(frozen=True)
@@ -84,21 +90,27 @@ def build_pack(
 
 def _checked(source: str, filename: str, order: Order) -> Checked:
     """The edition that was ordered, with its faults at the lines of `source`."""
-    whole, warnings = make_edition(source, filename, order.edition, order.fill is not None)
-    seed = seed_of(order.seed, order.edition)
+    check = partial(
+        check_blueprint,
+        seed=order.seed,
+        scale=order.scale,
+        fill=order.fill,
+        articles=order.recipe.articles,
+    )
+    if not order.edition:
+        return check(source, filename)
+    original = read_original(source, filename)
+    whole = make_edition(original, order.edition, own_data=order.fill is not None)
     try:
-        checked = check_blueprint(
-            whole.source, filename, seed, order.scale, order.fill, articles=order.recipe.articles
-        )
+        checked = check(whole.source, filename, fuzz=not order.proved, audit=not order.proved)
     except EnvgenError as error:  # a row of the user's data breaks an invariant
         error.args = (whole.located_in(str(error)),)
         raise
-    problems = list(map(whole.located, checked.problems))
-    if order.edition:
-        problems = [
-            replace(p, message=f"In edition {order.edition}: {p.message}") for p in problems
-        ]
-    checked.problems = sorted([*warnings, *problems])
+    problems = [
+        replace(problem, message=f"In edition {order.edition}: {problem.message}")
+        for problem in map(whole.located, checked.problems)
+    ]
+    checked.problems = sorted([*original.warnings, *problems])
     return checked
 
 

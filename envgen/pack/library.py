@@ -1,23 +1,28 @@
-"""A folder with a pack of each of many domains, made in parallel and resumably."""
+"""A folder with a pack of each edition of many domains, made in parallel and resumably."""
 
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from importlib import import_module
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from envgen.blueprint.model import edition_name
 from envgen.blueprint.parse import MAX_BYTES
 from envgen.domains import Domain
+from envgen.editions.making import read_original
 from envgen.errors import EnvgenError
 from envgen.files import has_hash, read_text
 from envgen.pack.building import Order, build_pack
 from envgen.pack.manifest import MANIFEST, read_manifest
 from envgen.parallel.apart import each_apart
+from envgen.parallel.pool import settled_heap
 from envgen.tasks.audit.generator import generator
 
 HELD_OUT = "held_out"  # a folder deeper, where commands that are given the library do not look
+_SLOW_IMPORTS = ("faker", "envgen.check.fuzz", "sqlalchemy.dialects.sqlite")
 
 
 @dataclass(frozen=True)
@@ -27,11 +32,15 @@ class Job:
     folder: Path
     order: Order
 
+    @property
+    def filename(self) -> str:
+        return f"{self.domain.name}.py"
+
     def stamp(self) -> str:
         """A hash of everything that the pack follows from."""
         order = self.order
         settings = [order.recipe.model_dump(mode="json"), order.tasks, order.seed, order.scale]
-        text = json.dumps([self.source, generator(), *settings], sort_keys=True)
+        text = json.dumps([self.source, generator(), order.edition, *settings], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
@@ -42,7 +51,7 @@ class Made(NamedTuple):
     error: str | None = None
 
 
-def jobs_for(domains: Sequence[Domain], folder: Path, order: Order) -> list[Job]:
+def jobs_for(domains: Sequence[Domain], folder: Path, order: Order, editions: int = 1) -> list[Job]:
     """Every task of a held-out domain is in the test split, wherever its pack is taken."""
     if (folder / MANIFEST).exists() or folder.is_file():
         raise EnvgenError(f"{folder} is a pack or a file. Give -o a folder to put packs in.")
@@ -50,24 +59,52 @@ def jobs_for(domains: Sequence[Domain], folder: Path, order: Order) -> list[Job]
     jobs = []
     for domain in domains:
         home, own = (folder / HELD_OUT, testing) if domain.held_out else (folder, order)
-        jobs.append(Job(domain, read_text(domain.path, MAX_BYTES), home / domain.name, own))
+        source = read_text(domain.path, MAX_BYTES)
+        for number in range(editions):
+            name = edition_name(domain.name, number)
+            jobs.append(Job(domain, source, home / name, replace(own, edition=number)))
     return jobs
 
 
 def build_library(jobs: Sequence[Job], workers: int) -> Iterator[Made]:
-    """What became of each job: first those that were already done, then the rest as they end."""
+    """What became of each job. Edition 0 of every domain goes first, to prove it for the rest."""
+    proved = set()
+    for made in _each([job for job in jobs if not job.order.edition], workers):
+        if made.status != "failed":
+            proved.add(made.job.domain)
+        yield made
+    later = [
+        replace(job, order=replace(job.order, proved=job.domain in proved))
+        for job in jobs
+        if job.order.edition
+    ]
+    yield from _each(later, workers)
+
+
+def _each(jobs: Sequence[Job], workers: int) -> Iterator[Made]:
+    """First those that were already done, then the rest as they end."""
     left = []
     for job in jobs:
         if (count := _finished(job)) is None:
             left.append(job)
         else:
             yield Made(job, "kept", count)
-    with closing(each_apart(_build, left, workers)) as results:
+    with closing(each_apart(_build, map(_prepared, left), workers)) as results:
         for job, result in results:
             if isinstance(result, EnvgenError):
                 yield Made(job, "failed", error=str(result))
             else:
                 yield Made(job, "made", result)
+
+
+def _prepared(job: Job) -> Job:
+    """Does once, before its process is forked, what would be done again for every pack."""
+    for module in _SLOW_IMPORTS:
+        import_module(module)
+    if job.order.proved:
+        with suppress(EnvgenError):  # its process reports that
+            read_original(job.source, job.filename)
+    return job
 
 
 def _finished(job: Job) -> int | None:
@@ -86,5 +123,6 @@ def _finished(job: Job) -> int | None:
 def _build(job: Job) -> int:
     written = ["blueprint"] if job.domain.model_written else []
     made_by = {"model_written": written, "library": job.stamp()}
-    built = build_pack(job.source, f"{job.domain.name}.py", job.folder, job.order, made_by)
+    with settled_heap():
+        built = build_pack(job.source, job.filename, job.folder, job.order, made_by)
     return int(built.quality["tasks"])

@@ -71,7 +71,7 @@ def writing(
     `settings` go into the manifest: `scale`, `recipe`, and whatever else says how it was made.
     """
     check_target(folder, force)
-    program = environment.program
+    program, edition = environment.program, environment.program.service.edition.number
     with replacing(folder) as draft:
         (draft / "blueprint.py").write_text(program.blueprint.source, "utf-8", newline="\n")
         (draft / "policy.md").write_text(environment.policy, "utf-8", newline="\n")
@@ -85,7 +85,7 @@ def writing(
             **settings,
             "format": FORMAT,
             "name": program.service.pack_name,
-            "edition": program.service.edition.number,
+            **({"edition": edition} if edition else {}),
             "seed": environment.world.seed,
             "world": environment.fingerprint,
             "versions": {"envgen": __version__, "faker": version("faker")},

@@ -40,7 +40,7 @@ def pool(
         with remote_calls(work, context, workers) as (submit, cpus):
             yield partial(_in_order, submit, cpus)
         return
-    with _settled_heap():
+    with settled_heap():
         if (
             small
             or workers < 2
@@ -76,7 +76,7 @@ def _in_order(
 
 
 @contextmanager
-def _settled_heap() -> Iterator[None]:
+def settled_heap() -> Iterator[None]:
     """Keeps the collector off the world: walking it takes time, and unshares a fork's pages."""
     thresholds = gc.get_threshold()
     gc.freeze()

@@ -7,8 +7,9 @@ RESULTS: dict[str, Callable[[Any], Any]] = {
     "plain": lambda value: value,
     "data": lambda value: {"data": value},
     "success": lambda value: {"success": True, "response": value},
+    # It is no total, since a tool may show only part of a list.
     "counted": lambda value: (
-        {"count": len(value), "items": value} if isinstance(value, list) else value
+        {"returned": len(value), "items": value} if isinstance(value, list) else value
     ),
 }
 ERRORS = {

@@ -12,6 +12,7 @@ from envgen import resources
 from envgen.errors import EnvgenError
 from envgen.host.listing import Listing
 from envgen.parallel.apart import each_apart
+from tests.conftest import generated
 
 
 def library(cli, out, *flags, tasks=6):
@@ -85,3 +86,42 @@ def test_a_job_that_crashes_or_is_killed_loses_no_other():
     assert crashed["7"] == 7 and "a bug in envgen" in str(crashed["x"])
     killed = dict(each_apart(signal.raise_signal, [signal.SIGKILL, signal.SIGCONT], 1))
     assert killed[signal.SIGCONT] is None and isinstance(killed[signal.SIGKILL], EnvgenError)
+
+
+def test_editions_add_to_a_library_and_held_out_ones_stay_so(cli, shelf, tmp_path):
+    out = tmp_path / "out"
+    library(cli, out, "cups", tasks=3)
+    assert library(cli, out, "kitchen", "--editions", 2, tasks=3)[1] == {
+        "cups": "kept",
+        "cups-e1": "made",
+        "held_out/jugs": "made",
+        "held_out/jugs-e1": "made",
+    }
+    again = cli("library", "kitchen", "-o", out, "--tasks", 3, "--editions", 2)
+    assert "Made 0 packs and kept 4" in again.output and "2 domains, in 2 editions" in again.output
+    assert set(Listing([out]).packs) == {"cups", "cups-e1"}
+    assert {task.split for task in envgen.load(out / "held_out" / "jugs-e1").tasks} == {"test"}
+    leak = ["--hold-out", out / "cups-e1", "--format", "jsonl", "-o", tmp_path / "export"]
+    assert "is the same service" in cli("export", out / "cups", *leak).output
+
+
+@pytest.mark.slow
+def test_the_checks_that_edition_0_spares_the_others_change_no_task(cli, shelf, tmp_path):
+    library(cli, tmp_path / "out", "cups", "--editions", 2)
+    alone = generated(tmp_path / "alone", "cups", 6, "--edition", 1)
+    made = tmp_path / "out" / "cups-e1"
+    assert (made / "tasks.jsonl").read_bytes() == (alone / "tasks.jsonl").read_bytes()
+
+
+@pytest.mark.slow
+def test_no_edition_is_spared_a_check_that_edition_0_failed(cli, shelf, tmp_path):
+    crashing = '''
+@tool
+def share(cup: Cup, guests: int) -> int:
+    """How much of a cup each guest gets."""
+    return cup.size // guests
+'''
+    with (shelf / "kitchen" / "cups.py").open("a") as file:
+        file.write(crashing)
+    result, statuses = library(cli, tmp_path / "out", "cups", "--editions", 2)
+    assert statuses == {"cups": "failed", "cups-e1": "failed"} and "In edition 1" in result.stderr

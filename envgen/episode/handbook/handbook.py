@@ -8,6 +8,7 @@ from envgen.episode.handbook.articles import Article, Desk
 from envgen.episode.handbook.bearing import Bearing, Figures
 from envgen.episode.handbook.index import Index
 from envgen.episode.handbook.writing import Writer
+from envgen.languages.boundaries import with_humps_apart
 
 ARTICLES, MAX_ARTICLES = 150, 100_000
 
@@ -59,7 +60,7 @@ class Handbook:
         pages = map(self.shown, self._written.articles)
         return Index(
             (
-                " ".join([page["id"], page["rule"], *page.get("concerns", ())]),
+                with_humps_apart(" ".join([page["id"], page["rule"], *page.get("concerns", ())])),
                 " ".join([page["kind"], page["for"], page["text"]]),
             )
             for page in pages

@@ -9,7 +9,7 @@ from envgen.engine.program import Program
 from envgen.episode.options import Options
 from envgen.episode.tools.layer import Added, Layer, Response, Scene, Schema, failure
 from envgen.grading.trace import Result
-from envgen.languages.boundaries import LETTER, TOKEN, UNSPACED
+from envgen.languages.boundaries import LETTER, TOKEN, UNSPACED, with_humps_apart
 from envgen.templates import phrases
 
 ORDER = 90
@@ -71,9 +71,12 @@ class Tools(Layer):
         page = 1 if page is None else page
         if page < 1:
             raise ValueError("Invalid arguments. The first page is 1.")
-        words, ranked = _words(query), []
+        # Only in an edition: the stored episodes of other packs must replay as they were played.
+        spread = with_humps_apart if self.program.service.edition.number else str
+        words, ranked = _words(spread(query)), []
         for tool in (schema["function"] for schema in self.below.tools(options)):
-            score = 3 * len(words & _words(tool["name"])) + len(words & _words(tool["description"]))
+            named, described = _words(spread(tool["name"])), _words(tool["description"])
+            score = 3 * len(words & named) + len(words & described)
             if score or not words:
                 ranked.append((tool["name"] != query.strip(), -score, tool["name"], tool))
         ranked.sort(key=lambda entry: entry[:3])
@@ -84,7 +87,6 @@ class Tools(Layer):
 
 def _words(text: str) -> set[str]:
     """Cut to stems, so that "cancelling" finds "cancel", and unspaced words to pairs."""
-    text = re.sub("(?<=[a-z])(?=[A-Z])", " ", text)  # the words of `cancelOrder`
     stems = {word.removesuffix("s")[:5] for word in re.findall(f"{LETTER}{{2,}}", text.casefold())}
     runs = [word for word in TOKEN.findall(text) if UNSPACED.match(word) and len(word) > 1]
     return stems | {run[at : at + 2] for run in runs for at in range(len(run) - 1)}

@@ -9,10 +9,10 @@ from envgen.engine.program import Program
 from envgen.grading.bench import Bench, Variant
 from envgen.grading.canonical import tidy
 from envgen.grading.case import Case, Fault
-from envgen.grading.reading.names import rows_by_id
+from envgen.grading.reading.names import id_shapes, rows_by_id
 from envgen.grading.trace import MAX_REPLY, Called, Said
 from envgen.languages.boundaries import parted
-from envgen.runtime.ids import candidate_id, id_pattern
+from envgen.runtime.ids import candidate_id
 
 ORDER = 85
 _EXAMPLE = re.compile(r"\b(e\.g|example|instance|like|such as|format|form|pattern)\b[^\n]{0,40}$")
@@ -29,18 +29,10 @@ def faults(case: Case) -> Iterator[Fault]:
                     yield Fault(f"The id {id.upper()} was made up.", at)
 
 
-@lru_cache(maxsize=64)
-def _shapes(program: Program) -> re.Pattern[str] | None:
-    """Only an id with letters of its own can be told from any other number."""
-    patterns = [table.shape.pattern or "" for table in program.entities.values()]
-    forms = {id_pattern(p.lower()) for p in patterns if "#" in p and re.search("[A-Za-z]", p)}
-    return re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(forms))})(?!\w)", re.I) if forms else None
-
-
 @lru_cache(maxsize=256)
 def _ids(program: Program, text: str) -> list[str]:
     """Those that are given as real, and not to show what an id looks like."""
-    text, shapes = parted(tidy(text)), _shapes(program)
+    text, shapes = parted(tidy(text)), id_shapes(program)
     found = shapes.finditer(text) if shapes else ()
     if not program.language.english:  # the word for "such as" may come on either side
         example = program.language.meanings["example"]

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from envgen.engine.program import Program
 from envgen.engine.state import State, World
 from envgen.grading.canonical import tidy
 from envgen.languages.boundaries import TOKEN, parted
+from envgen.runtime.ids import id_pattern
 from envgen.runtime.values import Row, Table, parts
 
 T = TypeVar("T")
@@ -57,6 +60,14 @@ def _index(world: World, table: Table) -> tuple[dict[str, Row], Phrases[Row]]:
             names += [(" ".join(row.base[at] for at in naming), row) for row in rows]
         indexes[table] = {_key(row.id): row for row in rows}, Phrases(names)
     return indexes[table]
+
+
+@lru_cache(maxsize=64)
+def id_shapes(program: Program) -> re.Pattern[str] | None:
+    """Only an id with letters of its own can be told from any other number."""
+    patterns = [table.shape.pattern or "" for table in program.entities.values()]
+    forms = {id_pattern(p.lower()) for p in patterns if "#" in p and re.search("[A-Za-z]", p)}
+    return re.compile(rf"(?<![\w-])(?:{'|'.join(sorted(forms))})(?!\w)", re.I) if forms else None
 
 
 def _key(id: str) -> str:

@@ -13,7 +13,7 @@ from envgen.engine.state import State
 from envgen.grading.answers import read_strictly
 from envgen.grading.canonical import is_note, tidy
 from envgen.grading.reading.local import localised, words_in
-from envgen.grading.reading.names import Phrases, is_stored, rows_by_id, rows_by_name
+from envgen.grading.reading.names import Phrases, id_shapes, is_stored, rows_by_id, rows_by_name
 from envgen.grading.reading.quantities import SCALES, Number, quantities
 from envgen.languages.language import Language
 from envgen.runtime.shapes import Field, Type
@@ -51,7 +51,9 @@ class Reader:
         self.any_year = False  # a date with no year is one of this year
 
     def words(self, text: str) -> list[str]:
-        return words_in(self.language, text)
+        """The letters of an id are none: OR-1234 is no hedge, and 1234K no thousands."""
+        ids = id_shapes(self.program)
+        return words_in(self.language, ids.sub(" ", text) if ids else text)
 
     def numbers(self, text: str) -> list[Number]:
         text, program = localised(self.language, text), self.program

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import envgen
 
-_PARTS = ("languages", "blueprint", "runtime", "engine", "graph", "grading", "episode", "tasks")
+_PARTS = (
+    "languages", "blueprint", "runtime", "engine", "graph", "grading", "episode", "tasks",
+    "editions",
+)  # fmt: skip
 
 
 @cache

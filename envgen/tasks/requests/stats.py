@@ -78,8 +78,9 @@ class DrawStats:
 
 
 class RequestStats:
-    def __init__(self, context: Context) -> None:
-        self.requests = {name: _try_request(context, name) for name in context.program.scripts}
+    def __init__(self, context: Context, audited: bool = True) -> None:
+        names = context.program.scripts
+        self.requests = {name: _try_request(context, name, audited) for name in names}
         self.usable = [name for name, found in self.requests.items() if found.tasks]
         # Unless a recipe says otherwise, a bridge's requests weigh as much as all the others.
         service_of = context.program.blueprint.service_of
@@ -107,7 +108,7 @@ class RequestStats:
         self.amended = {rule for rule, _ in context.environment.handbook.superseded}
 
 
-def _try_request(context: Context, name: str) -> DrawStats:
+def _try_request(context: Context, name: str, audited: bool) -> DrawStats:
     found, random = DrawStats(), Random(f"survey/{context.environment.world.seed}/{name}")
     built, problem = 0, context.traits[name].problem
     enough = _SETUPS if problem else DRAWS
@@ -138,7 +139,7 @@ def _try_request(context: Context, name: str) -> DrawStats:
                     intent = draft.intend(name, Dice(None, intent.drawn.dice.tape))
                 draft.add(intent, None, random, wish=built % 3)
                 task = assemble(draft, 0, 0, 0).identified(context.environment.fingerprint)
-                fault = audit(context, task).fault
+                fault = audit(context, task).fault if audited else None
                 if fault:
                     found.misgraded[fault] += 1
                 else:
