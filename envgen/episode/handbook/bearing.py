@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -155,7 +155,10 @@ class Bearing:
         own = analysis.own(nodes, function)
         reached = analysis.reached(own.names, through_tools=tools)
         helpers = [name for name in reached if tools or name not in blueprint.tools]
-        parts = [nodes, *(blueprint.functions[name].body for name in helpers)]
+        parts: list[Sequence[ast.AST]] = [
+            nodes,
+            *(blueprint.functions[name].body for name in helpers),
+        ]
         reads = own.reads.union(*(analysis.direct[name].reads for name in helpers))
         return _Code([[n for node in part for n in self._numbers(node)] for part in parts], reads)
 
