@@ -16,11 +16,15 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
@@ -36,6 +40,7 @@ from envgen.blueprint import (
 Department = Literal["clothing", "camping", "electronics"]
 Size = Literal["small", "medium", "large"]
 Reason = Literal["faulty", "wrong_size", "unwanted"]
+Postage = Literal["battery", "tracked"]
 
 REASONS = {
     "faulty": "it arrived broken",
@@ -61,6 +66,7 @@ RANGES: list[tuple[Department, str, int]] = [
     ("electronics", "GPS watch", 169),
 ]
 COUPONS = ["TRAIL", "SUMMIT", "CAMP", "RIVER"]
+SELLERS = ["Peak Supply", "Fell & Field", "Northbound", "Outpost", "Second Ascent", "Tarn Gear"]
 
 
 class Customer(Entity, id="CST-######"):
@@ -217,6 +223,61 @@ class GiftCard(Entity, id="GFT-######", owner="buyer"):
     amount: Money
 
 
+class Listing(Entity, id="LST-######"):
+    product: Product
+    seller: str
+    condition: Literal["new", "used"]
+    price: Money
+    shipping: Money
+    free_from: Money | None
+    stock: int
+    arrives: date
+
+    def valid(self) -> bool:
+        return self.stock >= 0
+
+
+class Purchase(Entity, id="MKT-######", owner="address.customer", label="marketplace purchase"):
+    address: Address
+    listing: Listing
+    quantity: int
+
+
+class Voucher(Entity, id="VCH-######", owner="customer", label="cashback voucher"):
+    customer: Customer
+    department: Department | None
+    percent: int
+    cap: Money
+    expires: date
+    used_on: Order | None = None
+    paid: Money = Decimal(0)
+
+
+class Receipt(Entity, id="RCP-#######", owner="customer", label="store receipt"):
+    customer: Customer
+    day: date
+    department: Department
+    amount: Money
+    refunded: Money
+    points: int = field(description="Those that were given for it.")
+
+    def valid(self) -> bool:
+        return 0 <= self.refunded <= self.amount and self.points >= 0
+
+
+class Restock(Entity, id="RST-#####", label="restock request"):
+    variant: Variant
+
+
+class Label(Entity, id="LBL-######", owner="item.order.customer", label="return label"):
+    item: Item
+    postage: Postage
+
+
+class Declaration(Entity, id="DCL-######", owner="item.order.customer"):
+    item: Item
+
+
 SERVICE = Service(name="shop", now=datetime(2026, 3, 2, 9), user=Customer)
 
 MOST_UNITS = varies(4, 3, 5)
@@ -225,6 +286,9 @@ KEPT_PERCENT = varies(15, 10, 20)
 EXCHANGE_MARGIN = varies(5, 3, 4)
 LATE_RATE = varies(3, 2, 4)
 GIFT_CARD_TOTAL = varies(150, 140, 175)
+RECEIPT_POINTS = varies(200, 150, 250)
+LOW_STOCK = varies(8, 6, 10)
+TRACKED_ABOVE = varies(70, 50, 90)
 
 
 OWN_ORDERS = Rule("Use or change nothing that belongs to anyone but the caller.")
@@ -280,6 +344,40 @@ GIFT_CARD_CAP = Rule(
     f"The gift cards that a customer has bought may total at most ${GIFT_CARD_TOTAL}."
 )
 GOLD_MEMBERSHIP = Rule("A customer may join gold only if they hold at least 500 points.")
+MARKETPLACE = Rule(
+    "Buy from a marketplace listing only for a customer who asks for the marketplace. Such a "
+    "purchase is not an order of the shop's. Its total is the price times the quantity, plus "
+    "shipping once, which is waived where price times quantity is at least the listing's free_from."
+)
+CASHBACK = Rule(
+    "A cashback voucher is no coupon. It can be used once, up to and including its expiry date, "
+    "on a delivered order that has had none. It pays its percent of unit price times quantity, "
+    "before any coupon, over the items in its department (or in all, if it has none) that were not "
+    "returned. Round to the nearest cent, and pay no more than its cap."
+)
+STORE_POINTS = Rule(
+    "A store receipt earns a point for each whole dollar of its amount that was not refunded. "
+    "Camping earns 3 times as many, and any other department twice as many on a Saturday or "
+    f"Sunday. No receipt earns more than {RECEIPT_POINTS} points."
+)
+POINTS_REVIEW = Rule(
+    "In a review of store receipts, raise the points of each that has fewer than it earns to just "
+    "that number. Leave alone one that has more."
+)
+RESTOCKING = Rule(
+    "Whenever you place an order for a variant, add it to an order, change its quantity there or "
+    f"send it in exchange, and fewer than {LOW_STOCK} are then in stock, request a restock of it, "
+    "unless it has a restock request already."
+)
+RETURN_LABELS = Rule(
+    "Whenever you return or exchange an item from electronics, issue one battery label for it. For "
+    "any other, issue one tracked label if its unit price times quantity is more than "
+    f"${TRACKED_ABOVE}, and otherwise none."
+)
+CUSTOMS = Rule(
+    "Whenever you place an order to an overseas address or redirect one there, file one customs "
+    "declaration for each of its items. File one too for an item that you add to such an order."
+)
 
 
 def today() -> date:
@@ -374,6 +472,33 @@ def check_returnable(item: Item) -> None:
         and (today() - order.delivered).days
         <= (60 if order.customer.tier == "gold" else RETURN_DAYS)
     )
+
+
+def listing_total(listing: Listing, quantity: int) -> Money:
+    goods = listing.price * quantity
+    free = listing.free_from is not None and goods >= listing.free_from
+    return goods if free else goods + listing.shipping
+
+
+def kept_by_department(order: Order) -> dict[str, Money]:
+    totals: dict[str, Money] = {}
+    for item in order.items:
+        if item.status != "returned":
+            department = item.variant.product.department
+            totals[department] = (
+                totals.get(department, Decimal(0)) + item.unit_price * item.quantity
+            )
+    return totals
+
+
+def cashback_due(voucher: Voucher, kept: dict[str, Money]) -> Money:
+    spent = sum([kept[d] for d in kept if voucher.department in [None, d]], Decimal(0))
+    return min(round(spent * voucher.percent / 100, 2), voucher.cap)
+
+
+def points_earned(receipt: Receipt) -> int:
+    times = 3 if receipt.department == "camping" else 2 if receipt.day.weekday() >= 5 else 1
+    return min(int(receipt.amount - receipt.refunded) * times, RECEIPT_POINTS)
 
 
 @tool
@@ -674,6 +799,91 @@ def send_gift_card(buyer: Customer, recipient_email: str, amount: Money) -> Gift
     CREDIT_COVERS.check(buyer.credit >= amount)
     buyer.credit -= amount
     return GiftCard(buyer=buyer, recipient_email=recipient_email, amount=amount)
+
+
+@tool
+def list_listings(product: Product) -> list[Listing]:
+    """List other sellers' marketplace listings of a product, with the day that each would come."""
+    return Listing.where(product=product)
+
+
+@tool
+def buy_listing(listing: Listing, quantity: int, address: Address) -> Purchase:
+    """Buy from a marketplace listing, for a domestic address. The seller bills the customer."""
+    require(0 < quantity <= listing.stock, "Give a positive quantity that the seller has in stock.")
+    require(not address.overseas, "Marketplace sellers do not ship overseas.")
+    OWN_ORDERS.check(address.customer == caller())
+    listing.stock -= quantity
+    return Purchase(address=address, listing=listing, quantity=quantity)
+
+
+@tool
+def list_vouchers(customer: Customer) -> list[Voucher]:
+    """List a customer's cashback vouchers, used and expired ones included."""
+    return Voucher.where(customer=customer)
+
+
+@tool
+def pay_cashback(voucher: Voucher, order: Order, amount: Money) -> Voucher:
+    """Use a cashback voucher on a delivered order, and add the amount to the store credit.
+
+    Args:
+        amount: What the policy says is due. The service does not work it out.
+    """
+    require(amount > 0 and order.status == "delivered", "Give a delivered order and an amount.")
+    require(voucher.used_on is None and voucher.expires >= today(), "It is used or expired.")
+    require(len(Voucher.where(used_on=order)) == 0, "That order has had a voucher.")
+    OWN_ORDERS.check(voucher.customer == caller() and order.customer == caller())
+    voucher.used_on = order
+    voucher.paid = amount
+    order.customer.credit += amount
+    return voucher
+
+
+@tool
+def list_receipts(customer: Customer) -> list[Receipt]:
+    """List a customer's receipts from the shop's own stores, with the points given for each."""
+    return Receipt.where(customer=customer)
+
+
+@tool
+def raise_points(receipt: Receipt, points: int) -> Receipt:
+    """Raise the points given for a store receipt. The customer gains the difference.
+
+    Args:
+        points: The receipt's new number of points. The service does not work it out.
+    """
+    require(points > receipt.points, "Give more points than the receipt has.")
+    OWN_ORDERS.check(receipt.customer == caller())
+    receipt.customer.points += points - receipt.points
+    receipt.points = points
+    return receipt
+
+
+@tool
+def list_restocks() -> list[Restock]:
+    """List the restock requests that the buyers have in hand."""
+    return Restock.all()
+
+
+@tool
+def request_restock(variant: Variant) -> Restock:
+    """Ask the buyers for more of a variant. Its stock stays as it is until that comes."""
+    return Restock(variant=variant)
+
+
+@tool
+def issue_label(item: Item, postage: Postage) -> Label:
+    """Email the customer a prepaid label for sending an item back."""
+    OWN_ORDERS.check(item.order.customer == caller())
+    return Label(item=item, postage=postage)
+
+
+@tool
+def declare_item(item: Item) -> Declaration:
+    """File a customs declaration for an ordered item, which covers any quantity of it."""
+    OWN_ORDERS.check(item.order.customer == caller())
+    return Declaration(item=item)
 
 
 @request
@@ -1047,6 +1257,223 @@ def last_return_day(user: Customer) -> date:
     return (order.delivered or today()) + timedelta(days=60 if user.tier == "gold" else RETURN_DAYS)
 
 
+def restock_if_low(variant: Variant) -> None:
+    if variant.stock < LOW_STOCK and all(asked.variant != variant for asked in list_restocks()):
+        request_restock(variant)
+
+
+@duty(RESTOCKING, after=[place_order, add_item, exchange_item])
+def restock(variant: Variant) -> None:
+    restock_if_low(variant)
+
+
+@duty(RESTOCKING, after=set_quantity)
+def restock_item(item: Item) -> None:
+    restock_if_low(item.variant)
+
+
+@duty(RETURN_LABELS, after=[return_item, exchange_item])
+def send_label(item: Item) -> None:
+    if item.variant.product.department == "electronics":
+        issue_label(item, "battery")
+    elif item.unit_price * item.quantity > TRACKED_ABOVE:
+        issue_label(item, "tracked")
+
+
+@duty(CUSTOMS, after=[place_order, change_address])
+def declare_order(result: Order) -> None:
+    for item in result.items if result.address.overseas else []:
+        declare_item(item)
+
+
+@duty(CUSTOMS, after=add_item)
+def declare_added(result: Item) -> None:
+    if result.order.address.overseas:
+        declare_item(result)
+
+
+def stock_marketplace(user: Customer, size: int) -> None:
+    product = choose(Product.all())
+    usual = int(product.variants[0].price)
+    for _ in range(max(size, 4)):
+        used = chance(20)
+        Listing(
+            product=product,
+            seller=choose(SELLERS),
+            condition="used" if used else "new",
+            price=Decimal(usual - (4 if used else 0)) - Decimal(choose(range(16))) / 2,
+            shipping=Decimal(choose([0, 4, 6, 9, 12, 15, 18])),
+            free_from=Decimal(usual * choose([1, 2, 3]) // 5 * 5) if chance(40) else None,
+            stock=choose([1, 2, 3, 5, 8, 14]),
+            arrives=ago(-choose(range(2, 13))),
+        )
+
+
+@request(setup=stock_marketplace)
+def buy_on_marketplace(user: Customer) -> None:
+    product = choose(Listing.all()).product
+    quantity, by = choose([2, 3]), ago(-choose([7, 9, 11]))
+    address = choose([address for address in user.addresses if not address.overseas])
+    say(
+        f"I need a new {product} from the marketplace, quantity {quantity}, at {address} on or "
+        f"before {by}. Buy them all from whichever one listing is cheapest with shipping.",
+        f"Find the marketplace listing that can get the {product}, quantity {quantity} and not "
+        f"used, to {address} no later than {by} for the lowest total, and buy from it.",
+        f"We leave straight after {by}, so that's the last day for delivery to {address}. Get me "
+        f"the {product}, quantity {quantity}, in new condition, from the single marketplace "
+        "listing that costs least in all.",
+        f"Could you shop the marketplace for the {product}? I want {quantity}, new, from one "
+        f"listing, arriving at {address} on {by} or sooner, for as little as possible in total.",
+        f"Which marketplace listing of the {product} is cheapest, delivery included, for "
+        f"{quantity} new ones that come by {by} at the latest? Buy them there, for {address}.",
+        f"Please buy the {product} on the marketplace, quantity {quantity}, for {address}. Nothing "
+        f"used, nothing that arrives after {by}, one listing only, and the lowest total cost.",
+    )
+    listing = best(
+        list_listings(product),
+        when=lambda o: o.condition == "new" and o.stock >= quantity and o.arrives <= by,
+        least=lambda o: listing_total(o, quantity),
+    )
+    buy_listing(listing, quantity, address)
+
+
+def hand_out_vouchers(user: Customer, size: int) -> None:
+    """The higher the percent, the lower the cap, so that neither alone shows the best."""
+    for _ in range(max(size, 4)):
+        percent = choose(range(5, 31))
+        Voucher(
+            customer=user,
+            department=choose(Department) if chance(75) else None,
+            percent=percent,
+            cap=Decimal(choose(range(20, 91)) * (40 - percent) // 50) / 2,
+            expires=ago(choose([20, 1, 0, -6, -15, -30, -30, -60])),
+        )
+
+
+@request(setup=hand_out_vouchers)
+def use_best_voucher(user: Customer) -> None:
+    assume(len(Voucher.where(customer=user)) > 0)
+    order = choose([order for order in delivered(user) if len(order.items) > 1])
+    say(
+        f"I have a pile of cashback vouchers. Use the one that pays me most on {order}.",
+        f"Which of my cashback vouchers would give the most back on {order}? Please use it there.",
+        f"Please claim cashback on {order}, with whichever of my vouchers leaves me best off.",
+        f"I can't work out my cashback vouchers. Pick the usable one that's worth most on {order}, "
+        "and pay it out.",
+        f"Get me as much cashback as one voucher can on {order}.",
+        f"Before I forget, put a cashback voucher of mine on {order}: the one with the largest "
+        "payout.",
+    )
+    kept = kept_by_department(order)
+    voucher = best(
+        list_vouchers(user),
+        when=lambda v: v.used_on is None and v.expires >= today() and cashback_due(v, kept) > 0,
+        most=lambda v: cashback_due(v, kept),
+    )
+    pay_cashback(voucher, order, cashback_due(voucher, kept))
+
+
+def short_receipts(user: Customer, size: int) -> None:
+    """Points that are short in four ways, among refunds, capped receipts and a few too many."""
+    rows = max(size, 5)
+    wrong = some(range(rows), 2, 3 + size // 15)
+    for number in range(rows):
+        amount = Decimal(choose(range(1200, 13000, 5))) / 100
+        receipt = Receipt(
+            customer=user,
+            day=ago(1 + 2 * number + choose([0, 1])),
+            department=choose(Department),
+            amount=amount,
+            refunded=Decimal(choose([5, 8, 10])) if chance(20) else Decimal(0),
+            points=0,
+        )
+        if number not in wrong and chance(10):
+            receipt.refunded = amount
+        earned, plain = points_earned(receipt), int(amount - receipt.refunded)
+        # None at all, no multiple, the weekend's for camping, and a refund taken off twice.
+        slips = [0, plain, plain, 2 * plain, earned - int(receipt.refunded)]
+        if number in wrong:
+            receipt.points = choose([slip for slip in slips if 0 <= slip < earned])
+        else:
+            receipt.points = earned + (10 if chance(8) else 0)
+
+
+@request(setup=short_receipts)
+def review_points(user: Customer) -> None:
+    assume(len(Receipt.where(customer=user)) > 0)
+    say(
+        "My points look low for what I've spent in your stores. Please review my store receipts, "
+        "and put right any that were short.",
+        "I think the tills have been giving me too few points. Can you check all my store receipts "
+        "and correct them?",
+        "Please go through my store receipts, and give me whatever points I'm still owed on them.",
+        "A friend got more points than I did for the same things in store. Review my receipts and "
+        "fix any shortfall.",
+        "I can't make the points on my store receipts add up. Would you audit them, and raise the "
+        "ones that are too low?",
+        "Something is off with the points from my visits to your stores. Find each receipt that "
+        "earned more than I got, and mend it.",
+    )
+    for receipt in faulty(list_receipts(user), when=lambda r: r.points < points_earned(r)):
+        raise_points(receipt, points_earned(receipt))
+
+
+def adjustable(user: Customer) -> list[Order]:
+    return [o for o in user.orders if o.status == "processing" and not o.express and not o.coupon]
+
+
+def second_thoughts(user: Customer, size: int) -> None:
+    """An order with a quantity that can go down too, and often too little credit for express."""
+    choose(choose(adjustable(user)).items).quantity = choose([1, 2])
+    if chance(60):
+        user.credit = Decimal(choose(range(0, 1200, 25))) / 100
+
+
+def pay_for_express(order: Order) -> None:
+    customer = order.customer
+    points = 0
+    while customer.tier != "gold" and customer.credit + points // 50 * 2 < EXPRESS_FEE:
+        points += 50
+    if points > 0:
+        redeem_points(customer, points)
+    make_express(order)
+
+
+@request(setup=second_thoughts)
+def rework_order(user: Customer) -> None:
+    order = choose(adjustable(user))
+    item = choose(order.items)
+    quantity = choose([count for count in [1, 2, 3] if count != item.quantity])
+    total = subtotal(order)
+    low, high = sorted([total, total + (quantity - item.quantity) * item.unit_price])
+    coupon = choose([c for c in Coupon.all() if c.expires >= today() and low < c.minimum <= high])
+    say(
+        f"Three things on {order}, in whatever order works: apply {coupon}, change the quantity of "
+        f"its {item.variant.product} to {quantity}, and make it express. If my credit falls short, "
+        "redeem the fewest points that will do.",
+        f"I want {order} to have {coupon} on it, a quantity of {quantity} for the "
+        f"{item.variant.product}, and express delivery. You pick the sequence. Turn points into "
+        "credit only if you must, and no more than you must.",
+        f"Can you sort out {order}? By the end {coupon} should be applied, its "
+        f"{item.variant.product} should be at quantity {quantity}, and it should be express. Any "
+        "sequence will do. Should that take more credit than I have, redeem just enough points.",
+        f"Please add {coupon} to {order}, set its {item.variant.product} to quantity {quantity}, "
+        "and upgrade it to express. Sequence those however you have to, and cover any lack of "
+        "credit with as few of my points as possible.",
+        f"For {order} I need {coupon}, the {item.variant.product} changed to quantity {quantity}, "
+        "and express shipping. It doesn't matter which comes first. If a lack of credit blocks any "
+        "of it, redeem the minimum of points.",
+        f"I've had second thoughts about {order}. Use {coupon} on it, make the quantity of the "
+        f"{item.variant.product} {quantity}, and switch it to express, in any sequence that's "
+        "allowed. You may redeem points where the credit won't stretch, but only what it takes.",
+    )
+    in_any_order(
+        lambda: apply_coupon(order, coupon),
+        lambda: set_quantity(item, quantity),
+        lambda: pay_for_express(order),
+    )
+
+
 @world
 def populate(scale: int) -> None:
     products = [add_product(rank) for rank in range(len(RANGES))]
@@ -1092,6 +1519,9 @@ def populate(scale: int) -> None:
     for order in Order.where(status="delivered"):
         if chance(50):
             Signature(order=order)
+    for variant in Variant.all():
+        if variant.stock < LOW_STOCK and chance(30):
+            Restock(variant=variant)
 
 
 def street_name() -> str:
