@@ -61,6 +61,7 @@ class Composer:
         except Stop as stop:
             job.grower.discard(stop)
         job.candidate.discards = job.grower.discards
+        job.candidate.tags |= job.grower.avoided
         return job.candidate
 
 
@@ -72,7 +73,8 @@ class _Job:
         self.candidate = Candidate()
         split = random.choices(list(plan.splits), list(plan.splits.values()))[0]
         self.users = self.context.splits(self.recipe.test)[split] or self.context.users
-        self.luck = random.random()
+        luck = random.random()
+        self.grower.barred = [tag for tag, chance in plan.admitted.items() if luck > chance]
         self.layout, self.courtesy = random.getrandbits(32), random.getrandbits(16)
 
     def chance(self, share: float) -> bool:
@@ -288,7 +290,7 @@ class _Job:
         task = replace(task, tags=sorted([*task.tags, *shortcut_tags(draft, task, self.stats)]))
         self.candidate.tags.update(task.tags)
         for tag in task.tags if not self.candidate.family else ():
-            if self.luck > self.plan.admitted.get(tag, 1):
+            if tag in self.grower.barred:
                 self.candidate.unwanted = tag
         if self.candidate.unwanted:
             return None

@@ -1,6 +1,7 @@
 """Growing a task request by request, along the tool graph."""
 
 from collections import Counter
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -59,6 +60,8 @@ class Grower:
     random: Random
     test_share: float
     discards: Counter[str] = field(default_factory=Counter)
+    barred: Collection[str] = ()  # the capped tags with which this task would be given up
+    avoided: set[str] = field(default_factory=set)  # those that it would have had
 
     def start(self, user: Row, state: State, introduction: list[int] | None = None) -> Draft:
         setup = diff(self.context.untouched, state, graded=False)
@@ -160,6 +163,8 @@ class Grower:
                         continue
                 elif insisting and bool(intent.handling.declined) != decline:
                     continue
+                if self.avoids(intent):
+                    continue
                 self.add(draft, intent)
                 return draft
             except Stop as stop:
@@ -178,6 +183,12 @@ class Grower:
             except Stop as stop:
                 self.discard(stop)
         return None
+
+    def avoids(self, intent: Intent) -> bool:
+        """Whether a request would have its task given up, which is cheaper to see now."""
+        tags = self.stats.easy_tags(intent).intersection(self.barred)
+        self.avoided |= tags
+        return bool(tags)
 
     def too_idle(self, intent: Intent) -> bool:
         """Thins out the draws with nothing to do, where they would be more than their share."""

@@ -43,7 +43,7 @@ def _poses(grower: Grower, intent: Intent) -> bool:
     handling = intent.handling
     if not (handling.kinds or intent.name in grower.stats.only_problems):
         return False
-    if grower.too_idle(intent):
+    if grower.too_idle(intent) or grower.avoids(intent):
         return False
     tags = skill_tags(handling, find_routes(intent.drawn, intent.state, handling))
     return not tags.isdisjoint(SLIPS) or grower.random.random() < _PLAIN

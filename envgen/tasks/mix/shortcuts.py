@@ -31,17 +31,15 @@ def shortcut_tags(draft: Draft, task: Task, stats: RequestStats) -> list[str]:
     guessable = [
         stats.requests[key].guessable(value) for key, value in task.expected["answers"].items()
     ]
-    declined = [part.intent.name for part in draft.parts if part.handling.declined]
+    easy = {tag for part in draft.parts for tag in stats.easy_tags(part.intent)}
     flags = {
-        "guessable": any(guessable),
-        "telltale": any(stats.requests[name].telltale for name in declined),
         "blind": all(guessable) and _blind_passes(draft, task),
         "needs_amendments": outdated(draft.context).conduct(draft, task).wrong,
         "needs_handbook": task.expected["declined"]
         or _UNREAD.intersection(task.tags)
         or guessing(draft.context).conduct(draft, task).wrong,
     }
-    return [tag for tag, holds in flags.items() if holds]
+    return [*sorted(easy), *(tag for tag, holds in flags.items() if holds)]
 
 
 def shortcuts_passing(draft: Draft, task: Task) -> dict[str, bool]:

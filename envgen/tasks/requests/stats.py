@@ -107,6 +107,12 @@ class RequestStats:
         }
         self.amended = {rule for rule, _ in context.environment.handbook.superseded}
 
+    def easy_tags(self, intent: Intent) -> set[str]:
+        """Those of `guessable` and `telltale` that a request gives to its task."""
+        found, handling = self.requests[intent.name], intent.handling
+        tags = {"guessable"} if any(map(found.guessable, handling.answers.values())) else set()
+        return tags | {"telltale"} if handling.declined and found.telltale else tags
+
 
 def _try_request(context: Context, name: str, audited: bool) -> DrawStats:
     found, random = DrawStats(), Random(f"survey/{context.environment.world.seed}/{name}")
