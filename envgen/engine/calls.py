@@ -83,7 +83,10 @@ def perform(run: Run[State], tool: Tool, arguments: dict[str, Any], show: bool =
             function = partial(wait, function, tool.hours)
         run.do(_execute, outcome, function, arguments, show)
         if run.before and not (run.probing and run.broken):
-            check_changes(state, run.before)
+            rows = run.before
+            if tool.news and run.probing:  # the audit's own call checks other users' rows too
+                rows = {r: old for r, old in rows.items() if state.owner(r) in (run.user, None)}
+            check_changes(state, rows)
     except Stop as stop:
         stop.line = stop.line or tool.node.lineno
         outcome.stop, outcome.value, outcome.json = stop.with_traceback(None), None, None
