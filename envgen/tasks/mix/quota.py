@@ -86,6 +86,9 @@ class Quota:
         }
         self.stats = stats
         self.problems = {n: self.requests[n] for n in stats.problems if n in self.requests}
+        # Ordinary requests that bring a duty come by themselves, so together they weigh as one.
+        for name in (ordinary := self.problems.keys() - stats.only_problems):
+            self.problems[name] /= len(ordinary)
         self.rules = {rule: recipe.rules.get(rule, 1) for rule in stats.deciders}
         self._declined, self._interacting = recipe.declined * 0.7, recipe.interacting
         self._last = (0, 0)
@@ -221,7 +224,9 @@ class Quota:
             behind = recipe.interacting - tally.tags["interaction"] / several
             self._interacting = min(max(self._interacting + behind, 0), 1)
         if tally.tasks and (share := self.problem_share):
-            self._problem = min(max(self._problem + share - tally.problems / tally.tasks, 0), 1)
+            # Those duties may fill the share alone, and must not crowd the other problems out.
+            least = share / 2 if self.problems.keys() & self.stats.only_problems else 0
+            self._problem = min(max(self._problem + share - tally.problems / tally.tasks, least), 1)
         for tag, factor in self._restraint.items():
             full = tally.tags[tag] > 0.85 * getattr(recipe.caps, tag) * tally.tasks
             self._restraint[tag] = max(factor / 2, 0.03) if full else min(factor * 1.5, 1)
