@@ -15,11 +15,15 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
@@ -35,6 +39,8 @@ Kind = Literal["standard room", "deluxe room", "family room", "suite"]
 Rate = Literal["flexible", "saver"]
 Extra = Literal["breakfast", "parking", "airport pickup", "dog bed"]
 Outlet = Literal["minibar", "laundry", "restaurant", "room service"]
+Gearbox = Literal["manual", "automatic"]
+Item = Literal["breakfast", "parking", "gym pass", "bike hire"]
 
 POINTS_PER_NIGHT = 400
 HOTELS = [
@@ -51,6 +57,8 @@ ROOMS: list[tuple[Kind, int, int]] = [
     ("suite", 4, 280),
 ]
 TREATMENTS = [("back massage", 70), ("hot stone massage", 110), ("facial", 85), ("mud wrap", 95)]
+CAR_STYLES = {2: "Roadster", 4: "Compact", 5: "Estate", 7: "Voyager"}
+LIST_PRICES = {"breakfast": 18, "parking": 22, "gym pass": 12, "bike hire": 16}
 
 
 class Guest(Entity, id="GST-######"):
@@ -111,6 +119,7 @@ class Booking(Entity, id="BKG-??####", owner="guest", label="stay"):
     cancellation_fee: Money | None = None
     charges: list[Charge] = back("booking")
     spa_visits: list[SpaVisit] = back("booking")
+    bill_lines: list[BillLine] = back("booking")
 
     def valid(self) -> bool:
         return (
@@ -195,6 +204,51 @@ class SpaVisit(Entity, id="SPA-######", owner="booking.guest"):
         ]
 
 
+class Car(Entity, id="CAR-#####"):
+    model: str
+    seats: int
+    gearbox: Gearbox
+    daily_rate: Money
+    miles_a_day: int = field(description="The miles that the daily rate includes.")
+    per_mile: Money = field(description="For each mile beyond those.")
+
+
+class CarHire(Entity, id="HIR-######", owner="booking.guest"):
+    booking: Booking
+    car: Car
+
+
+class BillLine(Entity, id="LIN-#######", owner="booking.guest"):
+    """One item on the bill that was paid at check-out."""
+
+    booking: Booking
+    posted: datetime
+    item: Item
+    billed: Money
+    refunded: Money = Decimal(0)
+
+    def valid(self) -> bool:
+        return 0 <= self.refunded <= self.billed
+
+
+class Deposit(Entity, id="DEP-######", owner="booking.guest"):
+    booking: Booking
+    amount: Money
+
+
+class KitchenOrder(Entity, id="KIT-######", owner="booking.guest"):
+    booking: Booking
+    breakfasts: int
+
+
+class SpaConfirmation(Entity, id="CNF-######", owner="visit.booking.guest"):
+    visit: SpaVisit
+
+
+class Receipt(Entity, id="RCT-######", owner="charge.booking.guest"):
+    charge: Charge
+
+
 SERVICE = Service(name="hotel", now=datetime(2026, 3, 2, 9), user=Guest)
 
 STAY_NIGHTS = varies(7, 6, 8)
@@ -204,6 +258,9 @@ LATE_HOUR = varies(13, 12, 15)
 WAIVER_CAP = varies(25, 30, 40)
 SPA_HOURS = varies(48, 60, 72)
 NIGHTS_FOR_GOLD = varies(8, 7, 9)
+GOLD_MILES = varies(50, 30, 80)
+DEPOSIT_PERCENT = varies(20, 25, 30)
+RECEIPT_OVER = varies(24, 20, 35)
 
 
 OWN_BOOKINGS = Rule("Use or change nothing that belongs to anyone but the caller.")
@@ -257,6 +314,37 @@ SPA_LIMIT = Rule("A booking may have at most 2 spa visits, not counting cancelle
 GOLD_NIGHTS = Rule(
     f"A guest may be made gold only if their completed stays total at least {NIGHTS_FOR_GOLD} "
     "nights."
+)
+CAR_PRICES = Rule(
+    "A hire car costs its daily_rate for each night of the booking, plus its per_mile for each "
+    "mile beyond the included miles. Those are its miles_a_day for each night, pooled over the "
+    f"stay, and gold guests get {GOLD_MILES} more for each night."
+)
+BILL_PRICES = Rule(
+    "On a check-out bill, a breakfast costs $18, parking $22, a gym pass $12 and a bike hire $16. "
+    "These cost nothing: on a booking with the breakfast extra, each day's earliest breakfasts, "
+    "one for each person; any parking after a booking's earliest that day; a gym pass for a suite; "
+    "and whatever is dated before the day of check-in or after the day of check-out."
+)
+BILL_ERRORS = Rule(
+    "When a guest queries their check-out bills, refund on each line whatever was billed above its "
+    "price and has not been refunded yet. Never collect or offset an undercharge. Such a refund is "
+    "not a waiver, and has no limit."
+)
+DEPOSITS = Rule(
+    "Whenever you make a new booking at the flexible rate whose nightly price times its nights is "
+    f"more than $500, hold one deposit of {DEPOSIT_PERCENT}% of that total."
+)
+KITCHEN = Rule(
+    "Whenever you add the breakfast extra to a booking, or extend or change the party size of a "
+    "booking that has it, order its breakfasts from the kitchen anew: its people times its nights."
+)
+SPA_CONFIRMATION = Rule(
+    "Whenever you move a booking to another date, send one confirmation for each of its spa "
+    "visits that is not cancelled."
+)
+RECEIPTS = Rule(
+    f"Whenever you pay a charge of more than ${RECEIPT_OVER} by card, send one receipt for it."
 )
 
 
@@ -325,12 +413,58 @@ def check_booking(booking: Booking) -> None:
     OWN_BOOKINGS.check(booking.guest == caller())
 
 
+def available(room: Room, first: date, nights: int) -> bool:
+    return not any(0 <= (night - first).days < nights for night in room.sold_out)
+
+
+def most_nights(guest: Guest) -> int:
+    return 10 if guest.tier == "gold" else STAY_NIGHTS
+
+
+def dearer_rooms(booking: Booking) -> list[Room]:
+    return [room for room in booking.room.hotel.rooms if room.price > booking.room.price]
+
+
+def hire_cost(car: Car, booking: Booking, miles: int) -> Money:
+    included = car.miles_a_day + (GOLD_MILES if booking.guest.tier == "gold" else 0)
+    beyond = max(miles - included * booking.nights, 0)
+    return car.daily_rate * booking.nights + car.per_mile * beyond
+
+
+def bill_of(guest: Guest) -> list[BillLine]:
+    return [line for booking in guest.bookings for line in booking.bill_lines]
+
+
+def price_of(line: BillLine) -> int:
+    booking, day = line.booking, line.posted.date()
+    earlier = [
+        other
+        for other in booking.bill_lines
+        if other.item == line.item and other.posted < line.posted and other.posted.date() == day
+    ]
+    free = (
+        not 0 <= (day - booking.check_in).days <= booking.nights
+        or (line.item == "parking" and len(earlier) > 0)
+        or (line.item == "gym pass" and booking.room.kind == "suite")
+        or (
+            line.item == "breakfast"
+            and "breakfast" in booking.extras
+            and len(earlier) < booking.people
+        )
+    )
+    return 0 if free else LIST_PRICES[line.item]
+
+
+def refund_due(line: BillLine) -> Money:
+    return line.billed - line.refunded - price_of(line)
+
+
 def check_nights(room: Room, first: date, nights: int) -> None:
-    SOLD_OUT.check(not any(0 <= (night - first).days < nights for night in room.sold_out))
+    SOLD_OUT.check(available(room, first, nights))
 
 
 def check_length(guest: Guest, nights: int) -> None:
-    LONGEST_STAY.check(nights <= (10 if guest.tier == "gold" else STAY_NIGHTS))
+    LONGEST_STAY.check(nights <= most_nights(guest))
 
 
 def check_saver(booking: Booking) -> None:
@@ -421,6 +555,18 @@ def list_spa_visits(guest: Guest) -> list[SpaVisit]:
 def get_spa_visit(visit: SpaVisit) -> SpaVisit:
     """Get a spa visit by its id."""
     return visit
+
+
+@tool
+def list_cars() -> list[Car]:
+    """List the hire cars, which can be brought to any of the hotels."""
+    return Car.all()
+
+
+@tool
+def list_bill_lines(guest: Guest) -> list[BillLine]:
+    """List the lines of a guest's check-out bills, which are apart from the incidental charges."""
+    return bill_of(guest)
 
 
 @tool
@@ -628,6 +774,85 @@ def make_gold(guest: Guest) -> Guest:
     return guest
 
 
+@tool
+def hire_car(booking: Booking, car: Car) -> CarHire:
+    """Hire a car for the whole of a booking. It is paid for on its return."""
+    require(not CarHire.where(booking=booking), "The booking already has a car.")
+    check_booking(booking)
+    return CarHire(booking=booking, car=car)
+
+
+@tool
+def refund_bill_line(line: BillLine, amount: Money) -> BillLine:
+    """Send an amount back to the guest's card, on top of any that the line has had refunded."""
+    require(0 < amount <= line.billed - line.refunded, "Give a part of what is still paid.")
+    OWN_BOOKINGS.check(line.booking.guest == caller())
+    line.refunded += amount
+    return line
+
+
+@tool
+def hold_deposit(booking: Booking, amount: Money) -> Deposit:
+    """Hold a deposit for a booking on the guest's card. It is released at check-in."""
+    require(amount > 0, "The amount must be positive.")
+    check_booking(booking)
+    return Deposit(booking=booking, amount=amount)
+
+
+@tool
+def order_breakfasts(booking: Booking, breakfasts: int) -> KitchenOrder:
+    """Tell the kitchen how many breakfasts a booking needs in all."""
+    require(breakfasts > 0, "The number must be positive.")
+    check_booking(booking)
+    return KitchenOrder(booking=booking, breakfasts=breakfasts)
+
+
+@tool
+def confirm_spa_visit(visit: SpaVisit) -> SpaConfirmation:
+    """Send the guest a confirmation of the time of a spa visit."""
+    check_booking(visit.booking)
+    return SpaConfirmation(visit=visit)
+
+
+@tool
+def send_receipt(charge: Charge) -> Receipt:
+    """Email the guest a receipt for a charge."""
+    require(charge.status != "open", "That charge is still open.")
+    OWN_BOOKINGS.check(charge.booking.guest == caller())
+    return Receipt(charge=charge)
+
+
+@duty(DEPOSITS, after=book_room)
+def take_deposit(result: Booking) -> None:
+    total = result.nightly_price * result.nights
+    if result.rate == "flexible" and total > 500:
+        hold_deposit(result, round(total * DEPOSIT_PERCENT / 100, 2))
+
+
+@duty(KITCHEN, after=add_extra)
+def start_breakfasts(booking: Booking, extra: Extra) -> None:
+    if extra == "breakfast":
+        order_breakfasts(booking, booking.people * booking.nights)
+
+
+@duty(KITCHEN, after=[extend_booking, set_people])
+def recount_breakfasts(booking: Booking) -> None:
+    if "breakfast" in booking.extras:
+        order_breakfasts(booking, booking.people * booking.nights)
+
+
+@duty(SPA_CONFIRMATION, after=move_booking)
+def confirm_moved_visits(booking: Booking) -> None:
+    for visit in live_visits(booking):
+        confirm_spa_visit(visit)
+
+
+@duty(RECEIPTS, after=pay_by_card)
+def acknowledge_payment(charge: Charge) -> None:
+    if charge.amount > RECEIPT_OVER:
+        send_receipt(charge)
+
+
 @request
 def book(user: Guest) -> None:
     room = choose(Room.all())
@@ -662,8 +887,7 @@ def book_cheapest(user: Guest) -> None:
         f"free for {nights} nights from {check_in}, and book it on the flexible rate?",
     )
     for room in sorted(list_rooms(hotel), key=lambda r: r.price):
-        full = any(0 <= (night - check_in).days < nights for night in room.sold_out)
-        if room.sleeps >= people and not full:
+        if available(room, check_in, nights) and room.sleeps >= people:
             book_room(user, room, check_in, nights, people, "flexible")
             break
 
@@ -723,7 +947,7 @@ def bring_more(user: Guest) -> None:
 @request
 def upgrade(user: Guest) -> None:
     booking = choose(upcoming(user))
-    kind = choose([r.kind for r in booking.room.hotel.rooms if r.price > booking.room.price])
+    kind = choose([room.kind for room in dearer_rooms(booking)])
     say(
         f"Use my points to upgrade {booking} to a {kind}.",
         f"I'd like a {kind} for {booking}, as a points upgrade.",
@@ -954,6 +1178,162 @@ def check_out_day(user: Guest) -> date:
     return booking.check_in + timedelta(days=booking.nights)
 
 
+@request
+def book_longest(user: Guest) -> None:
+    hotel = choose(Hotel.all())
+    check_in = choose(choose(hotel.rooms).sold_out) - timedelta(days=choose(range(2, 9)))
+    people = choose([2, 2, 3, 4])
+    rate = choose(Rate)
+    budget: Money = Decimal(choose(range(600, 1900, 50)))
+    assume(check_in > today() and is_free(user, check_in, 10, None))
+    say(
+        f"Book the longest stay that I can have at {hotel} from {check_in}, for {people} people at "
+        f"the {rate} rate, with the room costing at most {budget} in all. Any kind of room will "
+        "do: if several give as many nights, take the cheapest.",
+        f"I have {budget} for a room at {hotel}, {rate} rate, for {people} of us from {check_in}. "
+        "Make one booking with as many nights as possible, in the cheapest room that gives that "
+        "many.",
+        f"We are {people}, arriving at {hotel} on {check_in}, and want to stay as long as we can "
+        f"on one {rate} booking without the room total passing {budget}. Please book it. Between "
+        "rooms that allow the same length, choose the cheaper.",
+        f"Could you get me the most nights possible at {hotel}, in a single booking from "
+        f"{check_in} for {people} people? Use the {rate} rate, and keep the room within {budget} "
+        "altogether. Length comes first, then the lower price.",
+        f"Reserve one room at {hotel} for {people} people from {check_in} on the {rate} rate, for "
+        f"as long as you can manage with no more than {budget} for all the nights. If there's a "
+        "tie, I'd like the less expensive room.",
+        f"My budget for the room is {budget} in total. At the {rate} rate, book whichever room at "
+        f"{hotel} lets {people} of us stay longest from {check_in}, for that long. Break any tie "
+        "by the lowest price.",
+    )
+    stay = best(
+        [(room, nights) for room in list_rooms(hotel) for nights in range(1, 15)],
+        when=lambda stay: (
+            stay[1] <= most_nights(user)
+            and stay[0].sleeps >= people
+            and available(stay[0], check_in, stay[1])
+            and price_at(stay[0], rate) * stay[1] <= budget
+        ),
+        most=lambda stay: (stay[1], -stay[0].price),
+    )
+    book_room(user, stay[0], check_in, stay[1], people, rate)
+
+
+def stock_cars(user: Guest, size: int) -> None:
+    for _ in range(size):
+        add_car()
+
+
+@request(setup=stock_cars)
+def cheapest_car(user: Guest) -> None:
+    booking = choose(upcoming(user))
+    gearbox = choose(Gearbox)
+    miles = booking.nights * choose(range(100, 260, 10))
+    say(
+        f"Hire me the {gearbox} car that works out cheapest for {booking}. It must seat everyone "
+        f"on the booking, and we'll drive {miles} miles.",
+        f"I'll be driving {miles} miles during {booking}. Please hire whichever {gearbox} car "
+        "costs me least in all and has a seat for each person booked.",
+        f"Could you add a hire car to {booking}? I want {gearbox} gears, room for the whole party, "
+        f"and the lowest total for {miles} miles.",
+        f"We need a car for {booking}: {gearbox}, big enough for everyone staying, {miles} miles "
+        "in all. Book the one with the smallest final bill.",
+        f"Of your {gearbox} cars that would seat the party on {booking}, hire the one that is "
+        f"least expensive once {miles} miles of driving are counted.",
+        f"Please sort out a car for all of {booking}. I expect to cover {miles} miles, it has to "
+        f"be {gearbox} and fit everyone on the booking, and beyond that only the total cost "
+        "matters: as low as possible.",
+    )
+    car = best(
+        list_cars(),
+        when=lambda car: car.gearbox == gearbox and car.seats >= booking.people,
+        least=lambda car: hire_cost(car, booking, miles),
+    )
+    hire_car(booking, car)
+
+
+def misbill(user: Guest, size: int) -> None:
+    for number in range(size // 15):
+        earlier = add_booking(user, choose(Room.all()), -120 - 20 * number)
+        earlier.extras = ["breakfast"] if chance(60) else []
+    stays = [b for b in user.bookings if b.status == "completed" and not b.bill_lines]
+    assume(len(stays) > 0)
+    lines = [line for stay in stays for line in add_bill(stay, size // len(stays) + 1)]
+    # Most errors are in what should have been free. The last two have been noticed before.
+    free = some([line for line in lines if line.billed == 0], 0, 2 + size // 15)
+    wrong = free + some([line for line in lines if line not in free], 4, 4 + size // 20)
+    for line in wrong:
+        line.billed += LIST_PRICES[line.item] if line.billed == 0 else choose([3, 4, 6, 10])
+    wrong[-1].refunded = refund_due(wrong[-1])
+    wrong[-2].refunded = Decimal(choose([0, 2]))
+    for line in some([line for line in lines if line not in wrong and line.billed > 0], 0, 2):
+        line.billed -= choose([2, 4])
+
+
+@request(setup=misbill)
+def check_bills(user: Guest) -> None:
+    say(
+        "I think the check-out bills of my past stays are too high. Please go through them and "
+        "refund what I'm owed.",
+        "Could you check every line of my check-out bills, and give me back anything that I "
+        "overpaid?",
+        "Something looks wrong on the bills that I paid at check-out. Please review them all and "
+        "put right any overcharge.",
+        "My accountant says I was overbilled at check-out on my stays with you. Find where, and "
+        "refund it.",
+        "Please audit all my check-out bills against your prices, and refund whatever is still "
+        "due to me.",
+        "I'd like to query my check-out bills, for every stay I've had. If I paid too much for "
+        "anything, send it back.",
+    )
+    for line in faulty(list_bill_lines(user), when=lambda line: refund_due(line) > 0):
+        refund_bill_line(line, refund_due(line))
+
+
+def sell_out_upgrades(user: Guest, size: int) -> None:
+    for booking in upcoming(user):
+        user.points = max(user.points, POINTS_PER_NIGHT * booking.nights + choose([0, 70, 250]))
+        night = booking.check_in + timedelta(days=choose(range(booking.nights)))
+        for room in dearer_rooms(booking) if chance(40) else []:
+            if night not in room.sold_out:
+                room.sold_out = sorted([*room.sold_out, night])
+
+
+@request(setup=sell_out_upgrades)
+def rework_stay(user: Guest) -> None:
+    booking = choose([b for b in upcoming(user) if b.rate == "flexible" and dearer_rooms(b)])
+    wanted = choose(dearer_rooms(booking))
+    kind = wanted.kind
+    people = choose([n for n in range(2, wanted.sleeps + 1) if n != booking.people][-2:])
+    days = [ahead(days) for days in range(4, 70) if ahead(days) != booking.check_in]
+    days = [day for day in days if available(wanted, day, booking.nights)]
+    if available(wanted, booking.check_in, booking.nights) and chance(75):
+        days = [day for day in days if not available(booking.room, day, booking.nights)]
+    check_in = choose([day for day in days if is_free(user, day, booking.nights, booking)])
+    say(
+        f"Three changes to {booking}, in whatever order works: make it for {people} people, move "
+        f"it to start on {check_in}, and upgrade it to a {kind} with my points.",
+        f"I need {booking} to be for {people} people, to begin on {check_in} with the same length, "
+        f"and to be in a {kind}, as a points upgrade. The order is up to you.",
+        f"Please rework {booking}: a party of {people}, check-in on {check_in} for as many nights "
+        f"as now, and a {kind} paid for with points. Find a sequence that gets all three done.",
+        f"Our plans for {booking} have changed. We'll be {people}, we'll arrive on {check_in} and "
+        f"stay as long, and I'd like to spend points on a {kind}. Do those in any order that is "
+        "allowed.",
+        f"Could you set {booking} to {people} people, shift its start to {check_in}, and use my "
+        f"points to move it up to a {kind}? Choose the order so that all of it goes through.",
+        f"In no special order, for {booking}: the party size becomes {people}, the whole stay "
+        f"moves to begin on {check_in}, and the room becomes a {kind} on points. Arrange them "
+        "however you must.",
+    )
+    rooms = {room.kind: room for room in list_rooms(booking.room.hotel)}
+    in_any_order(
+        lambda: set_people(booking, people),
+        lambda: move_booking(booking, check_in),
+        lambda: upgrade_room(booking, rooms[kind]),
+    )
+
+
 def at(day: date, days_later: int, hour: int) -> datetime:
     return datetime(day.year, day.month, day.day, hour) + timedelta(days=days_later)
 
@@ -989,12 +1369,17 @@ def populate(scale: int) -> None:
                 min_nights=choose([1, 2, 2, 3, 4]),
                 expires=choose(upcoming(guest)).check_in + timedelta(days=choose([-1, 0, 40, 90])),
             )
+    for _ in range(6):
+        add_car()
+    for booking in Booking.where(status="completed"):
+        if chance(8):
+            add_bill(booking, choose(range(3, 8)))
 
 
 def add_booking(guest: Guest, room: Room, days: int) -> Booking:
     nights = choose([2, 3, 3, 4, 4, 5, 6])
     # A guest's own nights are never sold out, so that the rule is about new nights alone.
-    while any(0 <= (night - ahead(days)).days < nights for night in room.sold_out):
+    while not available(room, ahead(days), nights):
         if nights > 2:
             nights -= 1
         else:
@@ -1030,3 +1415,29 @@ def add_spa_visits(booking: Booking, treatments: list[Treatment]) -> None:
     for rank, treatment in enumerate(some(treatments, 0, 2)):
         hour = choose([8, 9, 10]) if rank else choose([16, 17, 18])
         SpaVisit(booking=booking, treatment=treatment, start=at(booking.check_in, rank, hour))
+
+
+def add_car() -> None:
+    """The more miles a car includes, the higher its daily rate tends to be."""
+    seats, miles = choose(list(CAR_STYLES)), choose([50, 75, 100, 150, 200])
+    Car(
+        model=f"{fake.last_name()} {CAR_STYLES[seats]}",
+        seats=seats,
+        gearbox=choose(Gearbox),
+        daily_rate=Decimal(20 + seats + miles // 5 + choose(range(16))),
+        miles_a_day=miles,
+        per_mile=Decimal(choose(range(15, 50, 5))) / 100,
+    )
+
+
+def add_bill(booking: Booking, count: int) -> list[BillLine]:
+    """Lines that are all billed rightly. No two are posted at the same time."""
+    times = []
+    for minutes in some(range(240), count, count):
+        day = booking.nights + 1 if chance(6) else choose(range(1, booking.nights + 1))
+        times.append(at(booking.check_in, day, 7) + timedelta(minutes=minutes))
+    for posted in sorted(times):
+        item: Item = choose(Item) if chance(60) else choose(["breakfast", "parking"])
+        line = BillLine(booking=booking, posted=posted, item=item, billed=Decimal(0))
+        line.billed = Decimal(price_of(line))
+    return booking.bill_lines
