@@ -16,11 +16,15 @@ from envgen.blueprint import (
     assume,
     attempt,
     back,
+    best,
     caller,
     chance,
     choose,
+    duty,
     fake,
+    faulty,
     field,
+    in_any_order,
     now,
     prefer,
     request,
@@ -34,6 +38,7 @@ from envgen.blueprint import (
 
 Problem = Literal["not_recognised", "overcharged", "never_delivered"]
 Purpose = Literal["car", "kitchen", "study"]
+Category = Literal["groceries", "travel", "dining", "fuel", "clothes", "cash advance"]
 
 PROBLEMS = {
     "not_recognised": "I don't recognise it",
@@ -42,6 +47,11 @@ PROBLEMS = {
 }
 CHECKING_NAMES = ["Everyday", "Bills", "Household"]
 SAVINGS_NAMES = ["Holiday", "Rainy Day", "House Deposit"]
+OLD_NAMES = ["Student", "Old Flat", "Side Business"]
+SPENDING: list[Category] = ["groceries", "travel", "dining", "fuel", "clothes"]
+CARD_STYLES = ["Classic", "Select", "Rewards", "Signature", "Platinum", "Horizon"]
+INCOME_FLOORS = [2000, 2400, 3200, 4400, 6000]
+TRADES = ["Insurance", "Storage", "Cleaning", "Tuition", "Garage", "Trust"]
 BILLERS = ["City Water", "City Power", "Northside Gym", "Oak Lettings", "Oak Nursery", "Brightnet"]
 MERCHANTS = [
     "Corner Market",
@@ -67,6 +77,7 @@ class Customer(Entity, id="CIF-######"):
     accounts: list[Account] = back("customer")
     payees: list[Payee] = back("customer")
     loans: list[Loan] = back("customer")
+    credit_cards: list[CreditCard] = back("customer")
 
     def valid(self) -> bool:
         sent = [p.amount for a in self.accounts for p in a.payments if p.day == today()]
@@ -212,6 +223,50 @@ class Loan(Entity, id="LON-######", owner="customer"):
         return [f"my {self.purpose} loan", f"loan {self.id}"]
 
 
+class CardProduct(Entity, id="PRD-######"):
+    """A kind of credit card."""
+
+    name: str
+    annual_fee: Money
+    base_percent: int
+    bonus_category: Category
+    bonus_percent: int
+    bonus_cap: int = field(description="The dollars a month that earn the bonus.")
+    min_income: Money = field(label="{row} needs a monthly income of {value}")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"your {self.name} credit card"]
+
+
+class CreditCard(Entity, id="CCD-#######", owner="customer"):
+    customer: Customer
+    product: CardProduct
+    transactions: list[Transaction] = back("card")
+
+    def mentions(self) -> list[str | Mention]:
+        return [f"my {self.product.name} credit card", f"credit card {self.id}"]
+
+
+class Transaction(Entity, id="TXN-########", owner="card.customer"):
+    card: CreditCard
+    made: datetime
+    category: Category
+    amount: Money
+    returned: bool
+    cashback: Money
+
+    def valid(self) -> bool:
+        return self.amount > 0 and self.cashback >= 0 and self.made <= now()
+
+
+class PayeeNotice(Entity, id="NTC-######", owner="order.account.customer"):
+    order: StandingOrder
+
+
+class PaymentAlert(Entity, id="ALR-######", owner="payment.account.customer"):
+    payment: Payment
+
+
 SERVICE = Service(name="bank", now=datetime(2026, 3, 2, 9), user=Customer)
 
 NEW_PAYEE_HOURS = varies(72, 48, 96)
@@ -221,6 +276,8 @@ DISPUTE_DAYS = varies(60, 45, 50)
 FEE_DAYS = varies(30, 21, 28)
 PAYOFF_PERCENT = varies(2, 1, 3)
 PREMIER_TOTAL = varies(8000, 7000, 9000)
+PAYEE_NOTICE_DAYS = varies(14, 12, 20)
+ALERT_FROM = varies(450, 400, 500)
 
 
 VERIFY_CALLER = Rule(
@@ -282,6 +339,40 @@ PREMIER_BALANCE = Rule(
 CLOSING = Rule(
     "An account may be closed only if it has no active standing order and is not below zero."
 )
+WINDING_UP = Rule(
+    "When a customer tells you to do whatever it takes to close an account, first cancel its "
+    "active standing orders, without setting them up elsewhere. If it is then below zero, transfer "
+    "exactly the shortfall from their savings account with the highest balance."
+)
+CREDIT_INCOME = Rule(
+    "A credit card may be opened only for a customer whose monthly income is at least its "
+    "product's min_income."
+)
+CREDIT_FEES = Rule("Premier customers pay half of a credit card's annual fee.")
+CASHBACK = Rule(
+    "A credit card transaction earns cashback on its whole dollars, ignoring the cents. In each "
+    "calendar month, the card's first bonus_cap dollars in its product's bonus_category, in order "
+    "of time, earn bonus_percent. All other dollars earn base_percent, so a transaction that "
+    "crosses the cap is split. A cash advance or a returned transaction earns nothing, and uses "
+    "none of the cap."
+)
+CASHBACK_ERRORS = Rule(
+    "When a customer queries a credit card's cashback, set each of its transactions that shows too "
+    "little or too much to exactly what it earns."
+)
+PAYEE_NOTICE = Rule(
+    "Whenever you cancel a standing order whose next payment is at most "
+    f"{PAYEE_NOTICE_DAYS} days from today, send its payee one notice about it."
+)
+PAYMENT_ALERT = Rule(
+    f"Whenever you send a payee a one-off payment of ${ALERT_FROM} or more, send the customer one "
+    "alert about that payment."
+)
+SUSPECT_CARDS = Rule(
+    "Whenever you open a dispute over a purchase that the customer does not recognise, freeze each "
+    "active card on the account that it was charged to."
+)
+CLOSED_CARDS = Rule("Whenever you close an account, freeze each active card on it.")
 
 
 def today() -> date:
@@ -299,6 +390,10 @@ def whose(user: Customer) -> Customer:
 
 def checking(customer: Customer) -> list[Account]:
     return [account for account in customer.accounts if account.kind == "checking"]
+
+
+def savings(customer: Customer) -> list[Account]:
+    return [account for account in customer.accounts if account.kind == "savings"]
 
 
 def cards_of(customer: Customer) -> list[Card]:
@@ -325,6 +420,44 @@ def payoff_amount(loan: Loan) -> Money:
     if (today() - loan.opened).days >= 730:
         return loan.outstanding
     return round(loan.outstanding * (100 + PAYOFF_PERCENT) / 100, 2)
+
+
+def earned(product: CardProduct, dollars: int, room: int) -> Money:
+    """The cashback on some spending, of which at most `room` dollars earn the bonus."""
+    bonus = min(dollars, room)
+    return Decimal(bonus * product.bonus_percent + (dollars - bonus) * product.base_percent) / 100
+
+
+def cashback_due(card: CreditCard) -> dict[str, Money]:
+    """What each of a card's transactions earns, by its id."""
+    product = card.product
+    due: dict[str, Money] = {}
+    left: dict[str, int] = {}
+    for each in sorted(card.transactions, key=lambda each: each.made):
+        dollars = 0 if each.returned or each.category == "cash advance" else int(each.amount)
+        room = 0
+        if each.category == product.bonus_category:
+            month = each.made.strftime("%Y-%m")
+            room = left.get(month, product.bonus_cap)
+            left[month] = max(room - dollars, 0)
+        due[each.id] = earned(product, dollars, room)
+    return due
+
+
+def yearly_gain(product: CardProduct, customer: Customer, monthly: dict[Category, Money]) -> Money:
+    gain = -product.annual_fee / (2 if customer.tier == "premier" else 1)
+    for category, amount in monthly.items():
+        room = product.bonus_cap if category == product.bonus_category else 0
+        gain += 12 * earned(product, int(amount), room)
+    return gain
+
+
+def products_of(customer: Customer) -> list[CardProduct]:
+    return [card.product for card in customer.credit_cards]
+
+
+def settled_payees(customer: Customer) -> list[Payee]:
+    return [payee for payee in customer.payees if payee.added.date() < ago(7)]
 
 
 def require_open(account: Account) -> None:
@@ -436,6 +569,30 @@ def get_loan(loan: Loan) -> Loan:
 
 
 @tool
+def list_card_products() -> list[CardProduct]:
+    """List the kinds of credit card, with their terms."""
+    return CardProduct.all()
+
+
+@tool
+def get_card_product(product: CardProduct) -> CardProduct:
+    """Get the terms of a kind of credit card by its id."""
+    return product
+
+
+@tool
+def list_credit_cards(customer: Customer) -> list[CreditCard]:
+    """List a customer's credit cards, which are apart from their accounts and those cards."""
+    return customer.credit_cards
+
+
+@tool
+def list_transactions(card: CreditCard) -> list[Transaction]:
+    """List a credit card's transactions, each with the cashback that it was given."""
+    return card.transactions
+
+
+@tool
 def transfer(source: Account, target: Account, amount: Money) -> list[Account]:
     """Move money between two accounts of one customer."""
     require(amount > 0 and source != target, "Give a positive amount and two different accounts.")
@@ -523,7 +680,7 @@ def cancel_standing_order(order: StandingOrder) -> StandingOrder:
 
 @tool
 def freeze_card(card: Card) -> Card:
-    """Freeze an active card at the customer's request."""
+    """Freeze an active card. It counts as frozen by the customer."""
     require(card.status == "active", "That card is not active.")
     OWN_ACCOUNTS.check(card.account.customer == caller())
     card.status = "frozen"
@@ -661,10 +818,72 @@ def close_account(account: Account, target: Account) -> Account:
     return account
 
 
+@tool
+def open_credit_card(customer: Customer, product: CardProduct) -> CreditCard:
+    """Give a customer a credit card of a kind that they do not have yet."""
+    require(product not in products_of(customer), "The customer already has that credit card.")
+    OWN_ACCOUNTS.check(customer == caller())
+    CREDIT_INCOME.check(customer.monthly_income >= product.min_income)
+    return CreditCard(customer=customer, product=product)
+
+
+@tool
+def set_cashback(transaction: Transaction, cashback: Money) -> Transaction:
+    """Set the whole cashback of a credit card transaction. The next statement settles it."""
+    require(cashback >= 0, "The cashback cannot be negative.")
+    OWN_ACCOUNTS.check(transaction.card.customer == caller())
+    transaction.cashback = cashback
+    return transaction
+
+
+@tool
+def send_payee_notice(order: StandingOrder) -> PayeeNotice:
+    """Tell the payee of a standing order that it has been cancelled."""
+    require(not order.active, "That standing order is still active.")
+    OWN_ACCOUNTS.check(order.account.customer == caller())
+    return PayeeNotice(order=order)
+
+
+@tool
+def send_payment_alert(payment: Payment) -> PaymentAlert:
+    """Text the customer that a one-off payment has gone out."""
+    OWN_ACCOUNTS.check(payment.account.customer == caller())
+    return PaymentAlert(payment=payment)
+
+
 @tool(ends=True)
 def transfer_to_fraud_team(summary: Note) -> str:
     """Hand the caller over to the fraud team. This ends the conversation, so do all else first."""
     return "The fraud team has taken over."
+
+
+def freeze_cards(account: Account) -> None:
+    for card in account.cards:
+        if card.status == "active":
+            freeze_card(card)
+
+
+@duty(PAYEE_NOTICE, after=cancel_standing_order)
+def warn_payee(order: StandingOrder) -> None:
+    if (order.next_payment - today()).days <= PAYEE_NOTICE_DAYS:
+        send_payee_notice(order)
+
+
+@duty(PAYMENT_ALERT, after=pay)
+def alert_customer(amount: Money, result: Payment) -> None:
+    if amount >= ALERT_FROM:
+        send_payment_alert(result)
+
+
+@duty(SUSPECT_CARDS, after=open_dispute)
+def stop_suspect_cards(charge: Charge, problem: Problem) -> None:
+    if problem == "not_recognised":
+        freeze_cards(charge.account)
+
+
+@duty(CLOSED_CARDS, after=close_account)
+def stop_closed_cards(account: Account) -> None:
+    freeze_cards(account)
 
 
 @request
@@ -685,7 +904,7 @@ def move_money(user: Customer) -> None:
 @request
 def sweep(user: Customer) -> None:
     source = choose(checking(user))
-    target = choose([account for account in user.accounts if account.kind == "savings"])
+    target = choose(savings(user))
     keep: Money = Decimal(choose(range(100, 900, 100)))
     say(
         f"Leave a balance of exactly {keep} in {source}, and move the rest to {target}.",
@@ -729,7 +948,7 @@ def pay_over_two_days(user: Customer) -> None:
     first: Money = Decimal(left + choose([-200, -150, -100, -50, 0, 0, 50]))
     second: Money = Decimal(choose(range(250, 800, 50)))
     account = choose([a for a in user.accounts if a.balance >= first + second or chance(10)])
-    payee = choose([payee for payee in user.payees if payee.added.date() < ago(7)])
+    payee = choose(settled_payees(user))
     assume(first > 0)
     say(
         f"Pay {payee} {first} from {account} now, and another {second} tomorrow, when my daily "
@@ -1043,6 +1262,202 @@ def payoff_quote(user: Customer) -> Money:
     return payoff_amount(loan)
 
 
+@request
+def new_credit_card(user: Customer) -> None:
+    product = choose([p for p in CardProduct.all() if p not in products_of(user)])
+    say(
+        f"I'd like to take out {product}.",
+        f"Please sign me up for {product}.",
+        f"Could you open {product} for me?",
+    )
+    open_credit_card(user, product)
+
+
+def offer_cards(user: Customer, size: int) -> None:
+    for _ in range(size):
+        add_product()
+
+
+@request(setup=offer_cards)
+def best_credit_card(user: Customer) -> None:
+    first, second, third = some(SPENDING, 3, 3)
+    on_first: Money = Decimal(choose(range(300, 800, 20)))
+    on_second: Money = Decimal(choose(range(150, 500, 10)))
+    on_third: Money = Decimal(choose(range(50, 300, 10)))
+    say(
+        f"Open whichever new credit card leaves me best off over a year, cashback less its fee. "
+        f"Each month I'll put {on_first} of {first}, {on_second} of {second} and {on_third} of "
+        f"{third} on it, and nothing else.",
+        f"I want another card: a credit card, just for {on_first} a month on {first}, {on_second} "
+        f"on {second} and {on_third} on {third}. Of those I can get, open the one whose yearly "
+        "cashback minus its annual fee is highest.",
+        f"Please set me up with the new credit card that gains me most in twelve months, after its "
+        f"fee. My monthly spending on it will be {first} {on_first}, {second} {on_second} and "
+        f"{third} {on_third}.",
+        f"Every month I spend {on_first} on {first}, {on_second} on {second} and {on_third} on "
+        f"{third}, and I'd like one new credit card for just that. Pick the best one open to me, "
+        "by a year's cashback net of the fee, and open it.",
+        f"Could you compare your credit cards and open the best new one I qualify for? Judge by "
+        f"what I'd be ahead after a year's fee, spending {on_first} on {first}, {on_second} on "
+        f"{second} and {on_third} on {third} each month.",
+        f"Sign me up for one new credit card. It will carry only {first} at {on_first} a month, "
+        f"{second} at {on_second} and {third} at {on_third}, and I want the most cashback in a "
+        "year once the annual fee is taken off.",
+    )
+    monthly, held = {first: on_first, second: on_second, third: on_third}, products_of(user)
+    product = best(
+        list_card_products(),
+        when=lambda p: p not in held and user.monthly_income >= p.min_income,
+        most=lambda p: yearly_gain(p, user, monthly),
+    )
+    open_credit_card(user, product)
+
+
+def miscount_cashback(user: Customer, size: int) -> None:
+    product = add_product()
+    product.annual_fee += 150
+    product.min_income = min(product.min_income, user.monthly_income)
+    card = add_credit_card(user, product, size + 2)
+    for each in some(card.transactions, 2, 3 + size // 10):
+        # As if it had all earned the bonus, or none of it had, or it had been overlooked.
+        dollars = int(each.amount)
+        slips = [earned(product, dollars, dollars), earned(product, dollars, 0)] * 2 + [Decimal(0)]
+        each.cashback = choose([slip for slip in slips if slip != each.cashback])
+
+
+@request(setup=miscount_cashback)
+def check_cashback(user: Customer) -> None:
+    card = choose([card for card in user.credit_cards if card.transactions])
+    say(
+        f"The cashback on {card} looks wrong. Please check it and correct any mistakes.",
+        f"Could you go through the transactions on {card}, and put right any cashback that is off, "
+        "either way?",
+        f"I can't make the cashback on {card} add up. Please fix whatever was miscalculated.",
+        f"Please audit the cashback on {card}. I want every transaction to show what it should.",
+        f"I doubt that {card} has been earning the right cashback. Find any errors and mend them.",
+        f"I'd like to query the cashback that {card} has had. Correct it wherever it is wrong.",
+    )
+    due = cashback_due(card)
+    for each in faulty(card.transactions, when=lambda each: each.cashback != due[each.id]):
+        set_cashback(each, due[each.id])
+
+
+def leave_old_account(user: Customer, size: int) -> None:
+    balance = Decimal(choose(range(-20000, 9000) if chance(30) else range(70000, 160000))) / 100
+    for other in checking(user) if balance > 100 and chance(75) else []:
+        other.balance = Decimal(choose(range(2000, 9000))) / 100 - other.overdraft
+    account = Account(
+        customer=user,
+        nickname=choose(OLD_NAMES),
+        kind="checking",
+        balance=balance,
+        overdraft=Decimal(750),
+    )
+    for _ in range(choose([1, 2])):
+        card = Card(account=account, last_digits=fake.numerify("####"), daily_limit=Decimal(500))
+        card.status = "replaced" if chance(20) else "active"
+    for _ in range(min(1 + size // 4, 18)):
+        added = now() - timedelta(days=choose(range(400, 900)))
+        soon = choose(range(3, PAYEE_NOTICE_DAYS + 1))
+        StandingOrder(
+            account=account,
+            payee=add_payee_row(user, f"{fake.last_name()} {choose(TRADES)}", added),
+            amount=Decimal(choose(range(5, 60))),
+            next_payment=ago(-soon if chance(80) else -PAYEE_NOTICE_DAYS - choose([1, 2, 7])),
+            active=chance(90),
+        )
+
+
+def clear_and_close(account: Account, target: Account) -> None:
+    for order in account.standing_orders:
+        if order.active:
+            cancel_standing_order(order)
+    if account.balance < 0:
+        richest = max(savings(account.customer), key=lambda other: other.balance)
+        transfer(richest, account, -account.balance)
+    close_account(account, target)
+
+
+@request(setup=leave_old_account)
+def wind_up(user: Customer) -> None:
+    old = choose([account for account in user.accounts if account.nickname in OLD_NAMES])
+    target = choose([account for account in checking(user) if account != old])
+    one, other = choose([(old, target), (target, old), (target, old), (target, target)])
+    payee, second = some([p for p in settled_payees(user) if p.name in BILLERS], 2, 2)
+    amount: Money = Decimal(choose(range(120, 560, 20)))
+    more: Money = Decimal(choose(range(70, 330, 20)))
+    say(
+        f"In whatever order works: pay {payee} {amount} from {one}, close {old} into {target}, "
+        f"and pay {second} {more} from {other}. Do whatever the closing takes, but move no other "
+        "money.",
+        f"I need {amount} sent to {payee} out of {one}, {old} closed with its balance going to "
+        f"{target}, and {more} sent to {second} out of {other}. The order is up to you. Do "
+        "whatever it takes to close the account, and otherwise leave my money where it is.",
+        f"Please make a payment of {amount} from {one} to {payee}, wind up {old} into {target}, "
+        f"and make one of {more} from {other} to {second}. Find a sequence that gets all three "
+        "done. Take any steps that the closure needs, but make no other transfers.",
+        f"Three things, in any order that is allowed. Get {amount} to {payee} from {one}. Close "
+        f"{old} into {target}, whatever that takes. And get {more} to {second} from {other}. "
+        "Don't shift any money besides.",
+        f"Could you use {one} to pay {amount} to {payee}, do all that is needed to close {old} "
+        f"into {target}, and use {other} to pay {more} to {second}? Choose the order so that it "
+        "all goes through without moving anything else between my accounts.",
+        f"In no special order: a one-off {amount} to {payee} from {one}; {old} shut, by whatever "
+        f"steps that takes, with what is left going to {target}; and a one-off {more} to {second} "
+        f"from {other}. No transfers beyond that, please.",
+    )
+    in_any_order(
+        lambda: pay(one, payee, amount),
+        lambda: clear_and_close(old, target),
+        lambda: pay(other, second, more),
+    )
+
+
+def near_premier(user: Customer, size: int) -> None:
+    """The upgrade may need the refund's money, or the refund the upgrade's allowance."""
+    assume(user.tier == "standard" and user.monthly_income < 6000)
+    account = choose([a for a in checking(user) if a.nickname in CHECKING_NAMES])
+    day = ago(choose(range(2, 20)))
+    Charge(account=account, kind="fee", label="returned payment", amount=Decimal(35), day=day)
+    spent = user.fee_refunds == 2 or chance(35)
+    while spent and user.fee_refunds < 2:
+        add_refunded_fee(account, choose(range(39, 60)))
+        user.fee_refunds += 1
+    margin = choose([15, 60, 90] if spent else [-30, -20, -10, -5, 1500])
+    saved = choose(savings(user))
+    saved.balance += PREMIER_TOTAL + margin - int(total_balance(user))
+    assume(saved.balance > 0)
+
+
+@request(setup=near_premier)
+def refund_and_upgrade(user: Customer) -> None:
+    assume(user.tier == "standard")
+    fees = [c for c in charges_of(user, "fee") if c.status == "posted" and c.day >= ago(FEE_DAYS)]
+    fee = choose([fee for fee in fees if total_balance(user) + fee.amount >= PREMIER_TOTAL])
+    amount: Money = Decimal(choose([150, 240, 380, 600, 900, 1200, 1450]))
+    account = choose([account for account in user.accounts if account.balance >= amount])
+    payee = choose(settled_payees(user))
+    say(
+        f"In whatever order works, pay {payee} {amount} from {account}, refund {fee}, and make me "
+        "a premier customer.",
+        f"I'd like {amount} sent from {account} to {payee}, {fee} refunded, and an upgrade to "
+        "premier. The order is up to you.",
+        f"Three things: a payment of {amount} to {payee} out of {account}, a refund of {fee}, and "
+        "premier status. Find a sequence that gets them all done.",
+        f"Could you send {payee} {amount} from {account}, reverse {fee}, and move me up to "
+        "premier? Choose the order so that all three go through.",
+        f"In no special order, I need {payee} paid {amount} from {account}, {fee} put back, and my "
+        "tier raised to premier. Arrange them however you must.",
+        f"Please use {account} to pay {amount} to {payee}, give me back {fee}, and upgrade me to "
+        "premier, in any order that lets you do the lot.",
+    )
+    in_any_order(
+        lambda: pay(account, payee, amount),
+        lambda: refund_fee(fee),
+        lambda: upgrade_to_premier(user),
+    )
+
+
 @world
 def populate(scale: int) -> None:
     for _ in range(160 * scale):
@@ -1058,14 +1473,7 @@ def populate(scale: int) -> None:
         )
         accounts = [add_checking(customer, name) for name in some(CHECKING_NAMES, 1, 2)]
         for days in some(range(39, 60), customer.fee_refunds, customer.fee_refunds):
-            Charge(
-                account=choose(accounts),
-                kind="fee",
-                label="paper statement",
-                amount=Decimal(2),
-                day=ago(days),
-                status="refunded",
-            )
+            add_refunded_fee(choose(accounts), days)
         for name in some(SAVINGS_NAMES, 1, 2):
             Account(
                 customer=customer,
@@ -1085,6 +1493,14 @@ def populate(scale: int) -> None:
                 overpaid=Decimal(choose([0, 0, 100, 200, 300])),
                 opened=ago(choose([300, 500, 700, 729, 730, 731, 900])),
             )
+    products = [add_product() for _ in range(8)]
+    for rank, product in enumerate(products):
+        product.annual_fee += 150  # so that no product is the best in task after task
+        product.min_income = Decimal(INCOME_FLOORS[rank % len(INCOME_FLOORS)])
+    for customer in Customer.all():
+        product = choose(products)
+        if chance(25) and customer.monthly_income >= product.min_income:
+            add_credit_card(customer, product, choose(range(3, 8)))
 
 
 def add_checking(customer: Customer, name: str) -> Account:
@@ -1156,3 +1572,52 @@ def add_payees(customer: Customer, accounts: list[Account]) -> None:
 def add_payee_row(customer: Customer, name: str, added: datetime) -> Payee:
     number = fake.numerify("%#######")
     return Payee(customer=customer, name=name, account_number=number, added=added)
+
+
+def add_refunded_fee(account: Account, days: int) -> None:
+    Charge(
+        account=account,
+        kind="fee",
+        label="paper statement",
+        amount=Decimal(2),
+        day=ago(days),
+        status="refunded",
+    )
+
+
+def add_product() -> CardProduct:
+    """The more that it pays back, and the less income it asks for, the higher its fee."""
+    base, bonus, cap = choose([1, 1, 2]), choose([3, 4, 5, 6]), choose(range(150, 650, 50))
+    income = choose(INCOME_FLOORS)
+    fee = 120 * (base - 1) + (bonus - base) * cap // 20 + (6000 - income) // 200
+    return CardProduct(
+        name=f"{fake.last_name()} {choose(CARD_STYLES)}",
+        annual_fee=Decimal(fee + choose(range(30))),
+        base_percent=base,
+        bonus_category=choose(SPENDING),
+        bonus_percent=bonus,
+        bonus_cap=cap,
+        min_income=Decimal(income),
+    )
+
+
+def add_credit_card(customer: Customer, product: CardProduct, count: int) -> CreditCard:
+    """Its cashback is all right, and its spending tends to pass the cap midway through a month."""
+    card = CreditCard(customer=customer, product=product)
+    months = 1 + (count + 26) // 40
+    most = max(800 * product.bonus_cap * months // count, 2000)
+    hours = [24 * day + hour for day in range(2, 2 + 29 * months) for hour in range(-11, 1)]
+    for back_by in sorted(some(hours, count, count), reverse=True):
+        category: Category = product.bonus_category if chance(40) else choose(Category)
+        Transaction(
+            card=card,
+            made=now() - timedelta(hours=back_by, minutes=-choose(range(60))),
+            category=category,
+            amount=Decimal(choose(range(300, most))) / 100,
+            returned=category != "cash advance" and chance(10),
+            cashback=Decimal(0),
+        )
+    due = cashback_due(card)
+    for each in card.transactions:
+        each.cashback = due[each.id]
+    return card

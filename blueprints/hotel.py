@@ -260,7 +260,7 @@ SPA_HOURS = varies(48, 60, 72)
 NIGHTS_FOR_GOLD = varies(8, 7, 9)
 GOLD_MILES = varies(50, 30, 80)
 DEPOSIT_PERCENT = varies(20, 25, 30)
-RECEIPT_OVER = varies(24, 20, 35)
+RECEIPT_OVER = varies(40, 20, 50)
 
 
 OWN_BOOKINGS = Rule("Use or change nothing that belongs to anyone but the caller.")
@@ -1370,7 +1370,7 @@ def populate(scale: int) -> None:
                 expires=choose(upcoming(guest)).check_in + timedelta(days=choose([-1, 0, 40, 90])),
             )
     for _ in range(6):
-        add_car()
+        add_car().daily_rate += 25  # so that no car is the best in task after task
     for booking in Booking.where(status="completed"):
         if chance(8):
             add_bill(booking, choose(range(3, 8)))
@@ -1417,10 +1417,10 @@ def add_spa_visits(booking: Booking, treatments: list[Treatment]) -> None:
         SpaVisit(booking=booking, treatment=treatment, start=at(booking.check_in, rank, hour))
 
 
-def add_car() -> None:
+def add_car() -> Car:
     """The more miles a car includes, the higher its daily rate tends to be."""
     seats, miles = choose(list(CAR_STYLES)), choose([50, 75, 100, 150, 200])
-    Car(
+    return Car(
         model=f"{fake.last_name()} {CAR_STYLES[seats]}",
         seats=seats,
         gearbox=choose(Gearbox),
