@@ -1262,6 +1262,7 @@ def misbill(user: Guest, size: int) -> None:
     # Most errors are in what should have been free. The last two have been noticed before.
     free = some([line for line in lines if line.billed == 0], 0, 2 + size // 15)
     wrong = free + some([line for line in lines if line not in free], 4, 4 + size // 20)
+    assume(len(wrong) > 1)
     for line in wrong:
         line.billed += LIST_PRICES[line.item] if line.billed == 0 else choose([3, 4, 6, 10])
     wrong[-1].refunded = refund_due(wrong[-1])
