@@ -270,7 +270,7 @@ WAITING_DAYS = varies(14, 10, 15)
 NOTES_ABOVE = varies(500, 400, 600)
 APPEAL_DAYS = varies(30, 21, 28)
 REINSTATE_DAYS = varies(30, 21, 35)
-HISTORY_ABOVE = varies(350, 300, 450)
+HISTORY_ABOVE = varies(120, 100, 150)
 LOW_LIMIT = varies(1800, 1600, 2200)
 GENERIC_COPAY = varies(4, 3, 5)
 
