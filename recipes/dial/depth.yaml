@@ -42,8 +42,9 @@ variants: {0: 0.0, 3: 0.0, 5: 0.02, 8: 0.0}
 #   guessable  an answer such as 0, [] or the usual one
 #   telltale   a request that is nearly always declined, and under the same rule
 #   revealed   a decline that an enforced rule's error gives away
+#   careless   no need of any skill, so that the careless agent passes; only in a pack with problems
 caps:
-  0: {request: 0.4, blind: 0.25, guessable: 0.15, telltale: 0.15, revealed: 0.15}
-  3: {request: 0.28, blind: 0.035, guessable: 0.08, telltale: 0.08, revealed: 0.12}
-  5: {request: 0.28, blind: 0.035, guessable: 0.08, telltale: 0.08, revealed: 0.12}
-  8: {request: 0.5, blind: 0.035, guessable: 0.15, telltale: 0.1, revealed: 0.25}
+  0: {request: 0.4, blind: 0.25, guessable: 0.15, telltale: 0.15, revealed: 0.15, careless: 1.0}
+  3: {request: 0.28, blind: 0.035, guessable: 0.08, telltale: 0.08, revealed: 0.12, careless: 1.0}
+  5: {request: 0.28, blind: 0.035, guessable: 0.08, telltale: 0.08, revealed: 0.12, careless: 0.28}
+  8: {request: 0.5, blind: 0.035, guessable: 0.15, telltale: 0.1, revealed: 0.25, careless: 0.09}

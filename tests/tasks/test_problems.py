@@ -210,3 +210,15 @@ def test_check_warns_of_a_problem_that_is_none(cli, tmp_path, old, new, warning)
     source = MARINA.replace(old, new).replace("choose([7, 9, 11, 13])", "13")
     (tmp_path / "marina.py").write_text(source)
     assert warning in cli("check", tmp_path / "marina.py").output
+
+
+@pytest.mark.slow
+def test_a_recipe_caps_the_tasks_that_a_careless_agent_passes(tmp_path):
+    def careless(cap):
+        (tmp_path / "r.yaml").write_text(f"problems: 0.3\ncaps: {{careless: {cap}}}\n")
+        pack = generated(
+            tmp_path / str(cap), DATA / "marina.py", 40, "--recipe", tmp_path / "r.yaml"
+        )
+        return json.loads((pack / "quality.json").read_bytes())["shortcuts"]["careless"]
+
+    assert careless(0.1) <= 0.1 < careless(1)

@@ -169,6 +169,10 @@ class Quota:
             more = sum(tag in task.tags for task in family)
             if more and tally.tags[tag] + more > getattr(self.recipe.caps, tag) * base:
                 return f"the cap on {tag} tasks was reached"
+        if self.capped and self.problem_share:
+            more = sum(task.shortcuts["careless"] for task in family)
+            if more and tally.shortcuts["careless"] + more > self.recipe.caps.careless * base:
+                return "the cap on tasks that a careless agent passes was reached"
         split = family[0].split
         share = self.recipe.test if split == "test" else 1 - self.recipe.test
         room = (share + _SPLIT_SLACK) * base + _leeway(base, self.wanted)

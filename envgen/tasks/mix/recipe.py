@@ -36,6 +36,7 @@ class Caps(Settings):
     guessable: Proportion
     telltale: Proportion
     revealed: Proportion
+    careless: Proportion = 1
 
 
 class Conversation(Settings):

@@ -163,7 +163,8 @@ class _Explorer:
         route, calls = _made(self.handling), _calls(stopped.steps)
         used = {call["name"] for call in calls}
         calls += [call for call in route["calls"] if call["name"] not in used]
-        return route | {"calls": calls, "kind": kind}
+        route["calls"], route["kind"] = calls, kind
+        return route
 
 
 def _made(handling: Handling) -> Route:
