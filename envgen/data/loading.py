@@ -41,7 +41,10 @@ def load_world(
     # A blueprint with no @world was written for such data, so what its tools add may be new to it.
     made = {name for tool in program.tools for name in program.analysis.total(tool).creates}
     optional = () if program.blueprint.world else made
-    sheets = read_sheets(path, list(program.entities.values()), optional)
+    # One with a @world may have gained entities since the data was written for it.
+    tables = list(program.entities.values())
+    spare = [t for t in tables if t is not program.user] if program.blueprint.world else []
+    sheets = read_sheets(path, tables, optional, spare)
     if not sheets[program.user].lines:
         raise EnvgenError(f"{sheets[program.user].name} has no rows, and tasks need users.")
     ids = {table: _id_names(table, sheets) for table in sheets}

@@ -99,17 +99,22 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 def read_sheets(
-    path: Path, tables: list[Table], optional: Collection[str] = ()
+    path: Path, tables: list[Table], optional: Collection[str] = (), spare: Collection[Table] = ()
 ) -> dict[Table, Sheet]:
-    """The entities named in `optional` start empty if nothing at `path` resembles them."""
+    """The entities named in `optional` start empty if nothing at `path` resembles them.
+
+    So do those in `spare`, if everything at `path` is used and none of it can refer to them.
+    """
     with opened(path) as sources:
         found = _pick(path, tables, {name: source.stem for name, source in sources.items()})
         unused = [name for name in sources if name not in found.values()]
         stems = [plain(sources[name].stem) for name in unused]
+        loose = [t for t in spare if not (unused or any(by in found for by, _ in t.referrers))]
         missing = [
             table.shape.table
             for table in tables
             if table not in found
+            and table not in loose
             and (table.name not in optional or get_close_matches(plain(table.name), stems, 1, 0.85))
         ]
         if missing:

@@ -279,6 +279,22 @@ def test_what_is_left_out_or_filled_in_is_reported(load):
     assert "row 4" in totals and '"active"' in default and '"colour"' in unused
 
 
+def test_data_outlasts_a_blueprints_new_entity_unless_it_may_hold_or_refer_to_it(tmp_path):
+    source = BLUEPRINT.replace("Service, field", "Service, field, world")
+    source += "@world\ndef populate(scale: int) -> None:\n    pass\n"
+    grown, notes = Program(parse(source, "club.py")), []
+    (tmp_path / "member.csv").write_text(CLEAN, "utf-8")
+    world = load_world(grown, tmp_path, 0, note=notes.append)
+    assert (rows(world, "Member"), rows(world, "Party")) == (MEMBERS, [])
+    assert notes == [f"{tmp_path} has nothing for Party, which starts empty."]
+    referring = source.replace("active: bool", "last: Party | None = None\n    active: bool")
+    with pytest.raises(EnvgenError, match="for: party"):
+        load_world(Program(parse(referring, "club.py")), tmp_path, 0)
+    (tmp_path / "events.csv").write_text("id,host_id\n")
+    with pytest.raises(EnvgenError, match=r"for: party.*Not used: events"):
+        load_world(grown, tmp_path, 0)
+
+
 def test_a_database_may_have_whole_numbers_for_ids(tmp_path):
     with sqlite3.connect(tmp_path / "club.db") as db:
         db.executescript(
