@@ -374,6 +374,10 @@ WIPING = Rule(
     "Whenever you hand over a device that is not a monitor, queue one wipe of it. That is not a "
     "change to the device."
 )
+RETIRING = Rule(
+    "Whenever you order a replacement for a device that is neither a monitor nor recorded as lost, "
+    "queue one wipe of the old device."
+)
 BULLETINS = Rule(
     "Whenever you set a ticket to urgent, post one urgent bulletin for it. Whenever you close a "
     f"ticket that affects at least {BULLETIN_PEOPLE} people, post one resolved bulletin for it."
@@ -909,7 +913,7 @@ def revoke_key(key: Key) -> Key:
 
 @tool
 def queue_wipe(device: Device) -> Wipe:
-    """Have a device erased and set up afresh."""
+    """Have a device erased when its present user is done with it."""
     return Wipe(device=device)
 
 
@@ -1297,6 +1301,12 @@ def revoke_team_keys() -> None:
 @duty(WIPING, after=hand_over_device)
 def wipe_for_new_holder(device: Device) -> None:
     if device.model.kind != "monitor":
+        queue_wipe(device)
+
+
+@duty(RETIRING, after=order_replacement)
+def wipe_replaced(device: Device) -> None:
+    if device.model.kind != "monitor" and device.status != "lost":
         queue_wipe(device)
 
 
