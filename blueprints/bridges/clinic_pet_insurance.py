@@ -17,6 +17,7 @@ from envgen.blueprint import (
     chance,
     choose,
     fake,
+    in_any_order,
     request,
     say,
     world,
@@ -71,6 +72,11 @@ def promising(invoice: clinic.Invoice) -> bool:
     return category_of(invoice) in policy.plan.covers and invoice.amount > policy.deductible
 
 
+def make_claim(invoice: clinic.Invoice) -> None:
+    policy, day = policies_for(invoice)[0], invoice.appointment.slot.start.date()
+    pet_insurance.file_claim(policy, invoice.id, category_of(invoice), day, invoice.amount)
+
+
 def try_claim(invoice: clinic.Invoice) -> None:
     policy, day = policies_for(invoice)[0], invoice.appointment.slot.start.date()
     attempt(pet_insurance.file_claim, policy, invoice.id, category_of(invoice), day, invoice.amount)
@@ -112,6 +118,25 @@ def pay_and_claim(user: clinic.Owner) -> None:
     )
     clinic.pay_invoice(invoice)
     try_claim(invoice)
+
+
+@request
+def settle_and_claim(user: clinic.Owner) -> None:
+    invoice = choose([i for i in insured_invoices(user) if not i.paid and promising(i)])
+    amount: Money = clinic.tight_top_up(user, invoice)
+    say(
+        f"In whatever order works: claim {invoice} on my pet insurance, top up my clinic credit by "
+        f"{amount}, and pay that invoice from my clinic credit.",
+        f"I'd like an insurance claim filed for {invoice}, {amount} added to my clinic credit, and "
+        "the invoice paid out of that credit. The order is up to you.",
+        f"Please claim for {invoice} with the insurer, put {amount} on my clinic credit, and use "
+        "the credit to pay the invoice. Find a sequence that gets all three done.",
+    )
+    in_any_order(
+        lambda: make_claim(invoice),
+        lambda: clinic.top_up_credit(user, amount),
+        lambda: clinic.pay_invoice(invoice),
+    )
 
 
 @request
