@@ -11,6 +11,13 @@ from envgen.tasks.context import Context
 from envgen.tasks.requests.handling import handle
 
 
+def look(episode, task):
+    """It is given the solution's look-ups."""
+    for call in task.solution:
+        if episode.read_only(call["name"]) and call["name"] != "submit_report":
+            episode.call(**call)
+
+
 class Memoriser:
     """It hears the same requests as a task's solver, and handles them with `learnt`'s constants."""
 
@@ -25,13 +32,10 @@ class Memoriser:
 
     def play(self, task):
         """Its writes and answers, and its reward; None if its numbers lead it to no procedure."""
-        parts, episode = redraft(self.context, task).parts, self.pack.start(task)
+        draft, episode = redraft(self.context, task), self.pack.start(task)
         writes, answers, declined = [], {}, []
-        state = episode.trace.start
-        for call in task.solution:  # it is given every look-up that the start allows
-            if episode.read_only(call["name"]) and call["name"] != "submit_report":
-                episode.call(**call)
-        for part in parts:
+        look(episode, task)
+        for part, state in zip(draft.parts, draft.states, strict=False):
             try:
                 with patch.dict(self.program._names, self.numbers):
                     handling = handle(part.intent.drawn, state, may_idle=True)
@@ -42,7 +46,9 @@ class Memoriser:
                     episode.call(**step.call)
                     if step.tool.name in self.program.writers:
                         writes.append(step.call)
-            state, answers = handling.state, answers | handling.answers
+                    if step.tool.name in self.program.waits:
+                        look(episode, task)
+            answers |= handling.answers
             declined += [group[0] for group in handling.to_report]
         episode.call("submit_report", {"answers": answers, "declined": declined})
         return (writes, answers), episode.grade().reward
