@@ -19,6 +19,18 @@ clinic:
   description: "The front desk of a veterinary clinic: appointments, refills, boarding, supplies and bills."
   customer_service: true
 
+code_host:
+  sector: developer_tools
+  description: "A code hosting service where signed-in developers manage repositories, pull requests, reviews, protected branches and releases."
+  customer_service: false
+  model_written: true
+
+energy_supplier:
+  sector: utilities
+  description: "The customer line of a gas and electricity supplier: tariffs, meter readings, bills, payment plans and house moves."
+  customer_service: true
+  model_written: true
+
 hotel:
   sector: travel
   description: "The guest line of a small hotel group: bookings, extras, spa visits, bills and points."
@@ -28,6 +40,13 @@ it_desk:
   sector: operations
   description: "A company's IT help desk, for signed-in staff: tickets, hardware, software and access."
   customer_service: true
+
+mail_client:
+  sector: office
+  description: "A mail assistant with which signed-in office staff sort, label, forward and answer their mail, and manage drafts, filters and mailbox quotas under company retention rules."
+  customer_service: false
+  model_written: true
+  near: WorkBench (email)
 
 pet_insurance:
   sector: finance
@@ -40,8 +59,21 @@ shop:
   customer_service: true
   near: tau2-bench (retail)
 
+team_calendar:
+  sector: office
+  description: "A shared calendar with which signed-in office staff arrange meetings, answer invitations and book rooms and equipment across teams."
+  customer_service: false
+  model_written: true
+  near: WorkBench (calendar)
+
 telecom:
   sector: utilities
   description: "The support desk of a mobile network: lines, plans, bills, and phones that do not work."
   customer_service: true
   near: tau2-bench (telecom)
+
+warehouse:
+  sector: logistics
+  description: "The console with which signed-in warehouse supervisors receive, put away, count, move and pick stock across bins."
+  customer_service: false
+  model_written: true
