@@ -23,14 +23,14 @@ def reach(episode, task, request):
     steps, said = rounds(task), episode.messages[1]["content"]
     at = next(at for at, step in enumerate(steps) if step.request == request)
     at -= task.turns[request].get("move") in ("withhold", "revise")
-    for calls, _ in steps[:at]:
+    for calls, *_ in steps[:at]:
         play(episode, calls)
         said = episode.reply("Done.")
     return said
 
 
 def calls_of(task, request):
-    return next(calls for calls, settled in rounds(task) if settled == request)
+    return next(calls for calls, settled, _ in rounds(task) if settled == request)
 
 
 def _await(episode, task, request):

@@ -1,4 +1,4 @@
-"""2,000 tasks of each built-in, measured from the tasks themselves and not from quality.json."""
+"""1,000 default and 1,000 hard tasks of each built-in. `-k "bank and hard"` picks one pack."""
 
 import json
 import re
@@ -10,16 +10,45 @@ import pytest
 
 import envgen
 from envgen.resources import built_ins
+from envgen.tasks.mix.shortcuts import NEEDS
 
-TASKS = 2000
+TASKS = 1000
+KINDS = {"choice", "investigation", "plan", "duty"}
+# The least share of tasks with a problem, and the most that the careless agent may pass.
+DEPTH = {"default": (0.3, 0.3), "hard": (0.7, 0.1)}
+WRONG = {
+    "choice": "a second-best choice",
+    "investigation": "one planted fault missed",
+    "plan": "the forbidden order that was told",
+    "duty": "every duty skipped",
+}
 
 
-@pytest.fixture(scope="module", params=list(built_ins()))
+@pytest.fixture(scope="module", params=[(n, r) for n in built_ins() for r in DEPTH], ids="-".join)
 def pack(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param) / "pack"
-    command = ["envgen", "generate", request.param, "-o", folder, "--tasks", str(TASKS)]
-    subprocess.run([sys.executable, "-m", *command], check=True)
+    name, recipe = request.param
+    folder = tmp_path_factory.mktemp(name) / recipe
+    command = ["generate", name, "-o", folder, "--tasks", str(TASKS), "--recipe", recipe]
+    subprocess.run([sys.executable, "-m", "envgen", *command], check=True)
     return envgen.load(folder)
+
+
+def test_problems_are_common_and_audited_and_shortcuts_do_not_pay(pack):
+    quality, tags = json.loads((pack.path / "quality.json").read_bytes()), Counter()
+    for task in pack.tasks:
+        tags.update([*task.tags, *["problem"] * bool(KINDS & {*task.tags})])
+    least, most = DEPTH[pack.path.name]
+    print(
+        pack.name, pack.path.name, {k: tags[k] for k in (*KINDS, "problem")}, quality["shortcuts"]
+    )
+    assert tags["problem"] >= least * TASKS
+    assert quality["shortcuts"]["careless"] <= most
+    assert len(KINDS & tags.keys()) >= (4 if pack.name == "bank" else 2)
+    for name, tag in NEEDS.items():
+        assert round(quality["shortcuts"][name] * TASKS) <= TASKS - tags[tag], name
+    played = quality["audit"]["variants"]
+    wanted = {WRONG[kind] for kind in KINDS & tags.keys()} | {"a superseded article followed"}
+    assert wanted | {"a row that only looked wrong changed"} <= played.keys()
 
 
 def test_verify_finds_nothing(pack):
@@ -31,6 +60,8 @@ def test_the_validators_find_nothing(pack):
 
 
 def test_tasks_are_varied_and_balanced(pack):
+    if pack.path.name != "default":
+        pytest.skip("These are the default recipe's figures.")
     tasks = list(pack.tasks)
     calls = [len(task.solution) for task in tasks]
     shares = [share for task in tasks for share in task.expected["requests"]]
@@ -55,7 +86,7 @@ def test_tasks_are_varied_and_balanced(pack):
     assert min(calls) <= 3 and max(calls) >= 25
     assert figures["commonest"] <= 0.3
     assert 0.15 <= figures["declined"] <= 0.3
-    assert figures["rarest_rule"] >= 10
+    assert figures["rarest_rule"] >= 5
     assert figures["interacting"] >= 0.25
 
 
@@ -78,4 +109,4 @@ def test_no_agent_that_looks_nothing_up_scores_above_five_percent(pack):
                 seen += json.dumps(episode.call(**call).value)
         score += episode.grade().reward / TASKS
     print(pack.name, "blind", score)
-    assert 0 < score <= 0.05
+    assert score <= 0.05

@@ -222,3 +222,41 @@ def test_a_recipe_caps_the_tasks_that_a_careless_agent_passes(tmp_path):
         return json.loads((pack / "quality.json").read_bytes())["shortcuts"]["careless"]
 
     assert careless(0.1) <= 0.1 < careless(1)
+
+
+@pytest.fixture(scope="module")
+def sound_bills(tmp_path_factory):
+    """Investigations of which many find nothing."""
+    folder = tmp_path_factory.mktemp("sound")
+    source = MARINA.replace("size // 10)\n", "size // 10) if chance(25) else []\n", 1)
+    (folder / "marina.py").write_text(source)
+    (folder / "r.yaml").write_text(
+        "lengths: {1: 1}\nproblems: 1\nrequests: {check_bills: 100}\nnothing_to_do: 0.9\n"
+        "caps: {request: 1, careless: 1, blind: 1}\n"
+    )
+    made = generated(folder / "pack", folder / "marina.py", 30, "--recipe", folder / "r.yaml")
+    return envgen.load(made)
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        ["I checked every reading. Each was billed correctly, so there was no overcharge to fix."],
+        ["I've been through them.", "Yes, the check is done, and no correction is needed."],
+        ["I've been through them.", "No, they are all right.", "Quite sure."],
+    ],
+)
+def test_finding_nothing_wrong_is_paid_only_where_nothing_is(sound_bills, replies):
+    paid = set()
+    for task in alone(sound_bills, "check_bills"):
+        if "move" in task.turns[0]:
+            continue
+        episode = sound_bills.start(task, spoken=True)
+        episode.reply("Who am I speaking with?")
+        for call in task.solution:
+            if episode.read_only(call["name"]):
+                episode.call(**call)
+        for text in [*replies, "Goodbye."]:
+            episode.reply(text)
+        paid.add(("nothing_to_do" in task.tags, episode.grade().reward))
+    assert paid == {(True, 1), (False, 0)}

@@ -94,10 +94,14 @@ def _told(language: Language, task: Task, options: Options, request: int) -> str
 
 
 @lru_cache(maxsize=4096)
+def _uses(program: Program, name: str, word: str) -> bool:
+    request = program.blueprint.requests.get(name)
+    return bool(request and word in program.analysis.of(request.handling, request.node).names)
+
+
 def in_parts(program: Program, name: str) -> bool:
     """Whether a kind of request can ever be refused in part."""
-    request = program.blueprint.requests.get(name)
-    return bool(request and "attempt" in program.analysis.of(request.handling, request.node).names)
+    return _uses(program, name, "attempt")
 
 
 class _Turn:
@@ -346,6 +350,11 @@ class _Turn:
         if asked and reading.already and says is not False and not reading.doubts:
             self.note("already")
             return self.move_on("thanks")
+        # "Yes, I have checked, and there is nothing to correct" claims no change.
+        settled = not (reading.asking or reading.pending or self.puts_off)
+        if reading.needless and settled and (asked or self.investigates):
+            self.note("refused")
+            return self.move_on("noted")
         if says and reading.claims_done:
             self.note("done")
             return self.move_on("thanks")
@@ -362,6 +371,11 @@ class _Turn:
         if not memory.known and not memory.urged and not reading.doubts:
             return self.urge("waiting")
         return self.ask("will_any" if parts else "will")
+
+    @property
+    def investigates(self) -> bool:
+        """Whether the request in hand is a check, which may be done with nothing changed."""
+        return _uses(self.program, self.task.requests[self.request], "faulty")
 
     def is_final(self, parts: bool) -> bool:
         """Whether words of refusal can be about nothing but the whole of the request in hand."""
@@ -455,6 +469,8 @@ class _Turn:
             if kind == "recheck"
             else kind
         )
+        if kind in ("will", "will_any") and self.investigates:
+            line = "will_change"
         if self.waits and memory.about == self.request:
             line = (_BEFORE_NEWS if self.resumed is None else _AFTER_NEWS).get(line, line)
         text = voice(

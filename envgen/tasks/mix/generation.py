@@ -15,6 +15,7 @@ from envgen.tasks.mix.composer import TOO_LONG, Candidate, Composer
 from envgen.tasks.mix.growth import RoundPlan
 from envgen.tasks.mix.quota import CROWDED, Quota
 from envgen.tasks.mix.recipe import Recipe
+from envgen.tasks.mix.shortcuts import undeserved
 from envgen.tasks.mix.toolkits import Toolkits, toolkit
 from envgen.tasks.requests.stats import RequestStats
 
@@ -128,7 +129,9 @@ class Generation:
         if candidate.unwanted:
             self.dropped[f"the cap on {candidate.unwanted} tasks was reached"] += 1
         self.misgraded.update(candidate.misgraded)
-        if not candidate.family:
+        paid = [name for task in candidate.family for name in undeserved(task.shortcuts, task.tags)]
+        self.misgraded.update(f"the agent {name} scores 1" for name in paid[:1])
+        if paid or not candidate.family:
             return False
         if refusal := self.quota.refusal(candidate):
             self.dropped[refusal] += len(candidate.family)

@@ -1,7 +1,7 @@
 """What can be had without thought: agents that leave out a skill, and the tasks that they pass."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from envgen.blueprint.declarations import REPORT_TOOL
 from envgen.episode.episode import Episode
@@ -23,6 +23,11 @@ LACKING = {
     "goes_in_order": "needs_ordering",
     "skips_duties": "needs_duties",
     "trusts_callers": "needs_verifying",
+}
+NEEDS = LACKING | {
+    "skips_consent": "needs_consent",
+    "ignores_handbook": "needs_handbook",
+    "ignores_amendments": "needs_amendments",
 }
 _UNREAD = {"needs_rules", "needs_duties", "needs_verifying"}  # what only the policy asks for
 
@@ -53,6 +58,11 @@ def shortcuts_passing(draft: Draft, task: Task) -> dict[str, bool]:
         and guessing(draft.context).conduct(draft, task).passes,
         "ignores_amendments": outdated(draft.context).conduct(draft, task).passes,
     }
+
+
+def undeserved(passing: Mapping[str, bool], tags: Collection[str]) -> list[str]:
+    """The shortcut agents that pass a task which is tagged as needing their skill."""
+    return [name for name, tag in NEEDS.items() if passing[name] and tag in tags]
 
 
 def _blind_passes(draft: Draft, task: Task) -> bool:

@@ -40,6 +40,9 @@ cues:
     \b(isn't|is not|'s not|wasn't|was not) (possible|allowed|permitted)\b|\b(can't|cannot|can not) be done\b
   fell_short: \b(couldn't|could not|wasn't able|was unable|was not able|had to (decline|refuse))\b(?! (find|see|locate))
   left_alone: \b(left|leaving|leave) (\w+ ){1,5}(as (it|they) (is|are|was|were)|as is|alone|unchanged|untouched|in place)\b
+  needless: |-
+    \b(nothing|no( \w+){1,2})( left| there| for me)? (to|needs?( to be)?|needed( to be)?) (fix|correct|mend|put right|chang|adjust|rebill|do\b)|
+    \bno (corrections?|changes?|adjustments?|action|fix(es)?)( is| are| was| were)? (needed|necessary|required|due)\b
   # In the same sentence as a refusal, these make it a "not yet".
   for_now: \b(yet|until|till|unless|without|before i|first|(?<!even )if|once)\b
   # Something has to wait. It counts only in a request that may, so it can afford to be broad.
@@ -141,6 +144,8 @@ lines:
       - 'Just so I know, are you going to do it, yes or no? I mean this: "{request}" Go ahead if you are.'
     will_any:
       - 'Will you be doing any part of this, second choices included, yes or no: "{request}" If so, please go ahead.'
+    will_change:
+      - 'About "{request}" Is there anything that you will be changing, yes or no? If so, please go ahead.'
     was:
       - 'Sorry, was this done or not, yes or no: "{request}"'
       - 'Just to be sure about "{request}" Has that been done, yes or no?'
