@@ -14,6 +14,19 @@ bank:
   customer_service: true
   near: tau2-bench (banking)
 
+budget_sheets:
+  sector: office
+  description: "A spreadsheet service in which signed-in staff keep departmental budget workbooks: sheets, line items, transfers, locked periods and sharing."
+  customer_service: false
+  model_written: true
+
+city_permits:
+  sector: government
+  description: "The case system with which signed-in council officers handle building and street permits, inspections, fees and notices."
+  customer_service: false
+  model_written: true
+  held_out: true
+
 clinic:
   sector: health
   description: "The front desk of a veterinary clinic: appointments, refills, boarding, supplies and bills."
@@ -25,11 +38,24 @@ code_host:
   customer_service: false
   model_written: true
 
+deploy_pipeline:
+  sector: developer_tools
+  description: "A deployment console where signed-in engineers promote builds through environments, roll back, and manage feature flags and change freezes."
+  customer_service: false
+  model_written: true
+
 energy_supplier:
   sector: utilities
   description: "The customer line of a gas and electricity supplier: tariffs, meter readings, bills, payment plans and house moves."
   customer_service: true
   model_written: true
+
+file_drive:
+  sector: office
+  description: "A company's file drive, where signed-in staff organise folders and documents, share them, restore versions and stay within storage and confidentiality rules."
+  customer_service: false
+  model_written: true
+  near: EnterpriseOps-Gym (drive)
 
 hotel:
   sector: travel
@@ -48,10 +74,40 @@ mail_client:
   model_written: true
   near: WorkBench (email)
 
+on_call:
+  sector: developer_tools
+  description: "An incident and on-call tool for signed-in engineers: alerts, incidents, rotas, escalations and follow-up reviews."
+  customer_service: false
+  model_written: true
+
+payroll_console:
+  sector: human_resources
+  description: "A payroll console for signed-in payroll officers: timesheets, pay runs, overtime, deductions and corrections to payslips."
+  customer_service: false
+  model_written: true
+
 pet_insurance:
   sector: finance
   description: "The customer line of a pet insurer: policies, premiums, claims and appeals."
   customer_service: true
+
+pharmacy:
+  sector: health
+  description: "The counter of a community pharmacy: prescriptions, repeats, substitutes, co-payments and deliveries."
+  customer_service: true
+  model_written: true
+
+procurement:
+  sector: logistics
+  description: "A purchasing system for signed-in buyers: requisitions, suppliers' quotes, purchase orders, goods receipts and invoice matching."
+  customer_service: false
+  model_written: true
+
+property_manager:
+  sector: property
+  description: "The tenants' line of a residential letting agency: leases, rent ledgers, repairs, contractors' visits and deposits."
+  customer_service: true
+  model_written: true
 
 shop:
   sector: retail
@@ -71,6 +127,19 @@ telecom:
   description: "The support desk of a mobile network: lines, plans, bills, and phones that do not work."
   customer_service: true
   near: tau2-bench (telecom)
+
+travel_desk:
+  sector: office
+  description: "A company's travel desk, where signed-in staff request business trips and book trains and lodging within budgets and approval rules."
+  customer_service: false
+  model_written: true
+  near: BFCL (travel)
+
+university_registry:
+  sector: education
+  description: "A university's registry desk for students: course enrolment, prerequisites, timetables, tuition charges and transcripts."
+  customer_service: true
+  model_written: true
 
 warehouse:
   sector: logistics
