@@ -281,4 +281,7 @@ def _rows(state: State, table: Table, clues: Clues, near: dict[Row, Chain]) -> l
                 related += [*filter(chains.__contains__, holders)] or holders[:2]
     placed = [row for row in chains if row.table is table]
     rows = dict.fromkeys([*filter(chains.__contains__, related), *placed[:3], *related])
-    return [Argument(r, chains.get(r, ()), r not in chains) for r in islice(rows, MAX_SIBLINGS)]
+    found = [Argument(r, chains.get(r, ()), r not in chains) for r in islice(rows, MAX_SIBLINGS)]
+    # A row that only the sought one points to may still be one of a few that can all be tried.
+    circular = (one.value for one in found if one.chain and one.chain[0][0] in clues.sought[:1])
+    return found + [Argument(row, (), True) for row in circular]

@@ -93,9 +93,11 @@ class _Job:
         if opened is None:
             count = 1 if sought else self.problem_count(length)
             target = self.target(length) if length > count else None
-            problems = self.problems(count, length, target, sought)
-            if target and not problems and (problems := self.problems(count, length, None, sought)):
+            problems = self.problems(count, target, sought)
+            if target and not problems and (problems := self.problems(count, None, sought)):
                 target = None  # its user has none
+            if problems and self.is_alone(problems[0].spec["request"]):
+                target, length = None, 1
         draft, targeted = (opened, None) if opened else self.grown(target, length, problems)
         if self.chance(self.recipe.look_alikes) and not (target and target.twin):
             draft = self.planted(draft)
@@ -141,16 +143,17 @@ class _Job:
             return 0
         return 1 + (length > 3 and self.chance(self.recipe.problems - 0.5))
 
-    def problems(
-        self, count: int, length: int, target: Target | None, sought: str | None
-    ) -> list[Target]:
-        """Each is planted on the state of the one before it, and all are one user's."""
-        requests, found = self.context.program.blueprint.requests, list[Target]()
+    def problems(self, count: int, target: Target | None, sought: str | None) -> list[Target]:
+        """Each is planted on the state of the one before it, and all are one user's.
+
+        One that is never joined with other requests is the only one.
+        """
+        found = list[Target]()
         for _ in range(count):
             weights = {
                 name: weight
                 for name, weight in self.plan.problems.items()
-                if (length == 1 or not requests[name].alone)
+                if not (found and self.is_alone(name))
                 and all(name != other.spec["request"] for other in found)
             }
             base = found[-1] if found else target
@@ -159,7 +162,12 @@ class _Job:
             weights = {sought: 1} if sought else weights
             if problem := find_problem(self.grower, weights, users, state, size):
                 found.append(problem)
+                if self.is_alone(problem.spec["request"]):
+                    break
         return found
+
+    def is_alone(self, request: str) -> bool:
+        return self.context.program.blueprint.requests[request].alone
 
     def target(self, length: int) -> Target | None:
         plan, requests = self.plan, self.context.program.blueprint.requests
