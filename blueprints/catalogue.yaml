@@ -20,6 +20,12 @@ budget_sheets:
   customer_service: false
   model_written: true
 
+car_hire:
+  sector: travel
+  description: "The booking line of a car hire firm: reservations, vehicle classes, extra drivers, fuel and toll charges, and damage claims."
+  customer_service: true
+  model_written: true
+
 city_permits:
   sector: government
   description: "The case system with which signed-in council officers handle building and street permits, inspections, fees and notices."
@@ -32,10 +38,22 @@ clinic:
   description: "The front desk of a veterinary clinic: appointments, refills, boarding, supplies and bills."
   customer_service: true
 
+cloud_console:
+  sector: developer_tools
+  description: "A cloud console where signed-in engineers manage virtual machines, disks, snapshots, quotas and their projects' usage charges."
+  customer_service: false
+  model_written: true
+
 code_host:
   sector: developer_tools
   description: "A code hosting service where signed-in developers manage repositories, pull requests, reviews, protected branches and releases."
   customer_service: false
+  model_written: true
+
+dental_practice:
+  sector: health
+  description: "The reception of a dental practice: appointments, treatment plans, estimates, membership plans and accounts."
+  customer_service: true
   model_written: true
 
 deploy_pipeline:
@@ -62,10 +80,24 @@ hotel:
   description: "The guest line of a small hotel group: bookings, extras, spa visits, bills and points."
   customer_service: true
 
+hr_console:
+  sector: human_resources
+  description: "An HR console for signed-in line managers: leave, hiring, transfers, training and departures of their staff."
+  customer_service: false
+  model_written: true
+  near: EnterpriseOps-Gym (HR)
+
 it_desk:
   sector: operations
   description: "A company's IT help desk, for signed-in staff: tickets, hardware, software and access."
   customer_service: true
+
+lab_console:
+  sector: health
+  description: "The console of signed-in technicians in a testing laboratory: samples, analyser runs, reagent lots, quality controls and the release of results."
+  customer_service: false
+  model_written: true
+  held_out: true
 
 mail_client:
   sector: office
@@ -106,6 +138,12 @@ procurement:
 property_manager:
   sector: property
   description: "The tenants' line of a residential letting agency: leases, rent ledgers, repairs, contractors' visits and deposits."
+  customer_service: true
+  model_written: true
+
+rail_tickets:
+  sector: travel
+  description: "The passenger desk of a railway: tickets, railcards, seat reservations, pay-as-you-go fare caps and compensation for delays."
   customer_service: true
   model_written: true
 
