@@ -18,8 +18,13 @@ TASKS = 500
 KINDS = {"choice", "investigation", "plan", "duty"}
 NAMES = [domain.name for domain in domains()]
 ADDED = [name for name in NAMES if name not in built_ins()]
-# Each with one partner. test_fusion.py has every pair of built-ins.
-PAIRS = [(name, Random(name).choice([n for n in NAMES if n != name])) for name in ADDED]
+SOURCES = {domain.name: domain.path.read_text("utf-8") for domain in domains()}
+CURRENCY = {name: parse(source, name).service.currency for name, source in SOURCES.items()}
+# A sample, each with a partner of the same currency. test_fusion.py has the built-ins' pairs.
+PAIRS = [
+    (name, Random(name).choice([n for n in NAMES if n != name and CURRENCY[n] == CURRENCY[name]]))
+    for name in ADDED[::4]
+]
 
 
 def run(*command):

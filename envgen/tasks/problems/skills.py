@@ -21,7 +21,9 @@ SLIPS = {
 
 def skill_tags(handling: Handling, routes: Routes) -> set[str]:
     tags = handling.kinds | {tag for tag, slip in SLIPS.items() if routes.has(slip)}
-    if any(step.outcome.violations for step in handling.steps):
+    # Where an enforced rule is the first to be broken, the service refuses the call by itself.
+    calls = (step.outcome for step in handling.steps)
+    if any(call.violations and call.run.broken[0] in call.violations for call in calls):
         tags.add("needs_rules")
     if handling.figures:
         tags.add("needs_consent")
