@@ -112,6 +112,12 @@ on_call:
   customer_service: false
   model_written: true
 
+parking_office:
+  sector: government
+  description: "A town's parking office for residents: permits, vehicles, visitors' vouchers, penalty notices and appeals."
+  customer_service: true
+  model_written: true
+
 payroll_console:
   sector: human_resources
   description: "A payroll console for signed-in payroll officers: timesheets, pay runs, overtime, deductions and corrections to payslips."
@@ -138,6 +144,12 @@ procurement:
 property_manager:
   sector: property
   description: "The tenants' line of a residential letting agency: leases, rent ledgers, repairs, contractors' visits and deposits."
+  customer_service: true
+  model_written: true
+
+public_library:
+  sector: government
+  description: "The members' desk of a public library service: loans, holds, fines, study rooms and events across its branches."
   customer_service: true
   model_written: true
 
