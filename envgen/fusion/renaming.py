@@ -46,6 +46,12 @@ class Part:
         self._spoken |= {
             r.id: self.names[n].lower() for n, r in blueprint.rules.items() if "_" in n
         }
+        # A word that is also an option keeps its spelling, since agents must pass it to a tool.
+        for node in ast.walk(blueprint.tree):
+            match node:
+                case ast.Subscript(value=ast.Name(id="Literal"), slice=options):
+                    for option in ast.walk(options):
+                        self._spoken.pop(getattr(option, "value", ""), None)
 
     def reworded(self, text: str) -> str:
         """Text for agents, in which the names of tools and rules are their new ones."""

@@ -7,6 +7,7 @@ import pytest
 from envgen.blueprint.parse import parse
 from envgen.fusion.sources import read_sources
 from envgen.tasks.audit.reference_agent import follow
+from tests.conftest import DATA
 from tests.fusion.measures import carries_a_value, services_asked
 from tests.fusion.packs import CLUB, GARAGE, REPAIRS, SERVICES, edited, generate, member_of, query
 from validators.contents import Contents
@@ -166,3 +167,9 @@ def test_the_shipped_bridge_joins_its_built_ins_and_no_namesake():
 
     assert bridged("pet_insurance", "clinic")
     assert not bridged(str(SERVICES.parents[1] / "data" / "clinic.py"), "pet_insurance")
+
+
+def test_an_option_that_shares_a_rules_name_keeps_its_spelling():
+    source = read_sources([str(DATA / "clinic.py"), str(DATA / "marina.py")]).merged().source
+    assert "MARINA__NEW_BERTH = " in source
+    assert "send a new_berth letter" in source
