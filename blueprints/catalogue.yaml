@@ -14,6 +14,13 @@ bank:
   customer_service: true
   near: tau2-bench (banking)
 
+brokerage:
+  sector: finance
+  description: "The client desk of an investment broker: holdings, orders, cash transfers, commissions and yearly allowances."
+  customer_service: true
+  model_written: true
+  near: BFCL (trading)
+
 budget_sheets:
   sector: office
   description: "A spreadsheet service in which signed-in staff keep departmental budget workbooks: sheets, line items, transfers, locked periods and sharing."
@@ -75,6 +82,12 @@ file_drive:
   model_written: true
   near: EnterpriseOps-Gym (drive)
 
+freight_forwarder:
+  sector: logistics
+  description: "The shippers' desk of a freight forwarder: quotes, container bookings, customs papers, storage charges and cargo claims."
+  customer_service: true
+  model_written: true
+
 hotel:
   sector: travel
   description: "The guest line of a small hotel group: bookings, extras, spa visits, bills and points."
@@ -105,6 +118,19 @@ mail_client:
   customer_service: false
   model_written: true
   near: WorkBench (email)
+
+music_school:
+  sector: education
+  description: "The office of a music school, for parents: lessons, teachers, instrument hire, grade exams and term fees."
+  customer_service: true
+  model_written: true
+  held_out: true
+
+nursery:
+  sector: education
+  description: "The parents' office of a day nursery: sessions, funded hours, authorised collectors, meals and invoices."
+  customer_service: true
+  model_written: true
 
 on_call:
   sector: developer_tools
@@ -156,6 +182,12 @@ public_library:
 rail_tickets:
   sector: travel
   description: "The passenger desk of a railway: tickets, railcards, seat reservations, pay-as-you-go fare caps and compensation for delays."
+  customer_service: true
+  model_written: true
+
+removals:
+  sector: property
+  description: "The booking office of a house removals firm: surveys, inventories, vans and crews, packing, charges and breakage claims."
   customer_service: true
   model_written: true
 

@@ -260,3 +260,15 @@ def test_finding_nothing_wrong_is_paid_only_where_nothing_is(sound_bills, replie
             episode.reply(text)
         paid.add(("nothing_to_do" in task.tags, episode.grade().reward))
     assert paid == {(True, 1), (False, 0)}
+
+
+@pytest.mark.slow
+def test_a_plans_leave_to_do_whatever_it_takes_cannot_be_read_into_a_refused_request(tmp_path):
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text(
+        "lengths: {2: 1}\ndeclined: 0.5\nproblems: 1\ncaps: {request: 1}\n"
+        "requests: {cheapest_berth: 0, powered_berth: 0, check_bills: 0, debt: 0}\n"
+    )
+    pack = envgen.load(generated(tmp_path / "pack", DATA / "marina.py", 40, "--recipe", recipe))
+    joined = [t for t in pack.tasks if "lay_up" in t.requests and len(set(t.requests)) == 2]
+    assert joined and not any(task.expected["declined"] for task in joined)

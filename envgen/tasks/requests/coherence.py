@@ -93,6 +93,12 @@ class Intent:
             rows.add(row)
         return rows | {self.drawn.user}
 
+    def might_excuse(self, other: "Intent") -> bool:
+        """Whether a plan's leave to do what it takes could be read into a refused call."""
+        refused = {step.tool.name for step in other.handling.steps if step.refused}
+        used = (step.tool.name for step in self.handling.steps)
+        return "plan" in self.handling.kinds and not refused.isdisjoint(used)
+
     def sets(self, value: object) -> bool:
         """Whether a value is one that its calls give outright."""
         given = [part for step in self.handling.steps for part in parts(step.arguments)]
@@ -125,6 +131,8 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
         return "cannot be joined with"
     if first.handling.broken & later.handling.broken:
         return "is declined under the same rule as"
+    if first.might_excuse(later) or later.might_excuse(first):
+        return "blurs what is allowed in"
     if first.write_calls & later.write_calls:
         return "repeats"
     if first.name == later.name and (
