@@ -1,9 +1,10 @@
-"""What a task costs in each built-in, in retail, in a larger world, and in a model's blueprints."""
+"""What a task costs in each domain, in retail, in a larger world, and in a model's blueprints."""
 
 import tempfile
 from pathlib import Path
 
 from benchmarks.measure import NO_RETAIL, RETAIL_DATA, ROOT, against, generate
+from envgen.domains import domains
 from envgen.resources import built_ins
 
 SAMPLE = 300
@@ -22,6 +23,7 @@ def _compare(folder: Path) -> None:
     print(f"  {'clinic':18} {fixed:4.1f} s {base:5.1f} ms")
     cases: list[tuple[str, list[str], float]] = [("clinic", ["--scale", "10"], 1.5)]
     cases += [(name, [], 5) for name in built_ins() if name != "clinic"]
+    cases += [(domain.name, [], 3) for domain in domains() if domain.model_written]
     cases += [(str(path), [], 3) for path in sorted((ROOT / "tests/data/written").glob("*.py"))]
     for source, options, target in [*cases, ("retail", [], 0)]:
         if source == "retail" and not RETAIL_DATA.is_dir():

@@ -8,6 +8,13 @@
 #   near              the public benchmark that it resembles, if any
 #   held_out          kept for testing, never for training; false if left out
 
+ad_manager:
+  sector: media
+  description: "An advertising console for signed-in account managers: campaigns, creatives, placements, budgets and delivery charges."
+  customer_service: false
+  model_written: true
+  held_out: true
+
 bank:
   sector: finance
   description: "The telephone desk of a retail bank: accounts, payments, cards, disputes and loans."
@@ -75,6 +82,26 @@ energy_supplier:
   customer_service: true
   model_written: true
 
+expense_claims:
+  sector: finance
+  description: "An expenses tool for signed-in employees: receipts, card transactions, mileage, daily allowances, claims and approvals."
+  customer_service: false
+  model_written: true
+
+farm_cooperative:
+  sector: industry
+  description: "The members' desk of a farmers' grain cooperative: deliveries, grading, storage, sale contracts, shared machinery and payouts."
+  customer_service: true
+  model_written: true
+  held_out: true
+
+ferry_line:
+  sector: travel
+  description: "The booking line of an island ferry company: sailings, vehicles, cabins, residents' fares and cancelled crossings."
+  customer_service: true
+  model_written: true
+  held_out: true
+
 file_drive:
   sector: office
   description: "A company's file drive, where signed-in staff organise folders and documents, share them, restore versions and stay within storage and confidentiality rules."
@@ -119,6 +146,12 @@ mail_client:
   model_written: true
   near: WorkBench (email)
 
+meal_kits:
+  sector: food
+  description: "The support desk of a meal-kit subscription: weekly boxes, recipes, allergies, delivery slots and credits."
+  customer_service: true
+  model_written: true
+
 music_school:
   sector: education
   description: "The office of a music school, for parents: lessons, teachers, instrument hire, grade exams and term fees."
@@ -148,6 +181,12 @@ payroll_console:
   sector: human_resources
   description: "A payroll console for signed-in payroll officers: timesheets, pay runs, overtime, deductions and corrections to payslips."
   customer_service: false
+  model_written: true
+
+pension_fund:
+  sector: finance
+  description: "The members' line of a workplace pension fund: contributions, investment funds, switches, beneficiaries and transfers."
+  customer_service: true
   model_written: true
 
 pet_insurance:
@@ -191,11 +230,23 @@ removals:
   customer_service: true
   model_written: true
 
+restaurant_office:
+  sector: food
+  description: "The back office of a restaurant group, for signed-in managers: menus, recipes, stock, table bookings, shifts and tips."
+  customer_service: false
+  model_written: true
+
 shop:
   sector: retail
   description: "The support desk of an online outdoor shop: orders, returns, coupons and store credit."
   customer_service: true
   near: tau2-bench (retail)
+
+streaming:
+  sector: media
+  description: "The support desk of a video streaming service: plans, profiles, devices, rentals, parental controls and charges."
+  customer_service: true
+  model_written: true
 
 team_calendar:
   sector: office

@@ -73,9 +73,9 @@ def line_of(source, text):
     return number
 
 
-def world_pack(folder, source, seed=0):
+def world_pack(folder, source, seed=0, **manifest):
     world = seed_world(Program(parse(source, "test.py")), seed, 1)
-    with writing(folder / "pack", Environment(world), {"scale": 1}) as draft:
+    with writing(folder / "pack", Environment(world), {"scale": 1} | manifest) as draft:
         write_tasks(draft, [])
     return envgen.load(folder / "pack")
 

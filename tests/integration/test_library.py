@@ -10,8 +10,9 @@ import pytest
 import envgen
 from envgen.blueprint.parse import parse
 from envgen.domains import domains
-from envgen.resources import built_ins
-from tests.fusion.measures import services_asked
+from envgen.fusion.bridges import bridged_services
+from envgen.resources import built_ins, bundled
+from tests.fusion.measures import carries_a_value, services_asked
 from tests.fusion.packs import generate
 
 TASKS = 500
@@ -25,6 +26,9 @@ PAIRS = [
     (name, Random(name).choice([n for n in NAMES if n != name and CURRENCY[n] == CURRENCY[name]]))
     for name in ADDED[::4]
 ]
+
+
+BRIDGES = sorted((bundled("blueprints") / "bridges").glob("*.py"))
 
 
 def run(*command):
@@ -93,4 +97,17 @@ def test_it_fuses_with_another_domain(cli, tmp_path, pair):
     assert result.exit_code == 0, result.output
     assert sum(len(services_asked(t)) > 1 for t in envgen.load(tmp_path / "pack").tasks) >= 10
     verified = cli("verify", tmp_path / "pack")
+    assert verified.exit_code == 0, verified.output
+
+
+@pytest.mark.parametrize("bridge", BRIDGES, ids=lambda path: path.stem)
+def test_a_bridge_joins_its_services_by_itself_and_its_tasks_carry_values(cli, tmp_path, bridge):
+    source = bridge.read_text("utf-8")
+    result = generate(tmp_path / "pack", *bridged_services(source), tasks=100)
+    assert result.exit_code == 0, result.output
+    pack = envgen.load(tmp_path / "pack")
+    asked = {name for task in pack.tasks for name in task.requests if name.startswith("bridge__")}
+    assert len(asked) == source.count("\n@request")
+    assert sum(carries_a_value(pack, task) for task in pack.tasks) >= 10
+    verified = cli("verify", pack.path)
     assert verified.exit_code == 0, verified.output

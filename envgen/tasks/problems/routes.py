@@ -169,7 +169,9 @@ class _Explorer:
 
 def _made(handling: Handling) -> Route:
     """What a right agent does, which is not to make the calls that are refused."""
-    return route_of(handling) | {"calls": _calls([s for s in handling.steps if not s.refused])}
+    route = route_of(handling)
+    route["calls"] = _calls([step for step in handling.steps if not step.refused])
+    return route
 
 
 def _form(handling: Handling) -> object:
