@@ -64,6 +64,12 @@ code_host:
   customer_service: false
   model_written: true
 
+concert_hall:
+  sector: leisure
+  description: "The venue console of a concert hall, for signed-in event managers: hall hires, rehearsals, crews, equipment and settlements with promoters."
+  customer_service: false
+  model_written: true
+
 dental_practice:
   sector: health
   description: "The reception of a dental practice: appointments, treatment plans, estimates, membership plans and accounts."
@@ -198,6 +204,12 @@ pharmacy:
   sector: health
   description: "The counter of a community pharmacy: prescriptions, repeats, substitutes, co-payments and deliveries."
   customer_service: true
+  model_written: true
+
+plant_maintenance:
+  sector: industry
+  description: "A maintenance system for signed-in planners at a factory: machines, work orders, spare parts, technicians, safety lock-outs and inspections."
+  customer_service: false
   model_written: true
 
 procurement:

@@ -9,7 +9,6 @@ import zipfile
 
 import pytest
 
-from envgen.domains import domains
 from envgen.grading.playing import play
 from envgen.grading.task import Task
 from envgen.resources import built_ins
