@@ -254,6 +254,12 @@ shop:
   customer_service: true
   near: tau2-bench (retail)
 
+sports_club:
+  sector: leisure
+  description: "The members' desk of a tennis and squash club: memberships, court bookings, coaching, leagues and the bar account."
+  customer_service: true
+  model_written: true
+
 streaming:
   sector: media
   description: "The support desk of a video streaming service: plans, profiles, devices, rentals, parental controls and charges."
