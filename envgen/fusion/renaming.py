@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -46,16 +46,24 @@ class Part:
         self._spoken |= {
             r.id: self.names[n].lower() for n, r in blueprint.rules.items() if "_" in n
         }
-        # A word that is also an option keeps its spelling, since agents must pass it to a tool.
-        for node in ast.walk(blueprint.tree):
-            match node:
-                case ast.Subscript(value=ast.Name(id="Literal"), slice=options):
-                    for option in ast.walk(options):
-                        self._spoken.pop(getattr(option, "value", ""), None)
+        for word in _data_words(blueprint):
+            self._spoken.pop(word, None)
 
     def reworded(self, text: str) -> str:
         """Text for agents, in which the names of tools and rules are their new ones."""
         return re.sub(r"\w+", lambda word: self._spoken.get(word[0], word[0]), text)
+
+
+def _data_words(blueprint: Blueprint) -> Iterator[str]:
+    """Options, fields and parameters, which keep their spelling though a rule has the same name."""
+    for shape in blueprint.shapes.values():
+        yield from shape.fields
+    for tool in blueprint.tools.values():
+        yield from tool.parameters
+    for node in ast.walk(blueprint.tree):
+        match node:
+            case ast.Subscript(value=ast.Name(id="Literal"), slice=options):
+                yield from (str(n.value) for n in ast.walk(options) if isinstance(n, ast.Constant))
 
 
 def renamed(

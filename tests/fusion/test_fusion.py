@@ -169,7 +169,9 @@ def test_the_shipped_bridge_joins_its_built_ins_and_no_namesake():
     assert not bridged(str(SERVICES.parents[1] / "data" / "clinic.py"), "pet_insurance")
 
 
-def test_an_option_that_shares_a_rules_name_keeps_its_spelling():
+def test_an_option_or_a_parameter_that_shares_a_rules_name_keeps_its_spelling():
     source = read_sources([str(DATA / "clinic.py"), str(DATA / "marina.py")]).merged().source
     assert "MARINA__NEW_BERTH = " in source
     assert "send a new_berth letter" in source
+    source = read_sources(["file_drive", "budget_sheets"]).merged().source
+    assert "FILE_DRIVE__KEEP_UNTIL = " in source and "file_drive__keep_until" not in source

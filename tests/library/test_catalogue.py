@@ -2,7 +2,9 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
 import zlib
+from collections import Counter
 
 import pytest
 
@@ -10,7 +12,7 @@ from docs.write_gallery import PAGE, index
 from envgen.blueprint.parse import parse
 from envgen.domains import domains
 from envgen.resources import bundled, shipped
-from tests.conftest import generated
+from tests.conftest import DATA, generated
 
 
 def test_the_catalogue_has_every_shipped_blueprint_once():
@@ -79,3 +81,16 @@ def test_a_domain_goes_by_its_name_wherever_a_built_in_does(cli, shelf, tmp_path
     assert manifest["model_written"] == ["blueprint"]
     fused = cli("generate", "cups", "jugs", "--tasks", 3, "-o", tmp_path / "two")
     assert fused.exit_code == 0 and "jugs is one of the library's held-out" in fused.output
+
+
+def test_the_manuals_figures_for_designing_the_library_are_those_of_the_recordings():
+    archive = zipfile.Path(DATA / "designs" / "library.zip")
+    ledgers = {d.name: json.loads((d / "ledger.json").read_bytes()) for d in archive.iterdir()}
+    assert ledgers.keys() == {domain.name for domain in domains() if domain.model_written}
+    each, page = ledgers.values(), PAGE.with_name("figures.md").read_text("utf-8")
+    sound = sum(all(kind != "error" for kind, *_ in one["first_findings"]) for one in each)
+    repairs = Counter(one["repairs"] for one in each)
+    assert f"| first drafts with no error | {sound} of {len(each)} |" in page
+    assert f"none for {repairs[0]}, one for {repairs[1]}, two for {repairs[2]}" in page
+    for key in "tokens_in", "tokens_out":
+        assert f"{round(sum(one[key] for one in each) / len(each), -3):,.0f}" in page
