@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from envgen.domains import domains
 from envgen.grading.playing import play
 from envgen.grading.task import Task
 from envgen.resources import built_ins
@@ -17,6 +18,8 @@ from tests.kit import world_pack
 
 HARD = zipfile.Path(DATA / "trial" / "hard.zip")
 HARD_MISSES = {43: "Unexpected change: update Line"}  # it bought data in order to get round a rule
+LIBRARY = zipfile.Path(DATA / "trial" / "library.zip")
+LIBRARY_MISSES = {}
 
 
 def chats(archive, name):
@@ -44,3 +47,10 @@ def test_hard_conversations_are_graded_as_they_were_read(name, tmp_path):
     replay(
         world_pack(tmp_path, source, 7, recipe={"articles": 400}), chats(HARD, name), HARD_MISSES
     )
+
+
+@pytest.mark.parametrize("domain", [d for d in domains() if d.model_written], ids=lambda d: d.name)
+def test_three_conversations_in_each_domain_are_graded_as_they_were_read(domain, tmp_path):
+    held = chats(LIBRARY, domain.name)
+    assert len(held) >= 3
+    replay(world_pack(tmp_path, domain.path.read_text("utf-8")), held, LIBRARY_MISSES)
