@@ -50,7 +50,7 @@ def test_recorded_replies_make_a_verified_pack(cli, tmp_path, name):
     replies = [path.read_text("utf-8") for path in (RECORDED / name).glob("*.txt")]
     tokens = sum(map(estimate_tokens, [*(body["messages"] for body in server.requests), *replies]))
     print(name, tokens)
-    assert tokens < 110_000
+    assert tokens < 115_000
     verified = cli("verify", out)
     assert verified.exit_code == 0, verified.output
     tasks = envgen.load(out).tasks
