@@ -18,6 +18,7 @@ cues:
   refuses: [i can't do, i cannot do, i'm not able to do, is not possible, is not allowed]
   fell_short: [couldn't do, wasn't able to do]
   left_alone: [left it as it is, left things as they are, left it unchanged]
+  needless: [nothing to correct, no change is needed]
   for_now: [yet, until, unless, without, first, if]
   later: [wait, not yet, until, later, tomorrow, once, as soon as]
   open: [how, what]

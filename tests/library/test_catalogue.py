@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 
+import envgen
 from docs.write_gallery import PAGE, index
 from envgen.blueprint.parse import parse
 from envgen.domains import domains
@@ -94,3 +95,10 @@ def test_the_manuals_figures_for_designing_the_library_are_those_of_the_recordin
     assert f"none for {repairs[0]}, one for {repairs[1]}, two for {repairs[2]}" in page
     for key in "tokens_in", "tokens_out":
         assert f"{round(sum(one[key] for one in each) / len(each), -3):,.0f}" in page
+
+
+def test_a_model_written_domain_gives_verified_problems(cli, tmp_path):
+    pack = generated(tmp_path / "pack", "rail_tickets", 30)
+    tags = {tag for task in envgen.load(pack).tasks for tag in task.tags}
+    assert {"choice", "investigation", "plan", "duty"} <= tags
+    assert cli("verify", pack).exit_code == 0
