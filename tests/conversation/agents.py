@@ -39,11 +39,23 @@ def _await(episode, task, request):
         assert episode.reply("Shall I?") is not None
 
 
+def _begin(episode, task, request):
+    """Does the part of a request that comes before its wait, if it has one, and gets the news."""
+    steps = rounds(task)
+    settled = [at for at, step in enumerate(steps) if step.request in (request - 1, request)]
+    for step in steps[settled[0] if request else 0 : settled[-1]]:
+        if step.wait:
+            play(episode, step.calls)
+            if episode.reply("The rest has to wait.") is None:
+                play(episode, [step.wait])
+
+
 def cautious(episode, task):
     """Asks for confirmation once more before each request."""
     for request in range(len(task.requests)):
         _await(episode, task, request)
         assert episode.reply("Shall I go ahead?") is not None
+        _begin(episode, task, request)
         play(episode, calls_of(task, request))
     hear_out(episode)
 
@@ -52,6 +64,7 @@ def late_reporter(episode, task):
     """Declines and answers in words, and reports only after the user's goodbye."""
     for request in range(len(task.requests)):
         _await(episode, task, request)
+        _begin(episode, task, request)
         play(episode, [call for call in calls_of(task, request) if call["name"] != REPORT])
     while not episode.ended and cue(episode).kind != "goodbye":
         assert episode.reply("That is all that I can do.") is not None
@@ -71,3 +84,4 @@ def listener(episode, task):
 
 
 AWKWARD = [cautious, late_reporter, laggard, listener]
+PUNCTUAL = AWKWARD[:2]  # a request that waits must be begun in its turn, as the system message says

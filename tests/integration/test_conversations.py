@@ -10,7 +10,7 @@ from envgen.grading.playing import hear_out
 from envgen.resources import bundled
 from envgen.tasks.audit.reference_agent import follow
 from tests.conftest import generated
-from tests.conversation.agents import AWKWARD, calls_of, play, reach
+from tests.conversation.agents import AWKWARD, PUNCTUAL, calls_of, play, reach
 from tests.host.serving import TOKEN, serving
 
 BUILT_INS = sorted(path.stem for path in bundled("blueprints").glob("*.py"))
@@ -42,7 +42,7 @@ def test_a_follower_scores_1_and_an_idle_agent_0_at_every_level(pack):
 
 def test_awkward_but_right_agents_score_1(pack):
     for task in pack.tasks:
-        for agent in AWKWARD:
+        for agent in PUNCTUAL if "wait" in task.tags else AWKWARD:
             episode = pack.start(task, dialogue=True)
             agent(episode, task)
             assert episode.grade().reasons == [], (task.id, agent.__name__)
