@@ -9,7 +9,7 @@ import pytest
 import envgen
 from envgen.episode.tools.noise import Noise
 from envgen.grading.trace import Did
-from tests.conftest import generated
+from tests.conftest import DATA, generated, shared
 from tests.integration.report.conftest import VIEWS, unfold
 from tests.report.kit import careless, play, recorded
 
@@ -31,6 +31,16 @@ CUT_SELECTS = """[...document.querySelectorAll('select')].filter(box => {
 @pytest.fixture
 def folder(clinic_dir, tmp_path):
     return shutil.copytree(clinic_dir, tmp_path / "clinic")
+
+
+@pytest.fixture
+def singles(tmp_path_factory, tmp_path):
+    """Tasks of one request, most of them a cancellation or a refill."""
+    recipe = tmp_path / "r.yaml"
+    recipe.write_text(
+        "lengths: {1: 1}\nrequests: {cancel: 9, refill: 9}\ncaps: {blind: 1, revealed: 1}\n"
+    )
+    return shared(tmp_path_factory, "singles", DATA / "clinic.py", 60, "--recipe", recipe)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +98,8 @@ def test_several_packs_are_one_report(page, packs, library):
 
 
 @pytest.mark.parametrize("played", [False, True])
-def test_a_refusal_has_its_rule_request_date_and_record(page, folder, clinic, written, played):
+def test_a_refusal_has_its_rule_request_date_and_record(page, singles, written, played):
+    folder, clinic = singles, envgen.load(singles)
     task, index = next(
         (task, index)
         for task in clinic.tasks
@@ -143,7 +154,9 @@ def test_right_writes_have_no_mark(page, folder, clinic, written):
 
 
 @pytest.mark.parametrize("search", [False, True])
-def test_a_repeated_write_is_marked_and_the_first_is_not(page, folder, clinic, written, search):
+def test_a_repeated_write_is_marked_and_the_first_is_not(page, singles, written, search):
+    folder, clinic = singles, envgen.load(singles)
+
     def twice(actions):
         at = next(
             at
