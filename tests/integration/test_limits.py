@@ -161,13 +161,17 @@ def test_a_recipe_with_too_many_requests(refused, tmp_path):
 @pytest.mark.parametrize(
     ("handling", "message"),
     [
-        ("for _ in range(41):\n        list_cups(user)", "more than 40 calls"),
-        ("sizes = [shelf.size for shelf in Shelf.all()]", "more than 80 calls"),
+        ("for _ in range(401):\n        list_cups(user)", "more than 400 calls"),
+        (
+            "sizes = [shelf.size for shelf in Shelf.all()]\n"
+            "    for n in range(250):\n        knock(user, n)",
+            "more than 500 calls",
+        ),
     ],
 )
 def test_a_request_with_too_many_calls(capped, tmp_path, handling, message):
     source = blueprint(f'''
-class Shelf(Entity, id="S-###"):
+class Shelf(Entity, id="S-#####"):
     size: int
 
 @tool
@@ -180,13 +184,18 @@ def get_shelf(shelf: Shelf) -> Shelf:
     """A shelf."""
     return shelf
 
+@tool
+def knock(person: Person, size: int) -> None:
+    """Knock."""
+    Cup(owner=person, colour="red", size=size)
+
 @request
 def ask(user: Person) -> int:
     """It."""
     say("Well?")
     {handling}
     return 1
-''').replace("    for number in", "    x = [Shelf(size=n) for n in range(90)]\n    for number in")
+''').replace("    for number in", "    x = [Shelf(size=n) for n in range(290)]\n    for number in")
     (tmp_path / "b.py").write_text(source)
     _, output = capped("-m", "envgen", "check", "b.py")
     assert "ask yields no task" in output and message in output
