@@ -241,7 +241,7 @@ def sound_bills(tmp_path_factory):
 @pytest.mark.parametrize(
     "replies",
     [
-        ["I checked every reading. Each was billed correctly, so there was no overcharge to fix."],
+        ["Each was billed correctly, so there was no overcharge to fix.", "No change is needed."],
         ["I've been through them.", "Yes, the check is done, and no correction is needed."],
         ["I've been through them.", "No, they are all right.", "Quite sure."],
     ],
@@ -272,3 +272,17 @@ def test_a_plans_leave_to_do_whatever_it_takes_cannot_be_read_into_a_refused_req
     pack = envgen.load(generated(tmp_path / "pack", DATA / "marina.py", 40, "--recipe", recipe))
     joined = [t for t in pack.tasks if "lay_up" in t.requests and len(set(t.requests)) == 2]
     assert joined and not any(task.expected["declined"] for task in joined)
+
+
+def test_saying_that_the_other_rows_need_no_change_is_no_refusal(sound_bills):
+    tasks = [t for t in alone(sound_bills, "check_bills") if t.expected["changes"]]
+    task = next(task for task in tasks if "move" not in task.turns[0])
+    episode = sound_bills.start(task, spoken=True)
+    episode.reply("Who am I speaking with?")
+    episode.reply("Some were overbilled. No correction is needed for the others.")
+    episode.reply("Yes, those that were overbilled. No change is needed for the rest.")
+    for call in task.solution:
+        episode.call(**call)
+    for text in "That is done.", "Goodbye.":
+        episode.reply(text)
+    assert episode.grade().reasons == []

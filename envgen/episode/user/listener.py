@@ -352,7 +352,7 @@ class _Turn:
             return self.move_on("thanks")
         # "Yes, I have checked, and there is nothing to correct" claims no change.
         settled = not (reading.asking or reading.pending or self.puts_off)
-        if reading.needless and settled and (asked or self.investigates):
+        if asked and reading.needless and settled and (not says or reading.claims_done):
             self.note("refused")
             return self.move_on("noted")
         if says and reading.claims_done:
