@@ -21,7 +21,7 @@ def reference() -> str:
         command = main.get_command(root, name)
         assert command is not None
         index.append(f"| [`{name}`](#envgen-{name}) | {command.get_short_help_str(200)} |")
-        text = command.get_help(click.Context(command, root, name))
+        text = command.get_help(click.Context(command, root, name, **command.context_settings))
         sections.append(f"## `envgen {name}`\n\n```text\n{text}\n```\n")
     return "\n".join([_INTRODUCTION, *index, "", *sections])
 

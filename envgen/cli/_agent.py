@@ -88,7 +88,8 @@ def player_options(*roles: str, noise: str) -> Decorator:
             type=click.Choice(["none", "scripted", "model"]),
             default="none",
             show_default=True,
-            help="Who holds a conversation with the agent; with none, it gets one message.",
+            help="Who holds a conversation with the agent. With none it gets one message, unless "
+            "--spoken is given.",
         ),
         click.option(
             "--spoken",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from envgen.cli._data import data_option, filling, read_as_option
 from envgen.cli._describe import (
     ModelFlags,
     describe_options,
@@ -49,18 +50,8 @@ from envgen.resources import built_ins
     show_default=True,
     help="Make another environment from the blueprint, with other numbers, names and ids.",
 )
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    help="Fill the world from a SQLite file, or a folder with a file for each entity. "
-    "A model that designs the service then builds on these tables.",
-)
-@click.option(
-    "--read-as",
-    type=click.Choice(["day-first", "month-first", "decimal-point", "decimal-comma"]),
-    multiple=True,
-    help="How to read the dates or numbers of --data that could be either.",
-)
+@data_option
+@read_as_option
 @recipe_option
 @depth_option
 @click.option(
@@ -121,7 +112,6 @@ def command(
         raise UsageError(f"The world is the rows of {data}, so it has no other size. Drop --scale.")
 
     from envgen.blueprint.problems import BlueprintError
-    from envgen.data.loading import load_world
     from envgen.domains import domains_among
     from envgen.fusion.merging import Fused
     from envgen.fusion.sources import read_sources
@@ -133,7 +123,7 @@ def command(
     order = Order(
         load_recipe(recipe, depth), tasks, seed, scale, chosen_workers(workers, ray), force
     )
-    order = replace(order, edition=edition)
+    order = replace(order, edition=edition, fill=filling(data, read_as, seed))
     if focus is not None:
         from envgen.pack.pack import Pack
         from envgen.rollout.focus import focused
@@ -143,11 +133,6 @@ def command(
         click.echo(why, err=True)
     if flags.reword:
         order = replace(order, revise=partial(reword_tasks, flags))
-
-    if data is not None:
-        note = partial(click.echo, err=True)
-        fill = partial(load_world, path=data, seed=seed, read_as=read_as, note=note)
-        order = replace(order, fill=fill)
 
     named = domains_among(sources)
     for domain in named:

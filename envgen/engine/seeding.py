@@ -57,7 +57,10 @@ def seed_world(program: Program, seed: int, scale: int) -> World:
         seed = int.from_bytes(sha256(f"{seed}/{edition}".encode()).digest()[:6])
     blueprint, world = program.blueprint, World(program, seed)
     if blueprint.world is None:
-        message = "There is no world. Add `@world def populate(scale: int)` to fill the database."
+        message = (
+            "There is no world. Add `@world def populate(scale: int)` to fill the database, or "
+            "give its rows with --data."
+        )
         raise BlueprintError([*blueprint.problems, blueprint.problem(1, message)])
     state = _Seeding(world)
     run = Run(state)

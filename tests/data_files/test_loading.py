@@ -333,3 +333,30 @@ def test_a_second_column_of_ids_is_named_as_left_out(load):
     )
     assert rows(world, "Member") == MEMBERS
     assert any('"member_id" is no field of Member' in note for note in notes)
+
+
+def test_check_runs_a_blueprint_with_no_world_on_the_users_files(cli, tmp_path):
+    club, data = tmp_path / "club.py", tmp_path / "data"
+    club.write_text(f'''{BLUEPRINT.replace("Service, field", "Service, field, request, say, tool")}
+@tool
+def get_member(member: Member) -> Member:
+    """Get a member."""
+    return member
+
+@request
+def credit(user: Member) -> Money:
+    """The caller's credit."""
+    say("What is my credit?")
+    return user.credit
+''')
+    data.mkdir()
+    (data / "members.csv").write_text("id,name,zip,born,credit\n7,Ann,01234,02/03/2024,12.50\n")
+    (data / "parties.csv").write_text("id,host\n")
+    for flags, status, saying in [
+        ([], 1, "give its rows with --data"),
+        (["--read-as", "day-first"], 2, "--read-as goes with --data"),
+        (["--data", data], 1, "Say which with --read-as"),
+        (["--data", data, "--read-as", "day-first"], 0, "0 errors, 0 warnings"),
+    ]:
+        result = cli("check", club, *flags)
+        assert (result.exit_code, saying in result.output) == (status, True), result.output
