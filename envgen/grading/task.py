@@ -156,7 +156,7 @@ class Move(TypedDict, total=False):
 
 
 class Turn(Move, total=False):
-    """How a conversation delivers one request. `docs/conversations.md` describes the keys."""
+    """How a conversation delivers one request. `docs/formats.md` describes the keys."""
 
     text: Required[str]
     stated: list[str]
@@ -199,7 +199,7 @@ Difficulty = dict[str, float]
 
 @dataclass(frozen=True)
 class Task:
-    """What a user asks, and the one right outcome. `docs/formats.md` describes the fields."""
+    """What a user asks, and the right outcome. `docs/formats.md` describes the fields."""
 
     id: str
     user: str

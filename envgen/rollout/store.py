@@ -1,4 +1,4 @@
-"""`runs.sqlite`, format 1. `docs/rollouts.md` describes the tables."""
+"""`runs.sqlite`, format 1. `docs/formats.md` describes the tables."""
 
 import json
 import sqlite3
