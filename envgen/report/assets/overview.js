@@ -40,7 +40,7 @@ function overviewView() {
     !summary && ["No agent has played this pack here. ", code("envgen rollout"), " adds one."],
   ];
   const terms = [
-    ["Task", "What one user wants: one or more requests, with one right outcome."],
+    ["Task", "What one user wants: one or more requests, and the outcome that is right."],
     ["Request", "One thing to do, answer, refuse under a rule, or leave alone."],
     ["Rollout", "One attempt by an agent. It passes only if every check does."],
     ["Run", "All the rollouts of one agent under the same conditions."],

@@ -158,6 +158,7 @@ function toolsView(query) {
         tasksWith({ tool: name }, `In ${plural(data.quality.coverage.tools[name] ?? 0, "task")}`),
       ),
       inputs.length ? stacking(["Input", "Type", "Meaning"], inputs, "inputs") : note("It takes no input."),
+      note("A solid arrow passes an id to a tool. A dashed one changes something that the tool checks."),
       neighbourhood(name, choose),
     );
   }
