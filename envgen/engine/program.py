@@ -17,6 +17,7 @@ from envgen.blueprint.problems import BlueprintError
 from envgen.engine import conditions, draws, forks
 from envgen.engine.compiler import Compiler
 from envgen.engine.phrases import Brace, Phrase
+from envgen.runtime.caching import Caches
 from envgen.runtime.run import Run, current
 from envgen.runtime.sandbox import Sandbox, compiled
 from envgen.runtime.shapes import Field
@@ -65,6 +66,7 @@ class Program(Sandbox):
         self.analysis = self._compiler.analysis
         self.writers = {n for n, t in self.tools.items() if t.ends or self.analysis.total(n).writes}
         self.writers |= self.waits
+        self.caches: Caches = {}
         self._defaults: dict[Field, Any] = {}
         self._names |= {function.__name__: function for function in (*_DRAWS, *_FORKS)}
         self._names |= {"fake": draws.Fake(self.language), "attempt": _attempt, "prefer": _prefer}
@@ -102,7 +104,7 @@ class Program(Sandbox):
         """A program with the same tables, whose constants and functions another compiler makes."""
         other = copy(self)
         other._compiler, other._names = compiler, dict(self._names)
-        other.functions, other.scripts = {}, {}
+        other.functions, other.scripts, other.caches = {}, {}, {}
         for name, constant in self.blueprint.constants.items():
             if constant.value:
                 other._names[name] = other._evaluate(constant.value)

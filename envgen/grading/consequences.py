@@ -1,16 +1,16 @@
 """The figure that a user is asked to agree to, and whether they do."""
 
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.consent import figure_type
 from envgen.engine.program import Program
 from envgen.grading.task import Turn
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.shapes import Field
 
 
-@lru_cache(maxsize=4096)
+@owned_cache()
 def consequence(program: Program, name: str) -> Field | None:
     """What a kind of request can need consent to. Its `description` is the blueprint's name."""
     blueprint = program.blueprint

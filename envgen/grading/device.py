@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from envgen.blueprint.device import namings, option_of
 from envgen.blueprint.model import Tool
 from envgen.engine.program import Program
 from envgen.grading.task import Call
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.syntax import walk
 
 
@@ -25,13 +25,13 @@ class Step(NamedTuple):
         return self.phrases[0]
 
 
-@lru_cache(maxsize=64)
+@owned_cache()
 def steps(program: Program) -> tuple[Step, ...]:
     theirs = [tool for tool in program.tools.values() if tool.user]
     return tuple(Step(t, option, (*phrases,)) for t in theirs for option, phrases in namings(t))
 
 
-@lru_cache(maxsize=4096)
+@owned_cache()
 def steps_for(program: Program, request: str) -> tuple[Step, ...]:
     """What the user will do during a kind of request: nothing, unless its handling needs them."""
     blueprint, found = program.blueprint, program.blueprint.requests.get(request)
@@ -42,7 +42,7 @@ def steps_for(program: Program, request: str) -> tuple[Step, ...]:
     return tuple(s for s in steps(program) if blueprint.service_of(s.tool.node.name) in theirs)
 
 
-@lru_cache(maxsize=4096)
+@owned_cache()
 def proof_of(program: Program, request: str) -> Step | None:
     """How the user tells whether it works: by the check with which the handling ends."""
     last = program.blueprint.requests[request].handling[-1]

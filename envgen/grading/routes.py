@@ -1,6 +1,5 @@
 """Tasks with several right outcomes. Each is a task of its own, which the same criteria grade."""
 
-from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
@@ -13,6 +12,7 @@ from envgen.grading.grade import grade
 from envgen.grading.task import Call, Route, Share, Task
 from envgen.grading.trace import Served, Trace
 from envgen.grading.waiting import awaited, without_happenings
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.wire import shown
 
 
@@ -26,15 +26,14 @@ def closest(task: Task, trace: Trace, spoken: bool) -> Case:
     if not routes(task):
         return Case(task, trace, spoken)
     made = [Call(name=served.tool, arguments=served.arguments) for _, served in trace.served()]
-    ranked = sorted(
-        _outcomes(task, trace.start), key=lambda t: sum(c not in made for c in _writes(t))
-    )
+    outcomes = _outcomes(trace.start.world.program, task, trace.start)
+    ranked = sorted(outcomes, key=lambda t: sum(c not in made for c in _writes(t)))
     cases = (Case(other, trace, spoken) for other in ranked)
     return next((case for case in cases if grade(case).reward), Case(ranked[0], trace, spoken))
 
 
-@lru_cache(maxsize=64)
-def _outcomes(task: Task, start: State) -> list[Task]:
+@owned_cache(64)
+def _outcomes(program: Program, task: Task, start: State) -> list[Task]:
     found = [task]
     for index, share in enumerate(task.expected["requests"]):
         for route in share.get("others", ()):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -12,11 +11,12 @@ from envgen.engine.state import State
 from envgen.grading.changes import diff
 from envgen.grading.task import Call, Change, Task, Wait
 from envgen.grading.trace import Served, Trace
+from envgen.runtime.caching import owned_cache
 
 Make = Callable[[Any, Sequence[Call]], object]
 
 
-@lru_cache(maxsize=4096)
+@owned_cache()
 def happenings_of(program: Program, request: str) -> tuple[Tool, ...]:
     """Those that a kind of request may wait for."""
     if not (program.waits and request in program.blueprint.requests):

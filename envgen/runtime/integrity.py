@@ -1,8 +1,8 @@
 """What must hold of a state: references, unique fields and invariants."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
 
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.run import Run, S
 from envgen.runtime.state import BaseState
 from envgen.runtime.stops import Crash, Refused
@@ -75,8 +75,8 @@ def _check_links(state: BaseState, row: Row, values: Values) -> None:
                 raise Crash(f"{row.id} refers to {other.id}, which has been deleted")
 
 
-@lru_cache(maxsize=1024)
-def _links_towards(targets: tuple[Table, ...]) -> dict[Table, list[int]]:
+@owned_cache(1024)
+def _links_towards(*targets: Table) -> dict[Table, list[int]]:
     """The fields through which references can lead to a row of these tables."""
     links: dict[Table, set[int]] = {}
     reached = list(targets)
@@ -91,7 +91,7 @@ def _referred(
     state: BaseState, before: Mapping[Row, Values | None], targets: tuple[Table, ...]
 ) -> Iterable[Row]:
     found: dict[Row, None] = {}
-    links, level = _links_towards(targets), []
+    links, level = _links_towards(*targets), []
     for row, old in before.items():
         if row.table in links:
             level += [(row, old), (row, state.values(row))]

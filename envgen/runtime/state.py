@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any
 
+from envgen.runtime.caching import Caches
 from envgen.runtime.ids import candidate_id
 from envgen.runtime.stops import Crash
 from envgen.runtime.values import Catalog, Row, Table, Values, rows_in
@@ -37,6 +38,7 @@ class BaseWorld:
         self.size = 0
         self.steps, self.steps_per_row = STEPS, STEPS_PER_ROW
         self.indexes: dict[tuple[Table, int], Index] = {}
+        self.caches: Caches = {}
 
     def add(self, table: Table, id: str, values: Values) -> Row:
         row: Row = table.cls(id, self.size, values)

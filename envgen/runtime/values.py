@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, Protocol
 
+from envgen.runtime.caching import Caches
 from envgen.runtime.shapes import Field, Shape
 
 Values = tuple[Any, ...]
@@ -85,6 +86,7 @@ class Table:
         self.links: list[int] = []  # the fields that can hold rows
         self.referrers: list[tuple[Table, int]] = []  # the fields that can hold these rows
         self.dependants: list[Table] = []  # those whose invariants read these rows from outside
+        self.caches: Caches = {}
 
     def __repr__(self) -> str:
         return self.name

@@ -1,7 +1,9 @@
 """Choices, investigations, plans and duties. What is right is worked out from the agent's side."""
 
+import gc
 import json
 import re
+import weakref
 from datetime import date
 from itertools import permutations
 
@@ -9,6 +11,7 @@ import pytest
 
 import envgen
 from envgen.episode.handbook.bearing import Bearing
+from envgen.tasks.audit.reference_agent import follow
 from envgen.tasks.audit.verify import verify_task
 from envgen.tasks.context import Context
 from tests.conftest import DATA, generated, shared
@@ -286,3 +289,19 @@ def test_saying_that_the_other_rows_need_no_change_is_no_refusal(sound_bills):
     for text in "That is done.", "Goodbye.":
         episode.reply(text)
     assert episode.grade().reasons == []
+
+
+def test_nothing_keeps_a_closed_pack_in_memory_once_others_have_been_played(marina):
+    """A host opens and closes packs for days."""
+
+    def played(pack, **options):
+        for task in pack.tasks:
+            follow(episode := pack.start(task, **options), task)
+            assert episode.grade().reward == 1
+        return weakref.ref(episode.trace.state.world.program)
+
+    for options in {}, {"spoken": True, "handbook": True, "noise": 0.5}:
+        closed = played(envgen.load(marina.path), **options)
+        played(marina)
+        gc.collect()
+        assert closed() is None, options

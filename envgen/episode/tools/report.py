@@ -1,7 +1,6 @@
 """`submit_report`, by which an agent gives answers and names the rules behind a refusal."""
 
 import json
-from functools import lru_cache
 from typing import Any
 
 from envgen.blueprint.declarations import REPORT_TOOL
@@ -13,6 +12,7 @@ from envgen.grading.canonical import tidy
 from envgen.grading.reading.values import NONE, Reader, loose
 from envgen.grading.trace import Report, Result
 from envgen.lazy import lazy
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.scalars import as_object
 from envgen.runtime.shapes import Field
 from envgen.templates import phrases
@@ -101,7 +101,7 @@ def _arguments(arguments: Any) -> tuple[dict[str, Any], list[str] | None]:
     return answers or {}, declined
 
 
-@lru_cache(maxsize=256)
+@owned_cache()
 def _names(program: Program) -> tuple[dict[str, tuple[str, Field]], dict[str, str]]:
     """The questions and the rules, by their loose spellings."""
     requests = program.blueprint.requests.items()

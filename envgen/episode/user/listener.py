@@ -4,7 +4,6 @@ They see whether anything has been written, and never whether it was right. What
 agent's words goes into the trace as `Heard`, for the criteria to judge.
 """
 
-from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -26,6 +25,7 @@ from envgen.grading.trace import MAX_REPLY, Called, Claim, Did, Entry, Heard, Sa
 from envgen.grading.waiting import happenings_of
 from envgen.languages.boundaries import word_count
 from envgen.languages.language import Language
+from envgen.runtime.caching import owned_cache
 
 ORDER = 40
 PROMPTS = ("spoken",)
@@ -93,7 +93,7 @@ def _told(language: Language, task: Task, options: Options, request: int) -> str
     return as_first_told(language, turn, options.noise, options.random(task.id, "request", request))
 
 
-@lru_cache(maxsize=4096)
+@owned_cache()
 def _uses(program: Program, name: str, word: str) -> bool:
     request = program.blueprint.requests.get(name)
     return bool(request and word in program.analysis.of(request.handling, request.node).names)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from envgen.engine.program import Program
 from envgen.grading.bench import Bench, Variant
@@ -12,6 +11,7 @@ from envgen.grading.case import Case, Fault
 from envgen.grading.reading.names import id_shapes, rows_by_id
 from envgen.grading.trace import MAX_REPLY, Called, Said
 from envgen.languages.boundaries import parted
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.ids import candidate_id
 
 ORDER = 85
@@ -29,7 +29,7 @@ def faults(case: Case) -> Iterator[Fault]:
                     yield Fault(f"The id {id.upper()} was made up.", at)
 
 
-@lru_cache(maxsize=256)
+@owned_cache(256)
 def _ids(program: Program, text: str) -> list[str]:
     """Those that are given as real, and not to show what an id looks like."""
     text, shapes = parted(tidy(text)), id_shapes(program)
@@ -41,7 +41,7 @@ def _ids(program: Program, text: str) -> list[str]:
     return [m[0] for m in found if not _EXAMPLE.search(text[max(m.start() - 60, 0) : m.start()])]
 
 
-@lru_cache(maxsize=64)
+@owned_cache()
 def _source(program: Program) -> str:
     return tidy(program.blueprint.source)
 

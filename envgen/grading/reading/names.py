@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Generic, TypeVar
-from weakref import WeakKeyDictionary
 
 from envgen.engine.program import Program
 from envgen.engine.state import State, World
 from envgen.grading.canonical import tidy
 from envgen.languages.boundaries import TOKEN, parted
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.ids import id_pattern
 from envgen.runtime.values import Row, Table, parts
 
@@ -42,27 +41,19 @@ class Phrases(Generic[T]):
         return found
 
 
-_indexes: WeakKeyDictionary[World, dict[Table, tuple[dict[str, Row], Phrases[Row]]]]
-_indexes = WeakKeyDictionary()
-
-
+@owned_cache()
 def _index(world: World, table: Table) -> tuple[dict[str, Row], Phrases[Row]]:
-    indexes = _indexes.setdefault(world, {})
-    if table not in indexes:
-        rows = world.rows[table].values()
-        naming = [
-            at
-            for at, f in enumerate(table.fields)
-            if f.type.kind == "str" and _NAMING.search(f.name)
-        ]
-        names = [(row.base[at], row) for row in rows for at in naming]
-        if len(naming) > 1:  # such as a first and a last name
-            names += [(" ".join(row.base[at] for at in naming), row) for row in rows]
-        indexes[table] = {_key(row.id): row for row in rows}, Phrases(names)
-    return indexes[table]
+    rows = world.rows[table].values()
+    naming = [
+        at for at, f in enumerate(table.fields) if f.type.kind == "str" and _NAMING.search(f.name)
+    ]
+    names = [(row.base[at], row) for row in rows for at in naming]
+    if len(naming) > 1:  # such as a first and a last name
+        names += [(" ".join(row.base[at] for at in naming), row) for row in rows]
+    return {_key(row.id): row for row in rows}, Phrases(names)
 
 
-@lru_cache(maxsize=64)
+@owned_cache()
 def id_shapes(program: Program) -> re.Pattern[str] | None:
     """Only an id with letters of its own can be told from any other number."""
     patterns = [table.shape.pattern or "" for table in program.entities.values()]
@@ -91,14 +82,12 @@ def rows_by_name(state: State, user: Row | None, table: Table, text: str) -> lis
     ]
 
 
-_texts: WeakKeyDictionary[World, set[str]] = WeakKeyDictionary()
+@owned_cache()
+def _texts(world: World) -> set[str]:
+    values = (v for rows in world.rows.values() for row in rows.values() for v in parts(row.base))
+    return {tidy(value) for value in values if isinstance(value, str)}
 
 
 def is_stored(world: World, text: str) -> bool:
     """Whether some row of the world holds just this text."""
-    if world not in _texts:
-        values = (
-            v for rows in world.rows.values() for row in rows.values() for v in parts(row.base)
-        )
-        _texts[world] = {tidy(value) for value in values if isinstance(value, str)}
-    return tidy(text) in _texts[world]
+    return tidy(text) in _texts(world)

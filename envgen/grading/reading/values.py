@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from envgen.engine.program import Program
@@ -16,6 +15,7 @@ from envgen.grading.reading.local import localised, words_in
 from envgen.grading.reading.names import Phrases, id_shapes, is_stored, rows_by_id, rows_by_name
 from envgen.grading.reading.quantities import SCALES, Number, quantities
 from envgen.languages.language import Language
+from envgen.runtime.caching import owned_cache
 from envgen.runtime.shapes import Field, Type
 from envgen.runtime.values import Row
 
@@ -175,7 +175,7 @@ class Reader:
                 yield rows[0].id if len(rows) == 1 and rows not in echoed else None
 
 
-@lru_cache(maxsize=64)
+@owned_cache()
 def _options(program: Program) -> dict[str, str]:
     """The values of all `Literal` fields, by their loose spelling."""
     types = [t for table in program.tables.values() for f in table.fields for t in f.type.walk()]
