@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 export FASTMCP_CHECK_FOR_UPDATES := off
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 
@@ -16,7 +17,7 @@ test: .venv/.dev
 	$(MAKE) --no-print-directory -j2 lint quick
 
 quick: .venv/.dev
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile -m "not slow"
+	$(PYTEST) -m "not slow"
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -25,8 +26,8 @@ lint: .venv/.dev
 
 integration: .venv/.dev
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[ray]"
-	$(BIN)/pytest -m slow
-	$(BIN)/pytest tests/integration
+	$(PYTEST) -m slow
+	$(PYTEST) tests/integration
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks

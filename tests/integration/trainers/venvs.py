@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from filelock import FileLock
+
 ROOT = Path(__file__).parents[3]
 REQUIREMENTS = {
     "trl": ["torch==2.13.0", "trl==1.20.0"],
@@ -31,6 +33,7 @@ def venv(trainer):
     return folder / "bin"
 
 
+@FileLock(ROOT / ".venv-python3.13.lock")  # two files of tests need it, and may run at once
 def python_3_13():
     """NeMo Gym needs 3.13.14 or later."""
     folder = ROOT / ".venv-python3.13"
