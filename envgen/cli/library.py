@@ -80,7 +80,8 @@ def command(
     with bar("Generating", len(jobs), "pack") as advance:
         for made in build_library(jobs, workers or cores()):
             if made.status != "kept":
-                notice(f"{made.job.folder}: {made.error or counted(made.tasks, 'task')}")
+                news, folder = made.error or counted(made.tasks, "task"), str(made.job.folder)
+                notice(news if news.startswith(folder) else f"{folder}: {news}")
             results.append(made)
             advance(1)
     results.sort(key=lambda made: made.job.folder)
@@ -104,6 +105,6 @@ def command(
     if failed := [made.job.folder.name for made in results if made.error]:
         names = ", ".join(failed[:10]) + (", ..." if failed[10:] else "")
         raise EnvgenError(
-            f"{len(failed):,} of {counted(len(jobs), 'pack')} failed: {names}. The same command "
-            "tries only those again."
+            f"{len(failed):,} of {counted(len(jobs), 'pack')} failed: {names}. Once the cause is "
+            "put right, the same command makes only those."
         )
