@@ -197,6 +197,12 @@ Difficulty = dict[str, float]
 """A `score`, and the counts that it sums."""
 
 
+def expects_nothing(expected: Expected) -> bool:
+    """Whether there is nothing to do, to say, or to find out."""
+    acts = expected["changes"] or expected["answers"] or expected["declined"] or expected["ends"]
+    return not (acts or any(s.get("idle") and "grounds" in s for s in expected["requests"]))
+
+
 @dataclass(frozen=True)
 class Task:
     """What a user asks, and the right outcome. `docs/formats.md` describes the fields."""
@@ -218,10 +224,7 @@ class Task:
 
     def __post_init__(self) -> None:
         expected = self.expected
-        acts = (
-            expected["changes"] or expected["answers"] or expected["declined"] or expected["ends"]
-        )
-        if not (acts or any(s.get("idle") and "grounds" in s for s in expected["requests"])):
+        if expects_nothing(expected):
             raise EnvgenError(f"Task {self.id} expects nothing, so an idle agent would pass it.")
         if not all(expected["declined"]) or len(expected["requests"]) != len(self.requests):
             raise EnvgenError(f"Task {self.id} has an outcome that does not fit its requests.")

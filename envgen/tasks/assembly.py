@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from envgen.grading.changes import diff
 from envgen.grading.routes import report_for
-from envgen.grading.task import Call, Expected, Route, Share, Task, Turn
+from envgen.grading.task import Call, Expected, Route, Share, Task, Turn, expects_nothing
+from envgen.runtime.stops import Discarded
 from envgen.runtime.values import parts, rows_in
 from envgen.runtime.wire import exact
 from envgen.tasks.difficulty import difficulty
@@ -155,6 +156,8 @@ def assemble(
 ) -> Task:
     """It has no id until its conversation is planned."""
     expected = expected_of(draft)
+    if expects_nothing(expected):
+        raise Discarded("its requests cancel each other out")
     solution = _solution(draft, expected)
     marks = Counter(tag for part in draft.parts for tag in _tags(draft, part))
     refs = [ref for part in draft.parts for ref in part.wording.refs]

@@ -10,6 +10,7 @@ from envgen.engine.program import Program
 from envgen.engine.seeding import seed_world
 from envgen.episode.environment import Environment
 from envgen.runtime.stops import Discarded
+from envgen.tasks.assembly import assemble
 from envgen.tasks.context import Context
 from envgen.tasks.draft import Draft
 from tests.conftest import DATA, generated
@@ -159,3 +160,70 @@ def test_nobody_ends_a_row_and_asks_for_the_same_again():
     with pytest.raises(Discarded, match="undoes"):
         draft.replay({"request": "take", "draws": [2], "mentions": [0]})
     draft.replay({"request": "take", "draws": [3], "mentions": [0]})
+
+
+TAGS = '''
+@tool
+def tag(person: Person, word: str) -> None:
+    """Tag."""
+    person.tags = person.tags + [word]
+
+@tool
+def untag(person: Person, word: str) -> None:
+    """Untag."""
+    person.tags = [t for t in person.tags if t != word]
+
+@request
+def add(user: Person) -> None:
+    word = choose(["nuts", "soy", "fish"])
+    say(f"Add {word}.")
+    tag(user, word)
+
+@request
+def drop(user: Person) -> None:
+    word = choose(["nuts", "soy"])
+    say(f"Drop {word}.")
+    untag(user, word)
+'''
+
+
+@pytest.mark.parametrize("item", [0, 1])
+def test_nobody_takes_an_item_off_a_list_and_asks_to_put_it_back(item):
+    tagged = 'name=f"Guest {number}", tags=["nuts", "soy"]'
+    context = context_of(blueprint(TAGS).replace('name=f"Guest {number}"', tagged))
+    draft = Draft(context, context.users[0], [], [0])
+    draft.replay({"request": "drop", "draws": [item]})
+    with pytest.raises(Discarded, match="undoes"):
+        draft.replay({"request": "add", "draws": [item]})
+    draft.replay({"request": "add", "draws": [2]})
+
+
+SWITCH = '''
+class Urn(Entity, id="U-#"):
+    hot: bool = False
+
+@tool
+def flip() -> None:
+    """Flip the switch."""
+    Urn.all()[0].hot = not Urn.all()[0].hot
+
+@request
+def switch(user: Person) -> None:
+    say("Flip the urn's switch.")
+    flip()
+
+@request
+def press(user: Person) -> None:
+    say("Press the urn's button.")
+    flip()
+'''
+
+
+def test_requests_that_cancel_out_are_discarded_and_stop_no_pack():
+    seeded = "    Urn()\n    for number in"
+    context = context_of(blueprint(SWITCH).replace("    for number in", seeded))
+    draft = Draft(context, context.users[0], [], [0])
+    draft.replay({"request": "switch", "draws": []})
+    draft.replay({"request": "press", "draws": []})
+    with pytest.raises(Discarded, match="cancel"):
+        assemble(draft, 0, 0, 0)

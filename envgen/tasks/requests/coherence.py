@@ -157,6 +157,8 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
             regardless = alone is not None and alone.changed and alone.state.get(*cell) == new
             if _counts(new) and (regardless or new == first.cells[cell][0]):
                 return "undoes"
+            if _puts_back(first.cells[cell][0], old, new):
+                return "undoes"
             if not builds and not (shared and not _counts(new) and not later.sets(new)):
                 return "undoes"
         elif row in first.edits and first.edits[row][0] is None and first.sets(old) and not builds:
@@ -172,6 +174,15 @@ def _conflict(first: Intent, later: Intent, alone: Handling | None) -> str | Non
                 ):
                     return "contradicts"
     return None
+
+
+def _puts_back(original: object, old: object, new: object) -> bool:
+    """Whether a list or a mapping regains an item that it had lost."""
+    had, has, gets = (
+        list(value.items()) if isinstance(value, dict) else value if isinstance(value, list) else []
+        for value in (original, old, new)
+    )
+    return any(item in gets and item not in has for item in had)
 
 
 def _extends(old: object, new: object) -> bool:
