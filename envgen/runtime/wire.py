@@ -160,8 +160,6 @@ def _scalar(wanted: Type) -> Codec:
         return found or abs(found)
 
     def load_number(value: Any, find: Find) -> Decimal:
-        if type(value) is Decimal:  # an argument, which pydantic has read
-            return value
         try:
             return number(Decimal(str(value)))
         except ArithmeticError:

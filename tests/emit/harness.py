@@ -53,14 +53,9 @@ def attempt(service, name, arguments=None):
 
 
 def rows_of(state):
-    """As they are read back, when the Money in an argument's record has gained its cents."""
-
-    def stored(row):
-        cells = zip(row.table.codecs, exact(state.values(row)), strict=True)
-        return json.dumps([row.id, exact([codec.load(cell, state.ever) for codec, cell in cells])])
-
     tables = state.world.program.entities.values()
-    return [stored(row) for table in tables for row in state.select(table)]
+    rows = [row for table in tables for row in state.select(table)]
+    return [json.dumps([row.id, exact(state.values(row))]) for row in rows]
 
 
 def assert_equivalent(world, folder, examples):

@@ -240,3 +240,22 @@ def test_the_world_is_a_typed_database_with_keys_and_indexes(clinic_dir):
     assert db.execute("PRAGMA foreign_key_check").fetchall() == []
     assert db.execute("SELECT count(*) FROM owner").fetchone() == (120,)
     db.close()
+
+
+BILLS = '''
+class Share(Record):
+    amount: Money
+
+class Bill(Entity, id="B-#"):
+    shares: list[Share]
+
+@tool
+def split(shares: list[Share]) -> str:
+    """Records who paid what."""
+    return str(Bill(shares=shares).shares[0].amount)
+'''
+
+
+def test_an_amount_inside_an_argument_is_stored_in_cents(tmp_path):
+    episode = world_pack(tmp_path, blueprint(BILLS)).start()
+    assert episode.call("split", {"shares": [{"amount": 270}]}).value == "270.00"
