@@ -63,6 +63,7 @@ class Run(Generic[S]):
     consents: tuple[tuple[str, Any], ...] = ()  # each rule with the figure that needs agreeing to
     limit: Any = None  # what a handling's user prefers
     clock = 0.0
+    stalls = 0  # slices that took longer than the world's patience
 
     def __init__(self, state: S, user: Row | None = None, watch: int = UNTRACED) -> None:
         self.state = state
@@ -96,7 +97,10 @@ class Run(Generic[S]):
         deadline, cause = _DEADLINE.get()
         if self.clock > deadline:
             raise Crash(cause)
-        if self.reserve < 0 or (last and self.clock - last > self.state.world.patience):
+        # One stall may be the machine's: a pause of the process, or the collection of a large heap.
+        if last and self.clock - last > self.state.world.patience:
+            self.stalls += 1
+        if self.reserve < 0 or self.stalls > 1:
             raise Crash(OVER_BUDGET)
 
     def do(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> T:

@@ -1,6 +1,7 @@
 import json
 import re
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -259,3 +260,19 @@ def split(shares: list[Share]) -> str:
 def test_an_amount_inside_an_argument_is_stored_in_cents(tmp_path):
     episode = world_pack(tmp_path, blueprint(BILLS)).start()
     assert episode.call("split", {"shares": [{"amount": 270}]}).value == "270.00"
+
+
+COUNT = '''
+@tool
+def count_up() -> int:
+    """Counts for a while."""
+    return sum(1 for _ in range(100_000))
+'''
+
+
+@pytest.mark.parametrize(("stalls", "ok"), [(1, True), (2, False)])
+def test_a_call_outlasts_one_stall_but_not_steps_that_stay_slow(tmp_path, monkeypatch, stalls, ok):
+    episode = world_pack(tmp_path, blueprint(COUNT)).start()
+    readings = iter(range(1, 60 * stalls, 60))
+    monkeypatch.setattr(time, "thread_time", lambda: next(readings, 1 + 60 * stalls))
+    assert episode.call("count_up", {}).ok == ok
